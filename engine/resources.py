@@ -1,0 +1,79 @@
+"""The things that are slow to get: built once on disk, loaded once in memory, shared by every request."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from engine.errors import UnavailableError
+from engine.settings import Settings
+from engine.work import loading
+
+T = TypeVar("T")
+
+
+class Resources:
+    """The first argument of every engine operation."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._loaded: dict[Callable[..., Any], Any] = {}
+        self._locks: dict[Callable[..., Any], threading.Lock] = {}
+
+    def get(self, load: Callable[["Resources"], T]) -> T:
+        """What `load` (a function or a class) makes, called on first use only. A failure is not kept."""
+        if load not in self._loaded:
+            with loading(), self._locks.setdefault(load, threading.Lock()):
+                if load not in self._loaded:
+                    self._loaded[load] = load(self)
+        return cast(T, self._loaded[load])
+
+    def peek(self, load: Callable[["Resources"], T]) -> T | None:
+        """What `load` made, if anything has asked for it yet."""
+        return self._loaded.get(load)
+
+    def built(self, name: str, build: Callable[[Path], None]) -> Path:
+        """The cache folder `name`, which `build` fills if it is absent.
+
+        The folder appears whole or not at all, and one process builds it while others wait. Put the
+        format's version and the inputs' identity in `name`, so that a change to either builds afresh.
+        """
+        folder = self.settings.cache_dir / name
+        if not folder.is_dir():
+            with loading():
+                try:
+                    _build(folder, build)
+                except OSError as error:
+                    raise UnavailableError(
+                        f"Could not build {name} in the cache: {error.strerror or error}. "
+                        "Check that `cache_dir` is writable and has free space."
+                    ) from error
+        return folder
+
+
+def publish(draft: Path, folder: Path) -> None:
+    """Rename a finished folder into place, once its files would survive a power cut."""
+    for path in draft.rglob("*"):
+        if path.is_file():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+    draft.rename(folder)
+
+
+def _build(folder: Path, build: Callable[[Path], None]) -> None:
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name(f".{folder.name}.lock")):
+        if folder.is_dir():
+            return
+        draft = folder.with_name(f".{folder.name}.draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            build(draft)
+            publish(draft, folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,68 @@
+"""What the engine can be told. `config.yaml` documents each key."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+PredictMethod = Literal["backoff", "kneser-ney", "neural"]
+SpinMethod = Literal["trigram", "neural"]
+PoemMethod = Literal["markov", "neural"]
+SegmentMethod = Literal["tagger", "search", "best"]
+
+
+class Section(BaseModel):
+    """A group of settings. A misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Corpora(Section):
+    mirror: str | None = None
+
+
+class Models(Section):
+    language: str | None = "HuggingFaceTB/SmolLM2-360M"
+    masked: str | None = "distilbert/distilroberta-base"
+    threads: NonNegativeInt = 0
+
+
+class Styles(Section):
+    default: str = "blogs"
+    per_user: NonNegativeInt = 3
+    max_upload_mb: PositiveInt = 20
+    max_unpacked_mb: PositiveInt = 4000
+
+
+class Predict(Section):
+    method: PredictMethod = "neural"
+    allow_obscenity: bool = False
+
+
+class Spin(Section):
+    method: SpinMethod = "neural"
+
+
+class Poem(Section):
+    method: PoemMethod = "neural"
+
+
+class Segment(Section):
+    method: SegmentMethod = "best"
+    word_list: UserPath | None = None
+    tagger_corpus: str | None = None
+
+
+class Settings(Section):
+    data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("frostline"))
+    cache_dir: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("frostline"))
+    corpora: Corpora = Field(default_factory=Corpora)
+    models: Models = Field(default_factory=Models)
+    styles: Styles = Field(default_factory=Styles)
+    predict: Predict = Field(default_factory=Predict)
+    spin: Spin = Field(default_factory=Spin)
+    poem: Poem = Field(default_factory=Poem)
+    segment: Segment = Field(default_factory=Segment)

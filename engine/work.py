@@ -1,0 +1,91 @@
+"""The request that this thread is serving: its progress, its cancellation and its time spent loading.
+
+Engine code calls `report`, `checkpoint` and `loading` without knowing who listens. A caller that wants to
+listen runs the engine inside `with Work(listener):`.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Self
+
+from engine.errors import CancelledError
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a step has come. `preview` is the answer so far, for fronts that can stream it."""
+
+    label: str
+    done: float = 0
+    total: float | None = None
+    preview: str = ""
+
+
+class Work:
+    """One request's link to whoever waits for it."""
+
+    def __init__(self, listener: Callable[[Progress], None] | None = None) -> None:
+        self.listener = listener
+        self.cancelled = False
+        self.model_seconds = 0.0
+        """Model time used so far. The request that has used least gets the next turn."""
+        self._loads = 0
+        self._loading_since = 0.0
+        self._loaded_seconds = 0.0
+
+    def __enter__(self) -> Self:
+        self._token = _current.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
+
+    def begin_loading(self) -> None:
+        if not self._loads:
+            self._loading_since = time.monotonic()
+        self._loads += 1
+
+    def end_loading(self) -> None:
+        if self._loads == 1:
+            self._loaded_seconds += time.monotonic() - self._loading_since
+        self._loads -= 1
+
+    @property
+    def loading_seconds(self) -> float:
+        """Time spent downloading, building or loading, which no deadline counts."""
+        return self._loaded_seconds + (time.monotonic() - self._loading_since if self._loads else 0)
+
+
+_current: ContextVar[Work] = ContextVar("work")
+
+
+def current() -> Work:
+    """The work in hand, or one that nobody watches."""
+    return _current.get(None) or Work()
+
+
+def checkpoint() -> None:
+    """Stop here if the request was cancelled. Long loops call this."""
+    if current().cancelled:
+        raise CancelledError("The request was cancelled.")
+
+
+def report(label: str, done: float = 0, total: float | None = None, preview: str = "") -> None:
+    """Tell the listener how far the work has come. This is a checkpoint too."""
+    checkpoint()
+    if listener := current().listener:
+        listener(Progress(label, done, total, preview))
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Mark one-off set-up, such as a download, so that it does not count against the deadline."""
+    work = current()
+    work.begin_loading()
+    try:
+        yield
+    finally:
+        work.end_loading()
