@@ -1,0 +1,1 @@
+"""The bot: plugin contract, dispatcher, store and fronts."""

@@ -1,0 +1,1 @@
+"""The parts of the plugin contract. Plugins import them from `bot.plugin`."""

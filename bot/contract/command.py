@@ -1,0 +1,192 @@
+"""`@command`: a function's signature becomes its options, schema and help on every front."""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from bot.contract.context import Context, PluginSettings
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec, Schema
+from bot.contract.validation import explain
+from engine import FrostlineError, InputError
+
+Handler = Callable[..., Reply | Awaitable[Reply]]
+H = TypeVar("H", bound=Handler)
+
+NAME = re.compile(r"[a-z0-9_]{1,32}")
+"""What Telegram accepts in its command menu."""
+RESERVED_OPTIONS = frozenset({"command", "help", "json", "output"})
+
+
+class PluginError(FrostlineError):
+    """A plugin is written or configured wrongly."""
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    name: str
+    examples: dict[str, str | None]
+    prompt: str
+    files: tuple[str, ...]
+    deadline: float
+    long_text: bool
+    private: bool
+    history: bool
+    inline: bool
+
+
+def command(
+    name: str | None = None,
+    *,
+    examples: Mapping[str, str | None] | None = None,
+    prompt: str = "",
+    files: Sequence[str] = (),
+    deadline: float = DEFAULT_DEADLINE,
+    long_text: bool = False,
+    private: bool = False,
+    history: bool = True,
+    inline: bool = False,
+) -> Callable[[H], H]:
+    """Declare a function, sync or async, as a command.
+
+    The parameter `text` gets the user's text and `file` an attached `File`. Parameters annotated with
+    `Context` or a `PluginSettings` subclass are filled in. Every other parameter is an option.
+
+    Args:
+        name: The command's name; by default the function's.
+        examples: What a user might type after the command, each with the exact reply, or None where
+            any reply will do. They appear in the help and run as tests.
+        prompt: How a chat asks for the text when none was given.
+        files: The endings, such as ".docx", that the `file` parameter takes. A command without that
+            parameter gets a plain text file's content as its `text`.
+        deadline: Seconds that one request may take, not counting the loading of models.
+        long_text: The text may be an article, so a chat waits for the rest of a paste that it cut up.
+        private: Refuse to answer where others would see the reply.
+        history: Keep requests and replies in the user's history.
+        inline: Answer Telegram's inline queries, with the text of each button as one result.
+    """
+    if not (name is None or isinstance(name, str)):
+        raise PluginError("Write `@command()`, with the brackets.")
+
+    def declare(function: H) -> H:
+        function.__dict__[_DECLARED] = Declaration(
+            name or function.__name__,
+            dict(examples or {}),
+            prompt,
+            tuple(files),
+            deadline,
+            long_text,
+            private,
+            history,
+            inline,
+        )
+        return function
+
+    return declare
+
+
+_DECLARED = "frostline_command"
+
+
+class Command:
+    """A declared function, bound to its plugin's name and config section."""
+
+    def __init__(self, function: Handler, plugin: str, config: Mapping[str, Any]) -> None:
+        self._function = function
+        self._declared: Declaration = getattr(function, _DECLARED)
+        self._plugin = plugin
+        self.name = self._declared.name
+        if not NAME.fullmatch(self.name):
+            raise PluginError(f"{self.name!r} cannot name a command: use 1 to 32 of a-z, 0-9 and _.")
+        hints = get_type_hints(function, include_extras=True)
+        self._reply_type: type[Reply] = hints["return"] if _is_a(hints.get("return"), Reply) else Reply
+        self._contexts: list[str] = []
+        self._settings: dict[str, PluginSettings] = {}
+        self._fields: dict[str, Any] = {}
+        for name, parameter in inspect.signature(function).parameters.items():
+            hint = hints.get(name, str)
+            if hint is Context:
+                self._contexts.append(name)
+            elif _is_a(hint, PluginSettings):
+                self._settings[name] = _read_settings(hint, plugin, config)
+            elif name in RESERVED_OPTIONS or parameter.kind not in _BY_NAME:
+                raise PluginError(f"/{self.name} cannot take `{parameter}`: give the option a plain new name.")
+            else:
+                self._fields[name] = (hint, ... if parameter.default is parameter.empty else parameter.default)
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        config = ConfigDict(extra="forbid", allow_inf_nan=False, protected_namespaces=())
+        return create_model(f"{self.name.title()}Request", __config__=config, **self._fields)
+
+    @cached_property
+    def spec(self) -> CommandSpec:
+        summary, _, description = (inspect.getdoc(self._function) or f"Run {self.name}.").partition("\n")
+        declared, text = self._declared, self._fields.get("text")
+        return CommandSpec(
+            name=self.name,
+            plugin=self._plugin,
+            summary=summary,
+            description=description.strip(),
+            text="none" if text is None else "required" if text[1] is ... else "optional",
+            request_schema=self._arguments.model_json_schema(),
+            examples=declared.examples,
+            prompt=declared.prompt or f"Send the text for /{self.name}.",
+            files=declared.files,
+            deadline=declared.deadline,
+            long_text=declared.long_text,
+            private=declared.private,
+            history=declared.history,
+            inline=declared.inline,
+        )
+
+    def reply_schema(self) -> Schema:
+        """JSON Schema of `Reply.as_json()` for this command."""
+        return self._reply_type.model_json_schema(mode="serialization")
+
+    def run(self, request: Request, context: Context) -> Reply:
+        """Validate the request against the signature and call the function, on this thread."""
+        given = dict(request.options)
+        if "text" in self._fields and (request.text or self.spec.text == "required"):
+            given["text"] = request.text
+        if request.file:
+            given["file"] = request.file
+        try:
+            arguments = self._arguments.model_validate(given)
+        except ValidationError as error:
+            raise InputError(explain(error, self.spec.options, "option")) from None
+        reply = self._function(**vars(arguments), **self._settings, **dict.fromkeys(self._contexts, context))
+        if inspect.iscoroutine(reply):
+            import asyncio
+
+            reply = asyncio.run(reply)
+        if not isinstance(reply, Reply):
+            raise TypeError(f"/{self.name} returned {type(reply).__name__}; it must return a Reply")
+        return reply
+
+
+def commands_in(module: ModuleType, plugin: str, config: Mapping[str, Any]) -> list[Command]:
+    """The commands that a plugin's module declares or imports."""
+    declared = (value for value in vars(module).values() if inspect.isfunction(value))
+    return [Command(value, plugin, config) for value in dict.fromkeys(declared) if hasattr(value, _DECLARED)]
+
+
+_BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
+
+def _is_a(hint: object, base: type) -> bool:
+    return isinstance(hint, type) and issubclass(hint, base)
+
+
+def _read_settings(kind: type[PluginSettings], plugin: str, config: Mapping[str, Any]) -> PluginSettings:
+    try:
+        return kind.model_validate(config)
+    except ValidationError as error:
+        raise PluginError(f"In plugins.{plugin}: {explain(error, kind.model_fields, 'key')}") from None

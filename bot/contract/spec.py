@@ -1,0 +1,35 @@
+"""A command as fronts know it: plain data, since its code may live in another process."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+DEFAULT_DEADLINE = 30.0
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class CommandSpec:
+    name: str
+    plugin: str
+    summary: str
+    """The docstring's first line."""
+    description: str
+    """The rest of the docstring."""
+    text: Literal["required", "optional", "none"]
+    request_schema: Schema
+    """JSON Schema of the request: `text`, `file` and the options."""
+    examples: dict[str, str | None]
+    prompt: str
+    files: tuple[str, ...]
+    deadline: float
+    long_text: bool
+    private: bool
+    history: bool
+    inline: bool
+
+    @property
+    def options(self) -> dict[str, Schema]:
+        """Each option's JSON Schema, by name."""
+        properties: dict[str, Schema] = self.request_schema["properties"]
+        return {name: schema for name, schema in properties.items() if name not in ("text", "file")}

@@ -1,0 +1,1 @@
+"""What every front shares: config, the command registry and the dispatcher."""

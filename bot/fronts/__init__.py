@@ -1,0 +1,1 @@
+"""The ways in: each front builds requests and draws replies, and names no command."""

@@ -1,0 +1,32 @@
+"""All that a plugin imports.
+
+from bot.plugin import Reply, command
+
+@command(examples={"hello": "HELLO!"})
+def shout(text: str, times: int = 1) -> Reply:
+    "Say it louder."
+    return Reply(text.upper() + "!" * times)
+"""
+
+from pydantic import Field
+
+from bot.contract.command import command
+from bot.contract.context import Context, HistoryEntry, PluginSettings
+from bot.contract.reply import Action, Button, Mark, Reply
+from bot.contract.spec import CommandSpec
+from engine import File, InputError
+
+__all__ = [
+    "Action",
+    "Button",
+    "CommandSpec",
+    "Context",
+    "Field",
+    "File",
+    "HistoryEntry",
+    "InputError",
+    "Mark",
+    "PluginSettings",
+    "Reply",
+    "command",
+]
