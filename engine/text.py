@@ -1,0 +1,118 @@
+"""Tokens and sentences with offsets: the one tokenizer. Offsets count code points."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any, Literal, NamedTuple, cast
+
+import regex
+
+Kind = Literal["word", "number", "url", "email", "handle", "punctuation"]
+
+EDGE = "\n"
+"""The key that stands for the start and for the end of a line."""
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    kind: Kind
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+# No token holds white space, so text may be cut at any space and its pieces tokenized apart.
+# Chinese is written without spaces, so each ideograph counts as a word.
+_LETTER = r"[\p{L}--\p{Han}]"
+_INNER = r"[[\p{L}\p{M}\p{Nd}\u00ad\u200c\u200d]--\p{Han}]"
+_KINDS: dict[Kind, str] = {
+    "url": r"""(?:[Hh][Tt][Tt][Pp][Ss]?://|[Ww]{3}\.)[^\s<>"“”]*[^\s<>"“”'’.,;:!?)\]]"""
+    r"""|(?<![\w-])(?:[A-Za-z0-9-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|co\.uk)\b"""
+    r"""(?![@-])(?:/(?:[^\s<>"“”]*[\w/])?)?""",
+    "email": r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)+",
+    "handle": r"(?<!\w)(?:@\w|#\p{L})\w*",
+    "word": rf"(?:[A-Za-z]\.){{2,}}|{_LETTER}{_INNER}*+(?:['’‐-]{_LETTER}{_INNER}*+)*|\p{{Han}}",
+    "number": rf"\p{{Nd}}++(?:[.,:/]\p{{Nd}}++)*{_INNER}*",
+    "punctuation": r"\.{2,}|-{2,}|[!?]+|[^\s\p{Cc}\p{Cf}\p{M}\p{RI}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*"
+    r"|\p{RI}{1,2}",
+}
+_TOKEN = regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), regex.V1)
+
+_STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
+_ROMAN = re.compile(r"[IVXivx]+")
+_PLAIN = str.maketrans("‘’“”„«»‐–", "''\"\"\"\"\"-—", "\u00ad")
+_PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")
+_ABBREVIATIONS = (
+    "mr mrs ms dr prof sr jr st mt rev gen gov sen rep lt col sgt capt vs e.g i.e cf a.m p.m u.s u.k u.n "
+    "d.c ph.d inc ltd co corp dept ave blvd approx vol fig jan feb aug sep sept oct nov dec"
+)
+
+
+def tokens(text: str) -> list[Token]:
+    """All of the text but its white space and invisible characters, in order."""
+    return [Token(found[0], *found.span(), cast(Kind, found.lastgroup)) for found in _TOKEN.finditer(text)]
+
+
+def words(text: str) -> list[Token]:
+    return [token for token in tokens(text) if token.kind == "word"]
+
+
+def forms(text: str) -> list[str]:
+    """The text's tokens, cleaned but in their own letter case."""
+    return [_form(found[0], found.lastgroup) for found in _TOKEN.finditer(text)]
+
+
+def keys(text: str) -> list[str]:
+    """The text's tokens as models index them: cleaned and in lower case.
+
+    Numbers, addresses and handles become `<number>`, `<url>`, `<email>` and `<handle>`. Quotes are
+    straightened, accents composed, and stretched letters cut to two.
+    """
+    return [form.lower() for form in forms(text)]
+
+
+def key(token: str) -> str:
+    """The key of one token, or of the start of a word."""
+    return "".join(keys(token))
+
+
+def is_word(key: str) -> bool:
+    return key[:1].isalpha()
+
+
+def _form(token: str, kind: str | None) -> str:
+    if kind not in ("word", "punctuation"):
+        return f"<{kind}>"
+    if not token.isascii():
+        token = unicodedata.normalize("NFC", token).translate(_PLAIN)
+    if kind == "word":
+        stretched = _STRETCHED.search(token) and not _ROMAN.fullmatch(token)
+        return _STRETCHED.sub(r"\1\1", token) if stretched else token
+    return {"..": "…", "--": "—"}.get(token[:2], token[0])
+
+
+def sentences(text: str) -> list[Span]:
+    """Where each sentence lies, without the space around it. A blank line always ends one."""
+    return [
+        Span(paragraph.start() + start, paragraph.start() + end)
+        for paragraph in _PARAGRAPH.finditer(text)
+        for start, end in _punkt().span_tokenize(paragraph[0])
+    ]
+
+
+@cache
+def _punkt() -> Any:
+    """NLTK's Punkt with a list of abbreviations in place of its trained data, which is a download."""
+    from nltk.tokenize.punkt import PunktLanguageVars, PunktParameters, PunktSentenceTokenizer
+
+    class CurlyQuotes(PunktLanguageVars):  # type: ignore[misc]
+        re_boundary_realignment = re.compile(r"""["'”’»)\]}]+?(?:\s+|(?=--)|$)""", re.MULTILINE)
+        _re_non_word_chars = r"""(?:[)";}\]*:@'({\[!?”’»])"""
+
+    parameters = PunktParameters()
+    parameters.abbrev_types.update(_ABBREVIATIONS.split())
+    return PunktSentenceTokenizer(parameters, lang_vars=CurlyQuotes())
