@@ -1,0 +1,109 @@
+"""Writing an ONNX graph node by node. Weights stream to a file beside it, so memory holds one at a time."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from onnx import helper, numpy_helper
+
+OPSETS = {"": 23, "com.microsoft": 1}
+IR_VERSION = 11
+BLOCK = 32
+"""How many neighbouring weights share a scale in `Graph.linear`."""
+PAGE = 4096
+
+Floats = NDArray[np.floating[Any]]
+
+
+def quantize(rows: Floats) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Signed bytes, and for each run along the last axis the scale that restores them."""
+    scales = np.maximum(np.abs(rows).max(axis=-1), 1e-20).astype(np.float32) / 127
+    scaled = rows / scales[..., None]
+    return np.rint(scaled, out=scaled).astype(np.int8), scales
+
+
+class Graph:
+    """Values are known by name. Wherever one is taken, an array serves too, and becomes a constant."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._graph = onnx.GraphProto(name=path.stem)
+        self._names = (f"_{number}" for number in count())
+
+    def input(self, name: str, dtype: DTypeLike, shape: Sequence[int | str]) -> str:
+        self._graph.input.append(helper.make_tensor_value_info(name, self.element(dtype), shape))
+        return name
+
+    def output(self, name: str, value: str, dtype: DTypeLike) -> None:
+        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+        self._graph.output.append(helper.make_tensor_value_info(name, self.element(dtype), None))
+
+    def constant(self, value: ArrayLike) -> str:
+        array, name = np.asarray(value), next(self._names)
+        small = array.nbytes < PAGE
+        self._graph.initializer.append(
+            numpy_helper.from_array(array, name) if small else self._spill(array, name)
+        )
+        return name
+
+    def op(self, kind: str, *inputs: ArrayLike, **attributes: Any) -> str:
+        """Add an operator, such as "Softmax" or "com.microsoft.Gelu", and name its result."""
+        return self.ops(1, kind, *inputs, **attributes)[0]
+
+    def ops(self, results: int, kind: str, *inputs: ArrayLike, **attributes: Any) -> list[str]:
+        """Add an operator that has several results."""
+        domain, _, kind = kind.rpartition(".")
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        outputs = [next(self._names) for _ in range(results)]
+        self._graph.node.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
+        return outputs
+
+    def linear(self, x: str, weight: Floats, bias: Floats | None = None) -> str:
+        """`x @ weight.T + bias` in 8 bits, scaled by small blocks so that outliers do little harm."""
+        rows, width = weight.shape
+        codes, scales = quantize(np.pad(weight, ((0, 0), (0, -width % BLOCK))).reshape(rows, -1, BLOCK))
+        return self.op(
+            "com.microsoft.MatMulNBits",
+            x,
+            codes.view(np.uint8) ^ np.uint8(128),
+            scales,
+            *([] if bias is None else ["", "", bias]),
+            K=width,
+            N=rows,
+            bits=8,
+            block_size=BLOCK,
+            accuracy_level=4,
+        )
+
+    def even_linear(self, x: str, weight: Floats) -> str:
+        """`x @ weight.T` in 8 bits with one scale for all of `x`: twice as fast, if `x` has no outliers."""
+        codes, scales = quantize(weight)
+        return self.op("com.microsoft.DynamicQuantizeMatMul", x, codes.T, scales)
+
+    @staticmethod
+    def element(dtype: DTypeLike) -> int:
+        """ONNX's number for a NumPy type, as "Cast" wants it."""
+        return helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+
+    def save(self) -> None:
+        opsets = [helper.make_opsetid(domain, version) for domain, version in OPSETS.items()]
+        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=IR_VERSION)
+        self._path.write_bytes(model.SerializeToString())
+
+    def _spill(self, array: NDArray[Any], name: str) -> onnx.TensorProto:
+        path = self._path.with_suffix(".weights")
+        with path.open("ab") as file:
+            file.write(bytes(-file.tell() % PAGE))
+            place = {"location": path.name, "offset": file.tell(), "length": array.nbytes}
+            file.write(np.ascontiguousarray(array).data)
+        return onnx.TensorProto(
+            name=name,
+            dims=array.shape,
+            data_type=self.element(array.dtype),
+            data_location=onnx.TensorProto.EXTERNAL,
+            external_data=[onnx.StringStringEntryProto(key=k, value=str(v)) for k, v in place.items()],
+        )

@@ -1,0 +1,74 @@
+"""Converted models in the cache. Once one is there, using it needs neither the network nor its source."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import UnavailableError
+from engine.resources import Resources
+
+if TYPE_CHECKING:
+    from engine.neural.checkpoint import Checkpoint
+
+REVISIONS = {
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "HuggingFaceTB/SmolLM2-360M": "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
+    "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+}
+CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+Convert = Callable[["Checkpoint", Path], None]
+
+
+def converted(resources: Resources, model: str, recipe: str, convert: Convert) -> Path:
+    """The folder that `convert` fills from `model`, with the model's config and tokenizer beside its work.
+
+    Args:
+        model: A folder, or a name on Hugging Face with an optional `@revision`.
+        recipe: Names what `convert` writes. Change it whenever that changes.
+    """
+    source = Path(model).expanduser()
+    if source.is_dir() or source.is_absolute() or model.startswith("."):
+        name = f"models/{source.name}-{_fingerprint(source)}-{recipe}"
+        return resources.built(name, lambda folder: _convert(model, source, folder, convert))
+
+    repository, _, revision = model.partition("@")
+    revision = revision or REVISIONS.get(repository, "main")
+
+    def fetch_and_convert(folder: Path) -> None:
+        from engine.neural.download import download
+
+        download(repository, revision, folder / "source")
+        _convert(model, folder / "source", folder, convert)
+        shutil.rmtree(folder / "source")
+
+    name = f"{repository}-{revision[:12]}-{recipe}".replace("/", "--")
+    return resources.built(f"models/{name}", fetch_and_convert)
+
+
+def _fingerprint(source: Path) -> str:
+    if missing := [file for file in FILES if not (source / file).is_file()]:
+        raise UnavailableError(
+            f"The model folder {source} lacks {', '.join(missing)}. "
+            "Put the model's files there, or correct `models` in config.yaml."
+        )
+    stats = [(stat.st_size, stat.st_mtime_ns) for stat in ((source / file).stat() for file in FILES)]
+    return hashlib.sha256(repr(stats).encode()).hexdigest()[:12]
+
+
+def _convert(model: str, source: Path, folder: Path, convert: Convert) -> None:
+    from safetensors import SafetensorError
+
+    from engine.neural.checkpoint import Checkpoint
+
+    try:
+        convert(Checkpoint(source), folder)
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise UnavailableError(
+            f"Could not convert {model}, which is damaged or of the wrong kind: {error}. "
+            "Fetch it again, or name another under `models` in config.yaml."
+        ) from error
+    for file in (CONFIG, TOKENIZER):
+        shutil.copyfile(source / file, folder / file)
