@@ -1,0 +1,155 @@
+"""The connections to `frostline.db`. Writes that arrive together share one commit."""
+
+import asyncio
+import sqlite3
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from bot.store.errors import StoreError, explained
+from bot.store.schema import migrate, pending
+
+Statement = tuple[str, Sequence[Any]]
+
+LOCK_WAIT_SECONDS = 5.0
+REWRITE_AT_ONCE_BYTES = 64 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class _Write:
+    statements: Sequence[Statement]
+    durable: bool
+    done: asyncio.Future[None]
+
+
+class Database:
+    """Every method raises `StoreError` when the file is locked, damaged or out of room."""
+
+    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: sqlite3.Connection) -> None:
+        self.path = path
+        self._writer = writer
+        self._writing = asyncio.Lock()
+        self._reader = reader
+        self._reading = threading.Lock()
+        self._waiting: list[_Write] = []
+        self._flusher: asyncio.Task[None] | None = None
+        self._durable = False
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator["Database"]:
+        """Open the file, creating or migrating it as needed."""
+        _create(path)
+        with explained():
+            reader = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
+        with closing(reader):
+            with explained():
+                pending(reader)  # Refuses a newer file before anything is written to it.
+                _use_wal(reader, path)
+                migrate(reader)
+            async with aiosqlite.connect(path, timeout=LOCK_WAIT_SECONDS) as writer:
+                await writer.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+                database = cls(path, writer, reader)
+                try:
+                    yield database
+                finally:
+                    if database._flusher:
+                        await database._flusher
+
+    def lookup(self, sql: str, *values: Any) -> list[Any]:
+        """Rows of a small, indexed query, at once and from any thread. In WAL mode no write delays it."""
+        with self._reading, explained():
+            return self._reader.execute(sql, values).fetchall()
+
+    async def read(self, sql: str, *values: Any) -> list[Any]:
+        """Rows of a query that may be large."""
+        async with self._writing:
+            with explained():
+                return list(await self._writer.execute_fetchall(sql, values))
+
+    async def write(self, *statements: Statement, durable: bool = False) -> None:
+        """Commit the statements, all or none.
+
+        The commit survives a crash of this process. With `durable` it survives a power cut too.
+        """
+        write = _Write(statements, durable, asyncio.get_running_loop().create_future())
+        self._waiting.append(write)
+        if not self._flusher:
+            self._flusher = asyncio.create_task(self._flush())
+        await asyncio.shield(write.done)
+
+    async def scrub(self, *, however_large: bool = False) -> None:
+        """Leave no trace of deleted rows in the file or its log.
+
+        `secure_delete` zeroes a row, but a page split may have left a copy, which only rewriting the
+        file removes. That holds up every write, so a large file waits for the daily housekeeping.
+        """
+        async with self._writing:
+            with explained():
+                if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
+                    await self._writer.execute_fetchall("VACUUM")
+                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def _flush(self) -> None:
+        try:
+            while self._waiting:
+                async with self._writing:
+                    batch, self._waiting = self._waiting, []
+                    await self._settle(batch)
+        finally:
+            self._flusher = None
+
+    async def _settle(self, batch: list[_Write]) -> None:
+        try:
+            with explained():
+                await self._commit(batch)
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, StoreError):
+                for write in batch:  # One write is at fault, and the others must not fail with it.
+                    await self._settle([write])
+            else:
+                for write in batch:
+                    write.done.set_exception(error)
+        else:
+            for write in batch:
+                write.done.set_result(None)
+
+    async def _commit(self, batch: list[_Write]) -> None:
+        if (durable := any(write.durable for write in batch)) != self._durable:
+            await self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._durable = durable
+        try:
+            statements = (statement for write in batch for statement in write.statements)
+            for sql, alike in groupby(statements, key=itemgetter(0)):
+                await self._writer.executemany(sql, [values for _, values in alike])
+            await self._writer.commit()
+        except Exception:
+            await self._writer.rollback()
+            raise
+
+
+def _create(path: Path) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)  # SQLite gives its log the same mode.
+    except OSError as error:
+        raise StoreError(
+            f"Cannot create {path}: {error.strerror}. Set `data_dir` to a writable folder."
+        ) from None
+
+
+def _use_wal(connection: sqlite3.Connection, path: Path) -> None:
+    if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+        from filelock import FileLock
+
+        # SQLite does not wait its turn for this change, so two first starts would collide.
+        with FileLock(path.with_suffix(".lock")):
+            connection.execute("PRAGMA journal_mode = WAL")

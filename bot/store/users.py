@@ -1,0 +1,97 @@
+"""What is kept about each user: a style, a history, and plugins' values."""
+
+import json
+import time
+from datetime import UTC, datetime
+
+from pydantic import JsonValue
+from pydantic_core import to_json
+
+from bot.contract.context import Export, HistoryEntry
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.store.database import Database
+
+_TABLES_WITH_USERS = """
+    SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+    WHERE t.type = 'table' AND c.name = 'user'
+"""
+_RECORD = """
+    INSERT INTO history (user, exchange, at, command, text, options, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (user, exchange) WHERE exchange IS NOT NULL DO UPDATE SET
+        at = excluded.at, command = excluded.command, text = excluded.text,
+        options = excluded.options, reply = excluded.reply
+"""
+
+
+class Users:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def style(self, user: str) -> str:
+        rows = self._database.lookup("SELECT style FROM styles WHERE user = ?", user)
+        return str(rows[0][0]) if rows else ""
+
+    async def choose_style(self, user: str, style: str) -> None:
+        await self._database.write(("INSERT OR REPLACE INTO styles VALUES (?, ?)", (user, style)))
+
+    async def record(self, user: str, exchange: str | None, request: Request, reply: Reply) -> None:
+        """Add to the history, or replace the row that has the same `exchange`."""
+        text = request.text or (request.file.name if request.file else "")
+        options = to_json(request.options | reply.replay).decode()
+        await self._database.write(
+            (_RECORD, (user, exchange, time.time(), request.command, text, options, reply.text))
+        )
+
+    async def history(self, user: str, skip: int = 0, limit: int = -1) -> list[HistoryEntry]:
+        """Newest first."""
+        rows = await self._database.read(
+            "SELECT at, command, text, options, reply FROM history"
+            " WHERE user = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+            *(user, limit, skip),
+        )
+        return [
+            HistoryEntry(datetime.fromtimestamp(at, UTC), command, text, json.loads(options), reply)
+            for at, command, text, options, reply in rows
+        ]
+
+    async def expire_history(self, days: int) -> None:
+        cutoff = time.time() - days * 86_400
+        if self._database.lookup("SELECT 1 FROM history WHERE at < ? LIMIT 1", cutoff):
+            await self._database.write(("DELETE FROM history WHERE at < ?", (cutoff,)))
+
+    def value(self, user: str, plugin: str, key: str, default: JsonValue) -> JsonValue:
+        rows = self._database.lookup(
+            "SELECT value FROM plugin_storage WHERE user = ? AND plugin = ? AND key = ?", user, plugin, key
+        )
+        return json.loads(rows[0][0]) if rows else default
+
+    async def set_value(self, user: str, plugin: str, key: str, value: JsonValue) -> None:
+        row = (user, plugin, key, to_json(value).decode())
+        await self._database.write(("INSERT OR REPLACE INTO plugin_storage VALUES (?, ?, ?, ?)", row))
+
+    async def erase_value(self, user: str, plugin: str, key: str) -> None:
+        await self._database.write(
+            ("DELETE FROM plugin_storage WHERE user = ? AND plugin = ? AND key = ?", (user, plugin, key))
+        )
+        await self._database.scrub()
+
+    async def export(self, user: str) -> Export:
+        storage: dict[str, dict[str, JsonValue]] = {}
+        rows = await self._database.read("SELECT plugin, key, value FROM plugin_storage WHERE user = ?", user)
+        for plugin, key, value in rows:
+            storage.setdefault(plugin, {})[key] = json.loads(value)
+        return Export(self.style(user), await self.history(user), storage)
+
+    async def forget(self, user: str) -> None:
+        """Erase the user's rows from every table, and from the disk."""
+        await self._for_each_table('DELETE FROM "{}" WHERE user = ?', user)
+        await self._database.scrub()
+
+    async def rename(self, old: str, new: str) -> None:
+        """Move every row to a new name, as when a Telegram group becomes a supergroup."""
+        await self._for_each_table('UPDATE OR REPLACE "{}" SET user = ? WHERE user = ?', new, old)
+
+    async def _for_each_table(self, sql: str, *values: str) -> None:
+        tables = self._database.lookup(_TABLES_WITH_USERS)
+        await self._database.write(*((sql.format(table), values) for (table,) in tables), durable=True)
