@@ -4,9 +4,18 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+)
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+ModelName = Annotated[str | None, BeforeValidator(lambda name: None if str(name).lower() == "none" else name)]
 
 PredictMethod = Literal["backoff", "kneser-ney", "neural"]
 SpinMethod = Literal["trigram", "neural"]
@@ -25,8 +34,8 @@ class Corpora(Section):
 
 
 class Models(Section):
-    language: str | None = "HuggingFaceTB/SmolLM2-360M"
-    masked: str | None = "distilbert/distilroberta-base"
+    language: ModelName = "HuggingFaceTB/SmolLM2-360M"
+    masked: ModelName = "distilbert/distilroberta-base"
     threads: NonNegativeInt = 0
 
 

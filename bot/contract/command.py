@@ -117,9 +117,14 @@ class Command:
             elif _is_a(hint, PluginSettings):
                 self._settings[name] = _read_settings(hint, plugin, config)
             elif name in RESERVED_OPTIONS or parameter.kind not in _BY_NAME:
-                raise PluginError(f"/{self.name} cannot take `{parameter}`: give the option a plain new name.")
+                raise PluginError(
+                    f"/{self.name} cannot take `{parameter}`: give the option a plain new name."
+                )
             else:
-                self._fields[name] = (hint, ... if parameter.default is parameter.empty else parameter.default)
+                self._fields[name] = (
+                    hint,
+                    ... if parameter.default is parameter.empty else parameter.default,
+                )
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:

@@ -80,6 +80,8 @@ class Context:
     """Whether only that user will see the reply."""
     chat: bool
     """Whether the reply goes into a conversation, where buttons and follow-ups work."""
+    inline: bool
+    """Whether the user is still typing in another chat, and will see only the buttons' texts."""
     chosen_style: str
     """The name picked with `/style`; empty if none was."""
     marks: Sequence[Mark]

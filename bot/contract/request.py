@@ -1,11 +1,14 @@
 """One call of a command, whichever front it came by."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from bot.contract.reply import Action, Data, Mark
-from engine import File
+from bot.contract.validation import explain
+from engine import File, InputError
 
 
 class Request(Data):
@@ -15,6 +18,20 @@ class Request(Data):
     """Not yet validated: the command's signature does that."""
     file: File | None = None
     marks: list[Mark] = Field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, command: str, body: Mapping[str, Any]) -> "Request":
+        """The request in a program's flat JSON object: `text`, a base64 `file`, and options."""
+        options = dict(body)
+        text, file = options.pop("text", ""), options.pop("file", None)
+        try:
+            file = None if file is None else File.model_validate_json(json.dumps(file))
+        except ValidationError:
+            raise InputError('`file` must be {"name": "notes.txt", "data": "<base64>"}.') from None
+        try:
+            return cls(command=command, text=text, options=options, file=file)
+        except ValidationError as error:
+            raise InputError(explain(error, (), "field")) from None
 
     def then(self, action: Action) -> "Request":
         """The request that a button or follow-up on this request's reply stands for."""

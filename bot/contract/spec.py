@@ -33,3 +33,17 @@ class CommandSpec:
         """Each option's JSON Schema, by name."""
         properties: dict[str, Schema] = self.request_schema["properties"]
         return {name: schema for name, schema in properties.items() if name not in ("text", "file")}
+
+    def forms(self, option: str) -> list[Schema]:
+        """The schemas that an option's value may match, besides null."""
+        schema, shared = self.options[option], self.request_schema.get("$defs", {})
+        forms = [form for form in schema.get("anyOf", [schema]) if form.get("type") != "null"]
+        return [shared[form["$ref"].rpartition("/")[2]] if "$ref" in form else form for form in forms]
+
+    def types(self, option: str) -> set[str]:
+        """The JSON types that an option takes."""
+        return {form.get("type", "string") for form in self.forms(option)}
+
+    def choices(self, option: str) -> list[str]:
+        """The values that an option takes, if they can be listed."""
+        return [str(value) for form in self.forms(option) for value in form.get("enum", ())]

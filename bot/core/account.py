@@ -1,0 +1,76 @@
+"""One user's view of the store, for a command that runs on a worker thread."""
+
+import asyncio
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import JsonValue
+
+from bot.contract.context import Export, HistoryEntry
+from bot.contract.spec import CommandSpec
+from bot.core.config import Config
+from bot.core.registry import Registry
+from bot.store import Users
+from engine import Engine
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    """What every request shares."""
+
+    config: Config
+    engine: Engine
+    registry: Registry
+    users: Users
+    loop: asyncio.AbstractEventLoop
+
+    def wait(self, step: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(step, self.loop).result()
+
+
+class UserStorage:
+    """Implements `Storage`."""
+
+    def __init__(self, services: Services, user: str, plugin: str) -> None:
+        self._users, self._wait = services.users, services.wait
+        self._owner = (user, plugin)
+
+    def get(self, key: str, default: JsonValue = None) -> JsonValue:
+        return self._users.value(*self._owner, key, default)
+
+    def set(self, key: str, value: JsonValue) -> None:
+        self._wait(self._users.set_value(*self._owner, key, value))
+
+    def delete(self, key: str) -> None:
+        self._wait(self._users.erase_value(*self._owner, key))
+
+
+class UserAccount:
+    """Implements `Account`."""
+
+    def __init__(self, services: Services, user: str) -> None:
+        self._services, self._users, self._wait = services, services.users, services.wait
+        self._user = user
+
+    def commands(self) -> list[CommandSpec]:
+        return self._services.registry.specs()
+
+    def choose_style(self, name: str) -> None:
+        self._wait(self._users.choose_style(self._user, name))
+
+    def history(self, skip: int, limit: int) -> list[HistoryEntry]:
+        return self._wait(self._users.history(self._user, skip, limit))
+
+    def retention_days(self) -> int:
+        return self._services.config.history.retention_days
+
+    def export(self) -> Export:
+        return self._wait(self._users.export(self._user))
+
+    def forget(self) -> None:
+        self._wait(self._users.forget(self._user))
+        self._services.engine.delete_styles(self._user)
+        self._services.engine.forget_session(self._user)

@@ -1,0 +1,46 @@
+"""Puts the parts together for a front, and takes them down in order."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from bot.core.account import Services
+from bot.core.config import Config
+from bot.core.dispatcher import Dispatcher
+from bot.core.housekeeping import expire, keep_house
+from bot.core.registry import Registry
+from bot.core.workers import Workers
+from bot.store import Database, Users
+from engine import Engine
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    config: Config
+    engine: Engine
+    database: Database
+    users: Users
+    registry: Registry
+    workers: Workers
+    dispatcher: Dispatcher
+
+
+@asynccontextmanager
+async def open_app(
+    config: Config, *, lasting: bool = False, engine: Engine | None = None
+) -> AsyncIterator[App]:
+    """Start the bot's core. A `lasting` one also keeps its plugins current and its database tidy."""
+    async with AsyncExitStack() as stack:
+        database = await stack.enter_async_context(Database.open(config.database))
+        users = Users(database)
+        registry = Registry.with_built_ins(config.plugins)
+        engine = engine or Engine(config)
+        workers = Workers(config.limits.max_requests)
+        stack.push_async_callback(workers.close)
+        if lasting:
+            stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
+        else:
+            await expire(config, users)
+        services = Services(config, engine, registry, users, asyncio.get_running_loop())
+        yield App(config, engine, database, users, registry, workers, Dispatcher(services, workers))

@@ -1,0 +1,62 @@
+"""The core for callers with no event loop of their own: the command line, the terminal and tests."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.core.app import App, open_app
+from bot.core.config import Config
+from bot.core.dispatcher import Caller
+from engine import Engine, Progress
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class BlockingApp:
+    app: App
+    loop: asyncio.AbstractEventLoop
+
+    def ask(
+        self,
+        request: Request,
+        caller: Caller,
+        *,
+        exchange: str | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Reply:
+        """`Dispatcher.dispatch`, waited for. Ctrl-C cancels the request."""
+        dispatch = self.app.dispatcher.dispatch
+        return _wait(self.loop, dispatch(request, caller, exchange=exchange, on_progress=on_progress))
+
+
+@contextmanager
+def open_blocking(
+    config: Config, *, lasting: bool = False, engine: Engine | None = None
+) -> Iterator[BlockingApp]:
+    """`open_app`, with its event loop on a thread so that plugins reload while the caller waits for input."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="core", daemon=True)
+    thread.start()
+    stack = AsyncExitStack()
+    try:
+        app = _wait(loop, stack.enter_async_context(open_app(config, lasting=lasting, engine=engine)))
+        yield BlockingApp(app, loop)
+    finally:
+        _wait(loop, stack.aclose())
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+def _wait(loop: asyncio.AbstractEventLoop, step: Coroutine[Any, Any, T]) -> T:
+    future = asyncio.run_coroutine_threadsafe(step, loop)
+    try:
+        return future.result()
+    finally:
+        future.cancel()

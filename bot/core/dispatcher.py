@@ -1,0 +1,144 @@
+"""A request's one trip: check the limits, add the user's settings, run the command, record it."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic_core import PydanticSerializationError, to_json
+
+from bot.contract.context import Context
+from bot.contract.reply import Action, Reply
+from bot.contract.request import Request
+from bot.contract.spec import CommandSpec
+from bot.core.account import Services, UserAccount, UserStorage
+from bot.core.errors import CommandFailedError
+from bot.core.logs import traceback_without
+from bot.core.rate_limit import RateLimiter
+from bot.core.registry import Runnable
+from bot.core.workers import Workers
+from bot.store import StoreError
+from engine import FrostlineError, InputError, Progress, Work
+from engine.errors import TooLargeError
+
+log = logging.getLogger(__name__)
+
+TEXT_FILES = (".txt", ".text", ".md", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Who asks, and in what setting. `Context` explains the fields that a command sees."""
+
+    user: str
+    private: bool = True
+    chat: bool = False
+    inline: bool = False
+    history: bool = True
+    per_minute: int = 0
+    """The user's rate limit; 0 is none."""
+
+
+class Dispatcher:
+    def __init__(self, services: Services, workers: Workers) -> None:
+        self._services = services
+        self._workers = workers
+        self._rates = RateLimiter()
+        self.observers: list[Callable[[str, str, float], None]] = []
+        """Told each request's command, outcome ("ok" or the error's class) and seconds."""
+
+    async def dispatch(
+        self,
+        request: Request,
+        caller: Caller,
+        *,
+        exchange: str | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Reply:
+        """Answer, or raise a `FrostlineError` whose message is fit for the user.
+
+        Args:
+            exchange: Names the history row. An edit, a redelivery or a button that replaces its
+                reply passes the same name again, and so leaves one row.
+            on_progress: Called on a worker thread.
+        """
+        if caller.per_minute:
+            self._rates.spend(caller.user, caller.per_minute)
+        command = self._services.registry[request.command]
+        started, outcome = time.perf_counter(), "ok"
+        try:
+            return await self._answer(command, request, caller, exchange, Work(on_progress))
+        except BaseException as error:
+            outcome = type(error).__name__
+            raise
+        finally:
+            for observer in self.observers:
+                observer(command.name, outcome, time.perf_counter() - started)
+
+    async def _answer(
+        self, command: Runnable, request: Request, caller: Caller, exchange: str | None, work: Work
+    ) -> Reply:
+        spec = command.spec
+        if spec.private and not caller.private:
+            raise InputError(
+                f"Others would see the answer here. Send /{spec.name} in a private chat."
+            )
+        request = self._admit(spec, request)
+        if (
+            caller.chat
+            and spec.text == "required"
+            and not (request.text.strip() or request.file or caller.inline)
+        ):
+            return Reply(spec.prompt, follow_up=Action(text=""))
+        reply = await self._workers.run(spec, caller.user, work, lambda: self._run(command, request, caller))
+        if spec.history and caller.history:
+            try:
+                await self._services.users.record(caller.user, exchange, request, reply)
+            except StoreError as error:
+                log.error("History was not saved. %s", error)
+                reply.note = f"{reply.note} This answer is not in your history. {error}".strip()
+        return reply
+
+    def _admit(self, spec: CommandSpec, request: Request) -> Request:
+        """Refuse what is too large or unreadable, and read a text file for a command that takes only text."""
+        limit = self._services.config.limits.max_characters
+        if file := request.file:
+            endings = spec.files or (TEXT_FILES if spec.text != "none" else ())
+            if file.suffix not in endings:
+                kinds = f"{', '.join(filter(None, endings))} files" if endings else "no file"
+                raise InputError(f"/{spec.name} takes {kinds}, so it cannot read {file.name[:100]}.")
+            if not spec.files:
+                request = Request(command=request.command, text=file.text(), options=request.options)
+        if len(request.text) > limit:
+            raise TooLargeError(
+                f"The text has {len(request.text):,} characters, and the limit is {limit:,}. Send it in parts."
+            )
+        try:
+            size = len(to_json([request.text, request.options]))
+        except (PydanticSerializationError, ValueError):
+            raise InputError("The request is not valid Unicode text. Send it as UTF-8.") from None
+        if size > 8 * limit:
+            raise TooLargeError(f"The options are too long: the limit is {limit:,} characters.")
+        return request
+
+    def _run(self, command: Runnable, request: Request, caller: Caller) -> Reply:
+        services = self._services
+        try:
+            context = Context(
+                engine=services.engine,
+                storage=UserStorage(services, caller.user, command.spec.plugin),
+                account=UserAccount(services, caller.user),
+                user=caller.user,
+                private=caller.private,
+                chat=caller.chat,
+                inline=caller.inline,
+                chosen_style=services.users.style(caller.user),
+                marks=request.marks,
+            )
+            return command.run(request, context)
+        except FrostlineError:
+            raise
+        except Exception as error:
+            private = f"{request.text} {' '.join(map(str, request.options.values()))}"
+            log.error("/%s failed\n%s", command.name, traceback_without(private, error))
+            raise CommandFailedError(f"/{command.name} failed. The operator's log has the details.") from None

@@ -1,0 +1,77 @@
+"""The threads that commands run on: bounded, with deadlines, and with room always left for quick work."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakValueDictionary
+
+from bot.contract.reply import Reply
+from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
+from bot.core.errors import BusyError, DeadlineError
+from engine import Work
+
+THREADS = 64
+LONG_JOBS = 6
+"""Commands that declare a longer deadline than the default may hold only this many threads,"""
+LONG_JOBS_PER_USER = 2
+"""and one user only this many of those."""
+
+
+class Workers:
+    def __init__(self, max_requests: int) -> None:
+        self.in_flight = 0
+        """Requests running or waiting to."""
+        self._max_requests = max_requests
+        self._threads = ThreadPoolExecutor(THREADS, "worker")
+        self._long_jobs = asyncio.Semaphore(LONG_JOBS)
+        self._users_long_jobs: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def run(self, spec: CommandSpec, user: str, work: Work, job: Callable[[], Reply]) -> Reply:
+        """Run `job` under `work`, which is cancelled if the deadline passes or this task is cancelled."""
+        if self.in_flight >= self._max_requests:
+            raise BusyError
+        self.in_flight += 1
+        try:
+            if spec.deadline <= DEFAULT_DEADLINE:
+                return await self._run(spec, work, job)
+            users_share = self._users_long_jobs.setdefault(user, asyncio.Semaphore(LONG_JOBS_PER_USER))
+            async with users_share, self._long_jobs:
+                return await self._run(spec, work, job)
+        finally:
+            self.in_flight -= 1
+            work.cancelled = True
+
+    async def _run(self, spec: CommandSpec, work: Work, job: Callable[[], Reply]) -> Reply:
+        loop = asyncio.get_running_loop()
+        started: float | None = None
+        late = False
+
+        def on_thread() -> Reply:
+            nonlocal started
+            started = time.monotonic()
+            with work:
+                return job()
+
+        def watch() -> None:
+            nonlocal timer, late
+            spent = 0 if started is None else time.monotonic() - started - work.loading_seconds
+            if late := spent >= spec.deadline:
+                answer.cancel()
+            else:
+                timer = loop.call_later(max(spec.deadline - spent, 0.05), watch)
+
+        answer = loop.run_in_executor(self._threads, on_thread)
+        timer = loop.call_later(spec.deadline, watch)
+        try:
+            return await answer
+        except asyncio.CancelledError:
+            if late:
+                raise DeadlineError(f"/{spec.name} took over {spec.deadline:g} s and was stopped.") from None
+            raise
+        finally:
+            timer.cancel()
+
+    async def close(self) -> None:
+        """Wait for the threads, which may still need the event loop in order to finish."""
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
