@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from engine.errors import UnavailableError
+from engine.neural.store import reading
 from engine.neural.turns import turn
 from engine.resources import Resources
 
@@ -33,12 +33,8 @@ class Session:
         # Threads may spin for a moment between the operators of a run, and never after it.
         options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        try:
+        with reading(path.parent):
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # The library's errors have no narrower base.
-            raise UnavailableError(
-                f"The model in {path.parent} could not be loaded. Delete that folder to have it built again."
-            ) from error
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
         """The graph's outputs, in order. Waits for its turn, so others wait as long as one run lasts."""

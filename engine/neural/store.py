@@ -2,7 +2,8 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,17 @@ def converted(resources: Resources, model: str, recipe: str, convert: Convert) -
 
     name = f"{repository}-{revision[:12]}-{recipe}".replace("/", "--")
     return resources.built(f"models/{name}", fetch_and_convert)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Load files from a folder of the cache in here, so that damage to them is explained."""
+    try:
+        yield
+    except Exception as error:  # ONNX Runtime's errors have no narrower base.
+        raise UnavailableError(
+            f"The files in {folder} could not be loaded. Delete that folder to have it built again."
+        ) from error
 
 
 def _fingerprint(source: Path) -> str:

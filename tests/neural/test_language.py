@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import Engine, Settings, UnavailableError
+from engine.neural.checkpoint import Checkpoint
+from engine.neural.language import CHUNK, LanguageModel
+from tests.neural import tiny
+
+paths = st.lists(st.integers(0, 3), max_size=6)
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return tiny.save(tmp_path_factory.mktemp("tiny") / "model")
+
+
+@pytest.fixture(scope="module")
+def small(source):
+    settings = Settings(cache_dir=source.parent / "cache", models={"language": str(source), "threads": 1})
+    return Engine(settings).resources.get(LanguageModel)
+
+
+@pytest.fixture(scope="module")
+def real(engine):
+    return engine.resources.get(LanguageModel)
+
+
+def divergence(exact, ours):
+    return (np.exp(exact) * (exact - ours)).sum(-1).max()
+
+
+@settings(max_examples=25)
+@given(
+    prefix=paths,
+    first=st.lists(paths, min_size=1, max_size=4),
+    second=st.lists(paths, min_size=4, max_size=4),
+)
+def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first, second):
+    root = small.read(prefix)
+    middles = small.extend((root, tokens) for tokens in first)
+    ends = small.extend(zip(middles, second, strict=False))
+    for ours, one, two in zip(small.log_probs(ends), first, second, strict=False):
+        assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, *prefix, *one, *two])[-1], ours) < 0.01
+
+
+def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
+    tokens = np.random.default_rng(1).integers(0, 50, 7 * CHUNK).tolist()
+    exact = tiny.exact_log_probs(Checkpoint(source), [0, *tokens])
+    cut = 5 * CHUNK - 3
+    (branch,) = small.extend([(small.read(tokens[:5]), tokens[5:9])])
+    whole, start, nothing = small.score(
+        small.read(tokens[9:cut], branch), [tokens[cut:], tokens[cut:][:2], []]
+    )
+    expected = exact[np.arange(cut, len(tokens)), tokens[cut:]]
+    assert whole == pytest.approx(expected, abs=0.25)
+    assert start.tolist() == whole[:2].tolist()
+    assert nothing.size == 0
+
+
+def test_common_beginnings_run_once(small):
+    root = small.read([])
+    left, right, same = small.extend([(root, [1, 2, 3]), (root, [1, 2, 4]), (root, [])])
+    assert left.parent is right.parent
+    assert same is root
+    assert [state.token for state in left.branch()] == [1, 2, 3]
+
+
+def test_branches_of_different_roots_are_refused(small):
+    with pytest.raises(ValueError, match="share a root"):
+        small.extend([(small.read([1]), [2]), (small.read([2]), [2])])
+
+
+def test_the_real_model_knows_english_and_repeats_itself(real):
+    def after(text):
+        return real.log_probs([real.read(real.encode(text))])[0]
+
+    first = after("Once upon a")
+    after("Something else in between")
+    assert real.pieces[first.argmax()] == b" time"
+    assert np.exp(first).sum() == pytest.approx(1, abs=1e-3)
+    assert np.array_equal(first, after("Once upon a"))
+
+
+@pytest.mark.parametrize("text", ["", "snow\n\n falls", "año, снег, 雪 ❄️", "<|endoftext|> is only text"])
+def test_pieces_spell_the_text(real, text):
+    tokens = real.encode(text)
+    assert b"".join(real.pieces[token] for token in tokens).decode() == real.decode(tokens) == text
+
+
+def test_without_a_model_the_error_names_the_setting(tmp_path):
+    with pytest.raises(UnavailableError, match=r"models\.language"):
+        Engine(Settings(cache_dir=tmp_path, models={"language": None})).resources.get(LanguageModel)

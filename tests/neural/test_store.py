@@ -1,0 +1,143 @@
+"""Local folders, and downloads from a stand-in for the hub on loopback."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from engine import Engine, Settings, UnavailableError
+from engine.neural.graph import Graph
+from engine.neural.language import LanguageModel
+from engine.neural.session import Session
+from tests.neural import tiny
+
+LOAD = """
+import sys
+from engine import Engine, Settings, UnavailableError, Work
+from engine.neural.language import LanguageModel
+
+try:
+    with Work(lambda progress: print(progress.label)):
+        Engine(Settings(models={"language": sys.argv[1]}, cache_dir=sys.argv[2])).resources.get(LanguageModel)
+except UnavailableError as error:
+    print(error)
+print("imported:", sorted({"huggingface_hub", "onnx"} & set(sys.modules)))
+"""
+
+
+def load(model, cache):
+    return Engine(Settings(cache_dir=cache, models={"language": str(model)})).resources.get(LanguageModel)
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """Serves `owner/tiny`. `hub.load(name)` loads a model in a new process, which returns what it printed."""
+    source = tiny.save(tmp_path / "source")
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.requests += 1
+            found = self.path.startswith("/owner/tiny/resolve/")
+            data = (source / self.path.rpartition("/")[2]).read_bytes() if found else b""
+            self.send_response(200 if found else 404)
+            self.send_header("Content-Length", str(len(data)))
+            self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.end_headers()
+            return data
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+        def log_message(self, *_):
+            pass
+
+    def run(name, **variables):
+        variables |= {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path / "hf"),
+        }
+        command = [sys.executable, "-c", LOAD, name, tmp_path / "cache"]
+        return subprocess.check_output(command, env=os.environ | variables, text=True)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.load = 0, run
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_model_is_fetched_and_converted_once(hub, tmp_path):
+    first = hub.load("owner/tiny")
+    assert "Downloading owner/tiny" in first
+    assert "Converting" in first
+    assert not list((tmp_path / "cache").rglob("*.safetensors"))
+    hub.requests = 0
+    assert hub.load("owner/tiny") == "imported: []\n"
+    assert hub.requests == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "variables", "cause"),
+    [
+        ("owner/absent", {}, "HTTP 404"),
+        ("owner/tiny", {"HF_HUB_OFFLINE": "1"}, "HF_HUB_OFFLINE"),
+        ("not a name", {}, "neither a folder nor a name"),
+    ],
+)
+def test_a_failed_download_says_why_and_what_to_do(hub, name, variables, cause):
+    said = hub.load(name, **variables)
+    assert cause in said
+    assert "name a folder" in said
+
+
+def test_an_unreachable_hub_says_so(hub):
+    hub.shutdown()
+    hub.server_close()
+    assert "could not be reached" in hub.load("owner/tiny")
+
+
+def test_a_changed_folder_is_converted_again(tmp_path):
+    source = tiny.save(tmp_path / "model")
+    first = load(source, tmp_path).identity
+    assert load(source, tmp_path).identity == first
+    os.utime(source / "model.safetensors", (0, 0))
+    assert load(source, tmp_path).identity != first
+
+
+def test_bad_folders_are_explained(tmp_path):
+    with pytest.raises(UnavailableError, match=r"lacks config\.json"):
+        load(tmp_path / "absent", tmp_path)
+    with pytest.raises(UnavailableError, match="not a plain Llama"):
+        load(tiny.save(tmp_path / "other", model_type="gpt2"), tmp_path)
+    weights = tiny.save(tmp_path / "cut") / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:5000])
+    with pytest.raises(UnavailableError, match="damaged"):
+        load(weights.parent, tmp_path)
+    assert not list(tmp_path.glob("models/*/"))
+
+
+@pytest.mark.parametrize("file", ["body.weights", "tokenizer.json", "config.json"])
+def test_a_damaged_cache_names_its_folder(tmp_path, file):
+    source = tiny.save(tmp_path / "model")
+    identity = load(source, tmp_path).identity
+    (tmp_path / "models" / identity / file).write_bytes(b"{")
+    with pytest.raises(UnavailableError, match=f"{identity}.* Delete"):
+        load(source, tmp_path)
+
+
+def test_a_blockwise_product_bears_outliers_and_odd_widths(tmp_path):
+    random = np.random.default_rng(0)
+    x, weight, bias = (random.normal(size=shape).astype(np.float32) for shape in [(5, 200), (40, 200), 40])
+    x[:, 0] *= 50
+    graph = Graph(tmp_path / "product.onnx")
+    graph.output("y", graph.linear(graph.input("x", np.float32, ["rows", 200]), weight, bias), np.float32)
+    graph.save()
+    (y,) = Session(Engine().resources, tmp_path / "product.onnx").run({"x": x})
+    exact = x @ weight.T + bias
+    assert np.linalg.norm(y - exact) < 0.02 * np.linalg.norm(exact)
