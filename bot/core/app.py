@@ -9,7 +9,8 @@ from bot.core.account import Services
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
 from bot.core.housekeeping import expire, keep_house
-from bot.core.registry import Registry
+from bot.core.isolation.registry import PluginRegistry
+from bot.core.isolation.turnstile import Turnstile
 from bot.core.workers import Workers
 from bot.store import Database, Users
 from engine import Engine
@@ -21,7 +22,7 @@ class App:
     engine: Engine
     database: Database
     users: Users
-    registry: Registry
+    registry: PluginRegistry
     workers: Workers
     dispatcher: Dispatcher
 
@@ -34,11 +35,13 @@ async def open_app(
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(Database.open(config.database))
         users = Users(database)
-        registry = Registry.with_built_ins(config.plugins)
+        registry = PluginRegistry(config)
+        stack.push_async_callback(registry.close)
         engine = engine or Engine(config)
-        workers = Workers(config.limits.max_requests)
+        workers = Turnstile(config.limits.max_requests, registry.built_in)
         stack.push_async_callback(workers.close)
         if lasting:
+            await registry.watch()
             stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
         else:
             await expire(config, users)
