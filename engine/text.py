@@ -44,7 +44,7 @@ _TOKEN = regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _K
 
 _STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
 _ROMAN = re.compile(r"[IVXivx]+")
-_PLAIN = str.maketrans("‘’“”„«»‐–", "''\"\"\"\"\"-—", "\u00ad")
+_PLAIN = str.maketrans("‘’“”„«»‐–", '\'\'"""""-—', "\u00ad")
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")
 _ABBREVIATIONS = (
     "mr mrs ms dr prof sr jr st mt rev gen gov sen rep lt col sgt capt vs e.g i.e cf a.m p.m u.s u.k u.n "
@@ -97,22 +97,21 @@ def _form(token: str, kind: str | None) -> str:
 
 def sentences(text: str) -> list[Span]:
     """Where each sentence lies, without the space around it. A blank line always ends one."""
-    return [
-        Span(paragraph.start() + start, paragraph.start() + end)
-        for paragraph in _PARAGRAPH.finditer(text)
-        for start, end in _punkt().span_tokenize(paragraph[0])
-    ]
+    spans: list[Span] = []
+    for paragraph in _PARAGRAPH.finditer(text):
+        for start, end in _punkt().span_tokenize(paragraph[0]):
+            span = Span(paragraph.start() + start, paragraph.start() + end)
+            if spans and spans[-1].end == span.start:  # Punkt cuts a final "?!" in two.
+                span = Span(spans.pop().start, span.end)
+            spans.append(span)
+    return spans
 
 
 @cache
 def _punkt() -> Any:
     """NLTK's Punkt with a list of abbreviations in place of its trained data, which is a download."""
-    from nltk.tokenize.punkt import PunktLanguageVars, PunktParameters, PunktSentenceTokenizer
-
-    class CurlyQuotes(PunktLanguageVars):  # type: ignore[misc]
-        re_boundary_realignment = re.compile(r"""["'”’»)\]}]+?(?:\s+|(?=--)|$)""", re.MULTILINE)
-        _re_non_word_chars = r"""(?:[)";}\]*:@'({\[!?”’»])"""
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
     parameters = PunktParameters()
     parameters.abbrev_types.update(_ABBREVIATIONS.split())
-    return PunktSentenceTokenizer(parameters, lang_vars=CurlyQuotes())
+    return PunktSentenceTokenizer(parameters)

@@ -1,0 +1,72 @@
+"""The built-in styles: made from a catalogue corpus when it is present, and until then from a starter text."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from engine.corpus import Document, catalogue, starter
+from engine.resources import Resources
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    corpus: str
+    label: str = ""
+    """The part of the corpus to use; empty for all of it."""
+
+
+STYLES = {
+    **{label: Source("swiftkey", label) for label in ("blogs", "news", "twitter")},
+    "frost": Source("frost"),
+    "bbc": Source("bbc"),
+    **{
+        f"bbc/{label}": Source("bbc", label)
+        for label in ("business", "entertainment", "politics", "sport", "tech")
+    },
+    "brown": Source("brown"),
+}
+
+STARTERS = {"swiftkey": {"blogs": "blogs", "news": "news", "twitter": "twitter"}, "frost": {"": "verse"}}
+"""For each corpus that has them, the starter text that stands in for each label."""
+
+
+def available(resources: Resources) -> list[str]:
+    usable = {name for name in catalogue.CATALOGUE if name in STARTERS or catalogue.present(resources, name)}
+    return [name for name, source in STYLES.items() if source.corpus in usable]
+
+
+def tables(resources: Resources, corpus: str, fetched: bool) -> Path:
+    """The file of the corpus's styles or, unless `fetched`, of its starter's. It is built on first use."""
+    from engine.ngram.archive import VERSION
+
+    identity = catalogue.identity(resources, corpus) if fetched else f"starter-{_starter_identity(corpus)}"
+
+    def build(folder: Path) -> None:
+        from engine.styles.training import write_style
+
+        documents = catalogue.documents(resources, corpus) if fetched else _starter(corpus)
+        with (folder / f"{corpus}.style").open("w+b") as file:
+            write_style(file, folder, _parts(corpus, documents))
+
+    return resources.built(f"styles/{corpus}-{VERSION}-{identity}", build) / f"{corpus}.style"
+
+
+def _parts(corpus: str, documents: Iterator[Document]) -> Iterator[tuple[str, str]]:
+    from engine.corpus.reading import gather
+
+    labelled = any(source.label for source in STYLES.values() if source.corpus == corpus)
+    for label, group in groupby(documents, lambda document: document.label if labelled else ""):
+        for block in gather(document.text for document in group):
+            yield label, block
+
+
+def _starter(corpus: str) -> Iterator[Document]:
+    return (Document(label, starter.text(name).rstrip()) for label, name in STARTERS[corpus].items())
+
+
+@cache
+def _starter_identity(corpus: str) -> str:
+    return f"{zlib.crc32(''.join(document.text for document in _starter(corpus)).encode()):x}"

@@ -1,0 +1,119 @@
+"""From a style's name to the open style. Files are checked on each use, so a running server sees changes."""
+
+import gc
+import shutil
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.corpus import catalogue
+from engine.errors import InputError, UnavailableError
+from engine.resources import Resources
+from engine.styles import Style, builtin, list_styles
+from engine.styles.shelf import MAX_NAME_LENGTH, Shelf, normal
+from engine.styles.stored import OpenStyle, open_archive
+
+MAX_OPEN = 16
+
+NO_FROST = (
+    "Frost's books could not be fetched, so the starter verse serves. To retry: frostline corpus get frost"
+)
+
+Stamp = tuple[int, ...] | None
+
+
+def open_style(
+    resources: Resources, style: Style | str | None = None, default: str | None = None
+) -> OpenStyle:
+    """The style of that name. With no name it is `default`, or else the one in the settings."""
+    wanted = style if isinstance(style, Style) else Style(style or "")
+    fallback = Style(default or resources.settings.styles.default)
+    if not wanted.name:
+        wanted = fallback
+    library = resources.get(Library)
+    found = library.find(wanted) or (library.find(fallback) if wanted.optional else None)
+    if found:
+        return found
+    if source := builtin.STYLES.get(normal(wanted.name)):
+        raise catalogue.missing(source.corpus)
+    names = ", ".join(info.name for info in list_styles(resources, wanted.owner))
+    raise InputError(f"There is no style “{wanted.name[:MAX_NAME_LENGTH]}”. Use one of: {names}.")
+
+
+class Library:
+    """The styles used last, kept open."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._shelf = Shelf(resources.settings)
+        self._corpora = {name: catalogue.folder(resources, name) for name in catalogue.CATALOGUE}
+        self._open: dict[tuple[Path, str], tuple[Stamp, OpenStyle]] = {}
+        self._lock = threading.Lock()
+
+    def find(self, style: Style) -> OpenStyle | None:
+        name = normal(style.name)
+        if source := builtin.STYLES.get(name):
+            return self._built_in(name, source)
+        if path := self._shelf.find(style):
+            private = self._shelf.is_private(path)
+            return self._kept(
+                path,
+                name,
+                _stamp(path),
+                lambda: OpenStyle(name, open_archive(path), trained=True, private=private),
+            )
+        self.drop_stale()
+        return None
+
+    def drop_stale(self) -> None:
+        """Close the styles whose files have changed or gone."""
+        with self._lock:
+            stale = [key for key, (stamp, _) in self._open.items() if stamp != _stamp(key[0])]
+            for key in stale:
+                del self._open[key]
+        if stale:
+            gc.collect()  # A model's caches refer back to it, and would keep the file mapped.
+
+    def _built_in(self, name: str, source: builtin.Source) -> OpenStyle | None:
+        folder = self._corpora[source.corpus]
+        stamp = _stamp(folder)
+        if not stamp and name == "frost":
+            catalogue.try_get(self._resources, "frost")
+            stamp = _stamp(folder)
+        if not (stamp or source.corpus in builtin.STARTERS):
+            return None
+        return self._kept(folder, name, stamp, lambda: self._open_built_in(name, source, bool(stamp)))
+
+    def _open_built_in(self, name: str, source: builtin.Source, fetched: bool) -> OpenStyle:
+        path = builtin.tables(self._resources, source.corpus, fetched)
+        try:
+            archive = open_archive(path)
+        except UnavailableError:
+            shutil.rmtree(path.parent, ignore_errors=True)
+            archive = open_archive(builtin.tables(self._resources, source.corpus, fetched))
+        if source.label not in archive.facts["bytes"] and source.label:
+            raise InputError(f"This copy of “{source.corpus}” has no “{source.label}” part.")
+        note = NO_FROST if name == "frost" and not fetched else ""
+        return OpenStyle(name, archive, source.label, starter=not fetched, note=note)
+
+    def _kept(self, path: Path, name: str, stamp: Stamp, load: Callable[[], OpenStyle]) -> OpenStyle:
+        key = (path, name)
+        with self._lock:
+            if (kept := self._open.get(key)) and kept[0] == stamp:
+                self._open[key] = self._open.pop(key)
+                return kept[1]
+        style = load()
+        with self._lock:
+            self._open[key] = (stamp, style)
+            if len(self._open) > MAX_OPEN:
+                del self._open[next(iter(self._open))]
+        self.drop_stale()
+        return style
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

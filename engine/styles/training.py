@@ -1,0 +1,76 @@
+"""Text to a style's file."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from engine import work
+from engine.corpus.reading import Reader
+from engine.errors import InputError, TooLargeError
+from engine.files import File
+from engine.ngram import Model
+from engine.ngram.archive import VERSION, Writer
+from engine.ngram.model import WHOLE
+from engine.ngram.train import write_model
+from engine.resources import Resources
+from engine.settings import Settings
+from engine.styles import Trained, builtin
+from engine.styles.library import Library
+from engine.styles.shelf import Shelf, normal
+from engine.styles.stored import open_archive
+
+KEPT_TEXT_BYTES = 16_000_000
+"""About how much of its text a style keeps, for the methods that want more than counts."""
+
+
+def unpacked_limit(settings: Settings, sources: Sequence[File | Path], owner: str | None) -> int:
+    """How many megabytes zips may hold. An owner's quota covers files as sent and as unpacked."""
+    if owner is None:
+        return settings.styles.max_unpacked_mb
+    limit = settings.styles.max_upload_mb
+    if sum(len(source.data) for source in sources if isinstance(source, File)) > limit * 1e6:
+        raise TooLargeError(f"A private style can learn from up to {limit} MB. Send a smaller file.")
+    return min(limit, settings.styles.max_unpacked_mb)
+
+
+def train(
+    resources: Resources, name: str, owner: str | None, reader: Reader, order: int, min_count: int
+) -> Trained:
+    name = normal(name)
+    if name in builtin.STYLES:
+        raise InputError(f"“{name}” is a built-in style. Choose another name.")
+    shelf = Shelf(resources.settings)
+    path = shelf.path(name, owner)
+    with shelf.writing(name, owner) as file:
+        replaced = path.exists()
+        write_style(file, path.parent, ((WHOLE, block) for block in reader), order, min_count)
+    resources.get(Library).drop_stale()
+    model = Model(open_archive(path))
+    counts = model.counts.levels[0].counts[model.codebook.words.start :]
+    return Trained(name, int(counts.sum()), int(np.count_nonzero(counts)), replaced, reader.skipped)
+
+
+def write_style(
+    file: IO[bytes], scratch: Path, texts: Iterable[tuple[str, str]], order: int = 4, min_count: int = 1
+) -> None:
+    """`texts` are as `write_model` takes them; `scratch` is a folder for temporary files."""
+    digest = hashlib.sha256(f"{VERSION} {order} {min_count}".encode())
+    sizes: Counter[str] = Counter()
+
+    def recorded(writer: Writer) -> Iterator[tuple[str, str]]:
+        for part, lines in texts:
+            data = f"{lines}\n".encode(errors="replace")
+            digest.update(data)
+            if sizes[part] < KEPT_TEXT_BYTES:
+                writer.append(f"{part}/text", data)
+            sizes[part] += len(data)
+            yield part, lines
+
+    with Writer(file, scratch) as writer:
+        facts = write_model(writer, recorded(writer), order, min_count)
+        work.report("Saving")
+        writer.finish(facts | {"identity": digest.hexdigest()[:16], "bytes": sizes})
