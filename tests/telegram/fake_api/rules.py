@@ -1,0 +1,83 @@
+"""What the Bot API checks in a request."""
+
+import re
+from urllib.parse import urlsplit
+
+ENTITY_TYPES = {
+    *("bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre"),
+    *("blockquote", "expandable_blockquote", "text_link"),
+}
+
+
+class RefusedError(Exception):
+    def __init__(self, status, description, **parameters):
+        super().__init__(description)
+        self.status, self.parameters = status, parameters
+
+
+def require(condition, problem):
+    if not condition:
+        raise RefusedError(400, f"Bad Request: {problem}")
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def covered(text, entity):
+    """The part of the text that an entity covers. Raises if that cuts a surrogate pair."""
+    start, end = entity["offset"], entity["offset"] + entity["length"]
+    return text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le")
+
+
+def content(text, entities=()):
+    """A message's text and entities as Telegram keeps them: entities past the hundredth vanish."""
+    require(text.strip(), "message text is empty")
+    require(len(text) <= 4096 and len(text.encode()) <= 32_768, "message is too long")
+    for entity in entities:
+        require(entity["type"] in ENTITY_TYPES, "can't parse MessageEntity: unsupported type specified")
+        end = entity["offset"] + entity["length"]
+        require(0 <= entity["offset"] < end <= units(text), "entity ends after the end of the text")
+        try:
+            covered(text, entity)
+        except UnicodeDecodeError:
+            require(False, "entity begins or ends in a middle of a UTF-16 symbol")
+        if entity["type"] == "text_link":
+            require("." in urlsplit(entity["url"]).netloc, "entity URL is invalid: wrong HTTP URL")
+    require(sum(len(entity.get("url", "")) for entity in entities) < 9500, "ENTITIES_TOO_LONG")
+    return {"text": text} | ({"entities": list(entities)[:100]} if entities else {})
+
+
+def markup(reply_markup):
+    """The part of a `reply_markup` that comes back in the message."""
+    if not reply_markup or reply_markup.get("force_reply"):
+        return {}
+    rows = reply_markup["inline_keyboard"]
+    require(sum(map(len, rows)) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
+    for button in (button for row in rows for button in row):
+        require(button["text"].strip(), "can't parse inline keyboard button: text is empty")
+        require(1 <= len(button["callback_data"].encode()) <= 64, "BUTTON_DATA_INVALID")
+        require(button.get("style") in (None, "primary", "success", "danger"), "invalid button style")
+    return {"reply_markup": reply_markup}
+
+
+def menu(commands):
+    require(len(commands) <= 100, "BOT_COMMANDS_TOO_MUCH")
+    for command in commands:
+        require(re.fullmatch("[a-z0-9_]{1,32}", command["command"]), "BOT_COMMAND_INVALID")
+        require(1 <= len(command["description"]) <= 256, "BOT_COMMAND_DESCRIPTION_INVALID")
+    return {command["command"]: command["description"] for command in commands}
+
+
+def inline_results(results):
+    require(len(results) <= 50, "RESULTS_TOO_MUCH")
+    require(len({result["id"] for result in results}) == len(results), "RESULT_ID_DUPLICATE")
+    for result in results:
+        require(1 <= len(result["id"].encode()) <= 64, "RESULT_ID_INVALID")
+        require(result["title"].strip(), "ARTICLE_TITLE_EMPTY")
+        message = result["input_message_content"]
+        content(message["message_text"], message.get("entities", ()))
+
+
+def photo(data):
+    require(data.startswith(b"\x89PNG") and len(data) <= 10 * 2**20, "IMAGE_PROCESS_FAILED")
