@@ -40,6 +40,7 @@ class Declaration:
     private: bool
     history: bool
     inline: bool
+    destructive: bool
 
 
 def command(
@@ -53,6 +54,7 @@ def command(
     private: bool = False,
     history: bool = True,
     inline: bool = False,
+    destructive: bool = False,
 ) -> Callable[[H], H]:
     """Declare a function, sync or async, as a command.
 
@@ -71,6 +73,7 @@ def command(
         private: Refuse to answer where others would see the reply.
         history: Keep requests and replies in the user's history.
         inline: Answer Telegram's inline queries, with the text of each button as one result.
+        destructive: It erases data for good, so the web page and MCP ask for confirmation.
     """
     if not (name is None or isinstance(name, str)):
         raise PluginError("Write `@command()`, with the brackets.")
@@ -86,6 +89,7 @@ def command(
             private,
             history,
             inline,
+            destructive,
         )
         return function
 
@@ -150,6 +154,7 @@ class Command:
             private=declared.private,
             history=declared.history,
             inline=declared.inline,
+            destructive=declared.destructive,
         )
 
     def reply_schema(self) -> Schema:

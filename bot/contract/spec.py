@@ -27,6 +27,7 @@ class CommandSpec:
     private: bool
     history: bool
     inline: bool
+    destructive: bool = False
 
     @property
     def options(self) -> dict[str, Schema]:

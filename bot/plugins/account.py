@@ -63,7 +63,7 @@ def export(ctx: Context) -> Reply:
     )
 
 
-@command(examples={"": None}, history=False)
+@command(examples={"": None}, history=False, destructive=True)
 def forget(ctx: Context) -> Reply:
     """Erase all that is stored about you, at once and for good."""
     ctx.account.forget()
