@@ -25,7 +25,8 @@ def is_file(name: str) -> bool:
         return False
 
 
-def read_file(path: Path) -> File:
+def read_file(name: str | Path) -> File:
+    path = Path(name)
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
