@@ -1,0 +1,86 @@
+import pytest
+
+from bot.core.config import Config, default_config_text, keys_of, load_config
+from bot.core.config_file import ConfigError, read_config
+from tests.conftest import ROOT
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "settings.yaml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_config(path)
+
+    return load
+
+
+def test_the_shipped_file_shows_every_key_with_its_default(load, monkeypatch):
+    for name in ("MODELS__LANGUAGE", "MODELS__THREADS", "CORPORA__MIRROR", "TELEGRAM__API_URL"):
+        monkeypatch.delenv(f"FROSTLINE_{name}", raising=False)
+    assert load(default_config_text()) == Config()
+    shown = read_config(ROOT / "config.yaml")
+    keys = {*shown, *(f"{section}.{key}" for section in shown for key in shown[section])}
+    assert set(keys_of(Config)) - keys == {"data_dir", "cache_dir", "telegram.webhook_secret"}
+
+
+def test_the_environment_wins_key_by_key(load, monkeypatch):
+    monkeypatch.setenv("FROSTLINE_SERVER__PORT", "9001")
+    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
+    config = load("server: {port: 1, max_body_mb: 7}")
+    assert (config.server.port, config.server.max_body_mb, config.models.language) == (9001, 7, None)
+
+
+@pytest.mark.parametrize(("value", "ids"), [("7", [7]), ("7,8", [7, 8]), ("[7, 8]", [7, 8])])
+def test_a_list_can_be_given_in_a_variable(monkeypatch, value, ids):
+    monkeypatch.setenv("FROSTLINE_TELEGRAM__ALLOWED_USERS", value)
+    assert Config().telegram.allowed_users == ids
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffstyles:\r\n  default: news\r\n",
+        "styles:\n  default: news\n".encode("utf-16"),
+        "styles:\n  default: “news”\n",
+        "Styles:\n  default: news\n",
+        "---\nserver:\n  # port: 1\n\nstyles:\n    default:   news   # mine\n",
+    ],
+)
+def test_a_file_as_people_save_it(load, content):
+    assert load(content).styles.default == "news"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("server:\n  prot: 1", "no key `server.prot`. Did you mean `server.port`?"),
+        ("server:\n  PORT_NO: 1", "Did you mean `server.port`?"),
+        ("server:\n  port: many", "`server.port`: Input should be a valid integer"),
+        (
+            "predict:\n  method: magic",
+            "`predict.method`: Input should be 'backoff', 'kneser-ney' or 'neural'",
+        ),
+        ("server:\n\tport: 1", "line 2"),
+        ("telegram: {allowed_users: [1]}\ntelegram: {pacing: true}", "line 2: `telegram` is set twice"),
+        ("telegram:\n  token: 123:abc", "TELEGRAM_BOT_TOKEN"),
+        ("telegram:\n  webhook_url: https://bot.example.org/telegram", "FROSTLINE_TELEGRAM__WEBHOOK_SECRET"),
+        ("just words", "`key: value`"),
+        ("# café".encode("latin-1"), "UTF-8"),
+    ],
+)
+def test_an_error_names_the_key_and_the_remedy(load, content, message):
+    with pytest.raises(ConfigError) as caught:
+        load(content)
+    assert message in str(caught.value)
+    assert "123:abc" not in str(caught.value)
+
+
+def test_the_file_here_is_read_unless_it_is_another_programs(tmp_path, monkeypatch):
+    monkeypatch.delenv("FROSTLINE_CONFIG")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "none"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").write_text("history: {retention_days: 3}")
+    assert load_config().history.retention_days == 3
+    (tmp_path / "config.yaml").write_text("theme: dark")
+    assert load_config() == Config()

@@ -1,0 +1,106 @@
+import asyncio
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from bot.contract.request import Request
+from bot.core.app import open_app
+from bot.plugin import Reply
+from bot.store import Database, StoreError, Users, schema
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "new folder" / "frostline.db"
+
+
+async def record(database, text, user="ann"):
+    await Users(database).record(user, None, Request(command="echo", text=text), Reply(text))
+
+
+async def refusal(path):
+    before = path.read_bytes()
+    with pytest.raises(StoreError) as caught:
+        async with Database.open(path):
+            pass
+    assert path.read_bytes() == before
+    return str(caught.value)
+
+
+async def test_a_new_file_is_private_and_in_wal_mode(path):
+    async with Database.open(path) as database:
+        await record(database, "a")
+        assert database.lookup("PRAGMA journal_mode") == [("wal",)]
+        assert {file.stat().st_mode & 0o777 for file in path.parent.glob("frostline.db*")} == {0o600}
+
+
+async def test_a_newer_schema_is_refused_untouched(path):
+    path.parent.mkdir()
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    assert "newer Frostline" in await refusal(path)
+
+
+async def test_a_damaged_file_is_refused_untouched(path):
+    path.parent.mkdir()
+    path.write_bytes(b"not a database " * 500)
+    assert "damaged" in await refusal(path)
+
+
+async def test_a_migration_keeps_the_rows_and_a_failed_one_changes_nothing(path, monkeypatch):
+    async with Database.open(path) as database:
+        await record(database, "kept")
+    released, step = schema.migrations(), "ALTER TABLE history ADD COLUMN mood TEXT;\n"
+    monkeypatch.setattr(schema, "migrations", lambda: [*released, step + "NONSENSE;\n"])
+    with pytest.raises(sqlite3.OperationalError):
+        async with Database.open(path):
+            pass
+    monkeypatch.setattr(schema, "migrations", lambda: [*released, step])
+    async with Database.open(path) as database:
+        assert database.lookup("SELECT text, mood FROM history") == [("kept", None)]
+
+
+async def test_a_bad_write_does_not_take_its_neighbours_with_it(path):
+    async with Database.open(path) as database:
+        bad = database.write(
+            ("INSERT INTO styles VALUES ('x', 'y')", ()), ("INSERT INTO nowhere VALUES (1)", ())
+        )
+        results = await asyncio.gather(
+            record(database, "a"), bad, record(database, "b"), return_exceptions=True
+        )
+        assert [type(result) for result in results] == [type(None), sqlite3.OperationalError, type(None)]
+        assert database.lookup("SELECT text FROM history") == [("a",), ("b",)]
+        assert database.lookup("SELECT * FROM styles") == []
+
+
+async def test_a_full_disk_is_named_and_survived(path):
+    async with Database.open(path) as database:
+        await database.read("PRAGMA max_page_count = 1")  # SQLite raises this to the present size.
+        with pytest.raises(StoreError, match="disk is full"):
+            await record(database, "x" * 100_000)
+        await database.read("PRAGMA max_page_count = 100000")
+        await record(database, "room again")
+        assert database.lookup("SELECT text FROM history") == [("room again",)]
+
+
+async def test_renaming_a_user_moves_every_row(path):
+    async with Database.open(path) as database:
+        users = Users(database)
+        await users.choose_style("old", "news")
+        await users.set_value("old", "notes", "n", [1])
+        await record(database, "a", "old")
+        before = await users.export("old")
+        await users.rename("old", "new")
+        assert await users.export("new") == before
+        assert users.style("old") == ""
+
+
+async def test_history_past_its_retention_is_erased(config, engine):
+    async with Database.open(config.database) as database:
+        await record(database, "old")
+        await database.write(("UPDATE history SET at = ?", (time.time() - 366 * 86_400,)))
+        await record(database, "recent")
+    async with open_app(config, engine=engine) as app:
+        assert [entry.text for entry in await app.users.history("ann")] == ["recent"]
