@@ -53,13 +53,13 @@ class Resources:
         return folder
 
 
-def publish(draft: Path, folder: Path) -> None:
-    """Rename a finished folder into place, once its files would survive a power cut."""
-    for path in draft.rglob("*"):
+def publish(draft: Path, place: Path) -> None:
+    """Rename a finished file or folder into place, once it would survive a power cut."""
+    for path in (draft, *draft.rglob("*")):
         if path.is_file():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
-    draft.rename(folder)
+    draft.replace(place)
 
 
 def _build(folder: Path, build: Callable[[Path], None]) -> None:
