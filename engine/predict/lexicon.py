@@ -1,0 +1,121 @@
+"""English words by their first token, which turns one next-token distribution into a guess at every word.
+
+A word's estimate is the model's probability for its first token, times the word's share of all the words that
+begin with that token. Most words are a token of their own, with a share near 1, so the estimate is close and
+completing a word seldom needs the model again.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import work
+from engine.neural.language import LanguageModel
+from engine.neural.store import reading
+from engine.resources import Resources
+
+VERSION = 1
+SIZE = 80_000
+COMMON = 5e-6
+"""The frequency of about the ten-thousandth word."""
+CASINGS = (str.lower, str.capitalize, str.upper)
+CASING_ODDS = (1.0, 0.3, 0.01)
+
+_WORD = re.compile(r"(?=.{1,24}$)[a-zé]+(?:'[a-z]+)?")
+
+Floats = NDArray[np.float32]
+
+
+class Lexicon:
+    """Tables are indexed by whether a space comes first, then by word and casing."""
+
+    def __init__(self, resources: Resources) -> None:
+        model = resources.get(LanguageModel)
+        folder = resources.built(f"predict/{model.identity}-lexicon-{VERSION}", lambda to: _build(model, to))
+        with reading(folder):
+            tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
+        self._words, self._common, self._first, self._share = tables[:4]
+        self.opening: NDArray[np.bool_] = tables[4]
+        """Whether each token can begin a word, by whether a space comes first."""
+        self.inside: NDArray[np.int64] = tables[5]
+        """The tokens that lengthen a word, in order."""
+
+    def is_common(self, word: str) -> bool:
+        return (row := self._find(word)) is not None and bool(self._common[row])
+
+    def share(self, spelling: str, spaced: bool) -> float | None:
+        """The spelling's share of its first token, if it is listed."""
+        if (row := self._find(spelling.lower())) is not None:
+            for casing, share in zip(CASINGS, self._share[int(spaced), row], strict=True):
+                if casing(spelling) == spelling:
+                    return float(share)
+        return None
+
+    def estimate(self, next_token: Floats, typed: str, spaced: bool) -> tuple[int, Floats]:
+        """The first row that starts with `typed`, and from it on the estimates by word and casing."""
+        prefix = typed.lower().encode(errors="replace")
+        start, end = self._words.searchsorted([prefix, prefix + b"\xff"])
+        estimates = next_token.take(self._first[int(spaced), start:end]) * self._share[int(spaced), start:end]
+        if typed[:1].isupper():
+            estimates[:, 0] = 0
+        return start, estimates
+
+    def best(self, start: int, estimates: Floats, count: int) -> Iterator[tuple[str, float]]:
+        """The likeliest spellings, and their estimates."""
+        flat = estimates.ravel()
+        plausible = np.flatnonzero(flat > flat.max(initial=0) * 1e-4)
+        if len(plausible) > count:
+            plausible = plausible[np.argpartition(flat[plausible], -count)[-count:]]
+        for index in plausible.tolist():
+            row, casing = divmod(index, len(CASINGS))
+            yield CASINGS[casing](self._words[start + row].decode()), float(flat[index])
+
+    def _find(self, word: str) -> int | None:
+        encoded = word.encode(errors="replace")
+        row = int(self._words.searchsorted(encoded[: self._words.itemsize]))
+        return row if row < len(self._words) and self._words[row] == encoded else None
+
+
+_TABLES = ("words", "common", "first", "share", "opening", "inside")
+
+
+def _build(model: LanguageModel, folder: Path) -> None:
+    import wordfreq
+
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("large")["en"])
+    listed = [(word, 10 ** (-rarity / 100)) for rarity, band in enumerate(bands) for word in band]
+    words, frequencies = zip(
+        *sorted([pair for pair in listed if _WORD.fullmatch(pair[0])][:SIZE]), strict=True
+    )
+    odds = np.outer(frequencies, CASING_ODDS)
+    odds[[len(word) == 1 for word in words], -1] = 0  # "A" is counted once.
+
+    first = np.empty((2, *odds.shape), np.int32)
+    for row, word in enumerate(words):
+        if not row % 4000:
+            work.report("Indexing words", row, len(words))
+        first[:, row] = [[model.encode(space + casing(word))[0] for casing in CASINGS] for space in ("", " ")]
+    share = [odds / np.maximum(np.bincount(tokens.ravel(), odds.ravel())[tokens], 1e-30) for tokens in first]
+
+    inside = np.array([_is_lettered(piece) for piece in model.pieces])
+    spaced = np.array([piece[:1] == b" " and _is_lettered(piece[1:]) for piece in model.pieces])
+    clitic = np.array([bool(re.fullmatch(r"'[a-zA-Z]*|’".encode(), piece)) for piece in model.pieces])
+    tables = (
+        np.array([word.encode() for word in words]),
+        np.array(frequencies) >= COMMON,
+        first,
+        np.array(share, np.float32),
+        np.array([inside, spaced]),
+        np.flatnonzero(inside | clitic),
+    )
+    for name, table in zip(_TABLES, tables, strict=True):
+        np.save(folder / f"{name}.npy", table)
+
+
+def _is_lettered(piece: bytes) -> bool:
+    """Whether the piece starts with a letter, or with part of a character that may be one."""
+    first = piece.decode(errors="replace")[:1]
+    return first.isalpha() or (first == "\ufffd" and piece[0] not in b"\xc2\xe2\xf0")

@@ -1,0 +1,84 @@
+"""What the neural method keeps between requests, within a fixed number of bytes."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.resources import Resources
+
+if TYPE_CHECKING:
+    from engine.neural.language import State
+    from engine.predict.search import Position
+
+PRIMER_BYTES = 64 << 20
+SESSION_BYTES = 64 << 20
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Primer:
+    """A style, made ready. It holds nothing that was typed, so all who may use the style share it."""
+
+    root: "State"
+    """The model after reading the style's prompt."""
+    english: bool
+    owner: str | None
+    """The session whose private style this is."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.root.prefix.keys.nbytes + self.root.prefix.values.nbytes
+
+
+class Memory:
+    """Primers by style and positions by session. The least recently used go first."""
+
+    def __init__(self, _: Resources) -> None:
+        self._lock = threading.Lock()
+        self._primers: OrderedDict[str, Primer] = OrderedDict()
+        self._sessions: OrderedDict[str, tuple[Position, int]] = OrderedDict()
+        self._session_bytes = 0
+
+    def primer(self, style: str) -> Primer | None:
+        with self._lock:
+            if style in self._primers:
+                self._primers.move_to_end(style)
+            return self._primers.get(style)
+
+    def keep_primer(self, style: str, primer: Primer) -> None:
+        with self._lock:
+            self._primers[style] = primer
+            while len(self._primers) > 1 and sum(p.nbytes for p in self._primers.values()) > PRIMER_BYTES:
+                self._drop_primer(next(iter(self._primers)))
+
+    def take(self, session: str) -> "Position | None":
+        """Where the session left off. It is removed, so that two of its requests never share it."""
+        with self._lock:
+            return self._drop_session(session)
+
+    def keep(self, session: str, position: "Position") -> None:
+        size = position.nbytes
+        with self._lock:
+            self._drop_session(session)
+            if any(primer.root.prefix is position.state.prefix for primer in self._primers.values()):
+                self._sessions[session] = position, size
+                self._session_bytes += size
+            while self._session_bytes > SESSION_BYTES:
+                self._drop_session(next(iter(self._sessions)))
+
+    def forget(self, session: str) -> None:
+        with self._lock:
+            self._drop_session(session)
+            for style in [style for style, primer in self._primers.items() if primer.owner == session]:
+                self._drop_primer(style)
+
+    def _drop_session(self, session: str) -> "Position | None":
+        position, size = self._sessions.pop(session, (None, 0))
+        self._session_bytes -= size
+        return position
+
+    def _drop_primer(self, style: str) -> None:
+        """Its sessions go with it, or they would keep it in memory uncounted."""
+        prefix = self._primers.pop(style).root.prefix
+        for session in [name for name, (at, _) in self._sessions.items() if at.state.prefix is prefix]:
+            self._drop_session(session)

@@ -1,0 +1,132 @@
+"""The `neural` method: the language model, primed by the style, mixed with n-grams and the text so far."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from engine import text
+from engine.neural.language import LanguageModel
+from engine.neural.turns import turn
+from engine.predict.caret import Caret
+from engine.predict.lexicon import Lexicon
+from engine.predict.memory import Memory, Primer
+from engine.predict.prompts import prompt
+from engine.predict.search import Position, Search
+from engine.resources import Resources
+from engine.styles.stored import OpenStyle
+
+WINDOW = 300
+"""The model reads at least this many of the text's last bytes."""
+STRIDE = 200
+"""The window's start moves by this much at a time, so that its reading can be kept in between."""
+MAX_TOKENS = 160
+PROMPT_TOKENS = 160
+RECENT = 2000
+"""How many of the text's last characters lend their words."""
+REPEATS = 24
+SHORT_TEXT = 20
+"""Words added to the text's length, so that a few words do not share all of the repeats' weight."""
+REPEAT_BOOST = 20.0
+"""How much likelier than usual a word is guessed to be, once the text has used it."""
+TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.15
+
+
+class Weights(NamedTuple):
+    """Shares in the mixture. The model has the rest."""
+
+    ngrams: float
+    repeats: float
+
+    def mix(self, model: float, ngrams: float, repeats: float) -> float:
+        return (1 - self.ngrams - self.repeats) * model + self.ngrams * ngrams + self.repeats * repeats
+
+
+STARTER = Weights(0.05, 0.02)
+TRAINED = Weights(0.25, 0.02)
+FOREIGN = Weights(0.6, 0.03)
+
+
+class Predictor:
+    def __init__(self, resources: Resources) -> None:
+        self._model = resources.get(LanguageModel)
+        self._lexicon = resources.get(Lexicon)
+        self._memory = resources.get(Memory)
+
+    def rank(
+        self, style: OpenStyle, caret: Caret, top: int, allowed: Callable[[str], bool], session: str | None
+    ) -> list[tuple[str, float]]:
+        allowed = cache(allowed)
+        primer = self._primer(style, session)
+        context = style.model.context(caret.before)
+        counted = style.model.top(context, 2 * top if primer.english else 4 * top, caret.typed)
+        written, length = _written(caret)
+
+        with turn():  # One turn for all its passes, so that it waits behind a long job only once.
+            position = self._position(primer, caret, self._memory.take(session) if session else None)
+            search = Search(position, caret, allowed)
+            if primer.english:
+                search.propose_listed(top)
+            for word, _ in counted:
+                search.propose(caret.fit(style.model.cased(word)))
+            for spelling in list(dict.fromkeys(written))[:REPEATS]:
+                search.propose(spelling, REPEAT_BOOST)
+            found, rest = search.run(top, TOLERANCE_WHILE_TYPING if caret.typed else TOLERANCE)
+        if session:
+            self._memory.keep(session, position)
+
+        weights = FOREIGN if not primer.english else STARTER if style.starter else TRAINED
+        ngrams = style.model.probabilities(context, [text.key(word) for word, _ in found])
+        repeats = Counter(map(str.lower, written))
+        mixed = [
+            (word, weights.mix(probability, ngram, repeats[word.lower()] / (length + SHORT_TEXT)))
+            for (word, probability), ngram in zip(found, ngrams, strict=True)
+        ]
+        total = sum(probability for _, probability in mixed) + weights.mix(rest, 0, 0) if caret.typed else 1
+        ranked = [(caret.fit(word), p / total) for word, p in sorted(mixed, key=lambda pair: -pair[1]) if p]
+        return [pair for pair in ranked if pair[0] != caret.typed] or ranked
+
+    def _primer(self, style: OpenStyle, session: str | None) -> Primer:
+        if primer := self._memory.primer(style.identity):
+            return primer
+        root = self._model.read(self._model.encode(prompt(style))[-PROMPT_TOKENS:])
+        commonest = [word for word, _ in style.model.top((), 100)]
+        english = 2 * sum(map(self._lexicon.is_common, commonest)) >= len(commonest)
+        primer = Primer(root, english, session if style.private else None)
+        self._memory.keep_primer(style.identity, primer)
+        return primer
+
+    def _position(self, primer: Primer, caret: Caret, last: Position | None) -> Position:
+        """The model at the caret. It reads only what it had not read at `last`."""
+        window = _window(caret.before)
+        spaced = window.endswith(" ")
+        tokens = tuple(self._model.encode(window.rstrip(" "))[-MAX_TOKENS:])
+        state = primer.root
+        if last and last.state.prefix is state.prefix:
+            for known in last.state.branch():
+                if tokens[:1] != (known.token,):
+                    break
+                state, tokens = known, tokens[1:]
+            if state is last.state:
+                if not tokens and spaced == last.spaced:
+                    return last
+                state, tokens = last.nearest(tokens)
+        return Position(self._model, self._lexicon, self._model.extend([(state, tokens)])[0], spaced)
+
+
+def _window(before: str) -> str:
+    """The end of the text, with the plain spaces and apostrophes that the model knows best."""
+    data = before.encode(errors="replace")
+    start = max(0, len(data) - WINDOW) // STRIDE * STRIDE
+    window = data[start:].decode(errors="ignore")
+    if start:
+        window = re.sub(r"^\S{,30}\s", "", window)
+    return re.sub(r"[^\S\n]+", " ", window.replace("\r", "").replace("’", "'")).lstrip()
+
+
+def _written(caret: Caret) -> tuple[list[str], int]:
+    """The text's recent words that could fill the caret, the latest first, and how many words it has."""
+    words = [form for form in text.forms(caret.before[-RECENT:]) if text.is_word(form)]
+    prefix = caret.prefix
+    return [word for word in reversed(words) if word.lower().startswith(prefix)], len(words)
