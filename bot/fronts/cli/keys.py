@@ -1,0 +1,66 @@
+"""`frostline keys`: who may use the plugin server."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import click
+
+from bot.core.config import Config
+from bot.fronts.cli.shared import current_config
+from bot.fronts.web import sign_in_link
+from bot.store import Database, Users
+from bot.store.keys import Keys
+from engine import Engine
+
+T = TypeVar("T")
+
+
+@click.group()
+def keys() -> None:
+    """Create, list and revoke API keys. A running server follows each change at once."""
+
+
+@keys.command()
+@click.argument("name")
+@click.option("--link", is_flag=True, help="Print a link that signs a browser in with the key.")
+def create(name: str, link: bool) -> None:
+    """Print a new key. It is shown only this once, and has a history of its own."""
+    config = current_config()
+    secret = _run(config, lambda database: Keys(database).create(name))
+    click.echo(sign_in_link(config.server.host, config.server.port, secret) if link else secret)
+
+
+@keys.command("list")
+def list_keys() -> None:
+    """Show the names of the keys in use, and when they were made."""
+    found = [key for key in _run(current_config(), lambda database: Keys(database).all()) if not key.revoked]
+    for key in found:
+        click.echo(f"{key.name:{max(len(key.name) for key in found)}}  {key.created:%Y-%m-%d %H:%M} UTC")
+    if not found:
+        click.echo("There are no keys. Make one with `frostline keys create NAME`.", err=True)
+
+
+@keys.command()
+@click.argument("name")
+@click.option("--erase", is_flag=True, help="Also erase its history, settings and private styles.")
+def revoke(name: str, erase: bool) -> None:
+    """Turn a key off for good."""
+    config = current_config()
+
+    async def turn_off(database: Database) -> None:
+        revoked = await Keys(database).revoke(name)
+        for key in revoked if erase else ():
+            await Users(database).forget(key.user)
+            Engine(config).delete_styles(key.user)
+
+    _run(config, turn_off)
+    click.echo(f"Revoked `{name}`{' and erased its data' if erase else ''}.", err=True)
+
+
+def _run(config: Config, step: Callable[[Database], Awaitable[T]]) -> T:
+    async def opened() -> T:
+        async with Database.open(config.database) as database:
+            return await step(database)
+
+    return asyncio.run(opened())

@@ -1,0 +1,1 @@
+"""The plugin server's HTTP side: an ASGI application around the core."""

@@ -1,0 +1,71 @@
+"""Puts the routes together behind the gate."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from bot.core.app import App
+from bot.fronts.http.commands import PREFIX, Commands
+from bot.fronts.http.errors import refusal
+from bot.fronts.http.gate import Gate
+from bot.fronts.http.metrics import Metrics
+from bot.fronts.http.openapi import openapi_schema
+from bot.fronts.http.page import add_page
+from bot.fronts.http.routes import fixed_routes
+from bot.store.keys import Keys
+from engine import FrostlineError, InputError
+
+
+def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASGIApp:
+    commands = Commands(app)
+    api = FastAPI(
+        title="Frostline",
+        version=version("frostline"),
+        description="Every command of the bot, built in or from a plugin.",
+        openapi_url=None,
+        redirect_slashes=False,
+        strict_content_type=False,  # It guards cookies, and a key is never sent unasked.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        exception_handlers=dict.fromkeys((FrostlineError, RequestValidationError, HTTPException), _explain),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    api.include_router(fixed_routes(app))
+    api.router.routes += [Route(PREFIX + "{name}", commands, methods=["POST"]), *other_fronts]
+    add_page(api)
+
+    @api.get("/metrics", response_class=PlainTextResponse)
+    async def read_metrics() -> Response:
+        """Metrics in Prometheus's text format."""
+        return metrics.response()
+
+    @api.get("/openapi.json", include_in_schema=False)
+    async def read_schema() -> Response:
+        return JSONResponse(openapi_schema(api, app.registry))
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        """Commands skip FastAPI's middleware and routing, which they have no use for."""
+        is_command = scope["method"] == "POST" and scope["path"].startswith(PREFIX)
+        await (commands if is_command else api)(scope, receive, send)
+
+    return Gate(route, Keys(app.database), app.config.server, metrics.count_response)
+
+
+async def _explain(_: Request, error: Exception) -> Response:
+    """FastAPI's own refusals, in the form that all others have."""
+    match error:
+        case FrostlineError():
+            return refusal(error)
+        case RequestValidationError():
+            problems = (f"`{'.'.join(map(str, each['loc']))}`: {each['msg']}." for each in error.errors())
+            return refusal(InputError(" ".join(problems).encode(errors="replace").decode()))
+        case HTTPException(status_code=400):
+            return refusal(InputError("The body is not JSON in UTF-8."))
+        case HTTPException():
+            message = f"{error.detail}. GET /openapi.json lists the paths and their methods."
+            return JSONResponse({"error": message}, error.status_code, error.headers)
+    raise error

@@ -1,0 +1,123 @@
+"""What every request passes first: its key, its rate limit and its size, in that order."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from bot.core.config import Server
+from bot.core.rate_limit import RateLimiter
+from bot.fronts.http.errors import KeyRefusedError, refusal
+from bot.store.keys import Keys
+from engine import FrostlineError
+from engine.errors import TooLargeError
+
+log = logging.getLogger(__name__)
+
+OPEN_PATHS = frozenset({"/", "/healthz", "/telegram"})
+"""These, and the page's files, need no key. Telegram's webhook has a secret of its own."""
+OPEN_FOLDER = "/static/"
+OPEN_BODY_MB = 1
+LINGER_SECONDS = 5
+
+
+class Gate:
+    """Sets `scope["user"]` and hands on the whole body as one message.
+
+    This is plain ASGI because FastAPI's dependencies cost more than a prediction does.
+    """
+
+    def __init__(self, inner: ASGIApp, keys: Keys, settings: Server, count: Callable[[int], None]) -> None:
+        self._inner = inner
+        self._keys = keys
+        self._settings = settings
+        self._count = count
+        self._rates = RateLimiter()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = time.perf_counter()
+
+        async def observed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                self._count(message["status"])
+                if log.isEnabledFor(logging.DEBUG):
+                    _log(scope, message["status"], time.perf_counter() - started)
+            await send(message)
+
+        try:
+            body = await self._admit(scope, receive)
+        except FrostlineError as error:
+            await _turn_away(refusal(error), receive, observed)
+        except ClientDisconnect:
+            return
+        else:
+            await self._inner(scope, _replay(body, receive), observed)
+
+    async def _admit(self, scope: Scope, receive: Receive) -> bytes:
+        headers = dict(scope["headers"])
+        if scope["path"] in OPEN_PATHS or scope["path"].startswith(OPEN_FOLDER):
+            megabytes = OPEN_BODY_MB
+        else:
+            megabytes = self._settings.max_body_mb
+            scope["user"] = self._identify(headers.get(b"authorization", b""))
+            if self._settings.requests_per_minute:
+                self._rates.spend(scope["user"], self._settings.requests_per_minute)
+        return await _read(receive, int(headers.get(b"content-length", 0)), megabytes)
+
+    def _identify(self, authorization: bytes) -> str:
+        scheme, _, secret = authorization.decode("latin-1").partition(" ")
+        if scheme.lower() != "bearer":
+            raise KeyRefusedError(
+                "Send a key as `Authorization: Bearer KEY`. `frostline keys create NAME` makes one."
+            )
+        if user := self._keys.user(secret.strip()):
+            return user
+        raise KeyRefusedError("The key is wrong or revoked. `frostline keys create NAME` makes a new one.")
+
+
+async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:
+    """The body, of which nothing past the limit is kept, and nothing at all if it is `declared` too large."""
+    chunks, size, more = [], 0, True
+    while max(declared, size) <= megabytes << 20:
+        if not more:
+            return b"".join(chunks)
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        chunks.append(message["body"])
+        size, more = size + len(message["body"]), message["more_body"]
+    raise TooLargeError(f"The body is over the limit of {megabytes} MB. Send it in parts.")
+
+
+def _replay(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again
+
+
+async def _turn_away(response: Response, receive: Receive, send: Send) -> None:
+    """Answer at once, but let the client finish sending: many read nothing until they have."""
+    await send(
+        {"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers}
+    )
+    await send({"type": "http.response.body", "body": response.body, "more_body": True})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})
+
+
+def _log(scope: Scope, status: int, seconds: float) -> None:
+    """A path is the client's own text, so it is logged only when it led somewhere."""
+    path = scope["path"] if status < 400 or status == 422 else "-"
+    fields = {"path": path, "status": status, "ms": round(seconds * 1000, 1), "user": scope.get("user")}
+    log.debug("%s %s %d", scope["method"], path, status, extra={"fields": fields})

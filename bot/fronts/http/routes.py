@@ -1,0 +1,93 @@
+"""The routes that are the same whatever plugins are loaded."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.contract.context import HistoryEntry
+from bot.contract.spec import CommandSpec
+from bot.contract.validation import suggest
+from bot.core.app import App
+from bot.fronts.http.errors import Error
+from engine import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    status: str
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    commands: list[CommandSpec]
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryPage:
+    entries: list[HistoryEntry]
+    more: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StyleName:
+    name: str
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Styles:
+    style: str
+    """The chosen one; empty while each command uses its own default."""
+    styles: list[StyleName]
+
+
+class StyleChoice(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    style: Annotated[str, Field(max_length=200, description="A listed name, or empty for the default.")]
+
+
+def fixed_routes(app: App) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/healthz", responses={503: {"model": Error}}, openapi_extra={"security": []})
+    async def health() -> Health:
+        """Whether the server answers and can read its database."""
+        app.database.lookup("SELECT 1 FROM api_keys LIMIT 1")
+        return Health("ok")
+
+    @router.get("/v1/commands")
+    async def list_commands() -> Listing:
+        """The commands that can be used now, each with its request's schema."""
+        return Listing(app.registry.specs())
+
+    @router.get("/v1/history")
+    async def read_history(
+        request: Request,
+        skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+        limit: Annotated[int, Query(ge=1, le=100)] = 20,
+    ) -> HistoryPage:
+        """This key's past requests, newest first."""
+        found = await app.users.history(request.user, skip, limit + 1)
+        return HistoryPage(found[:limit], more=len(found) > limit)
+
+    @router.get("/v1/style")
+    async def read_style(request: Request) -> Styles:
+        """This key's style, and those that it may choose."""
+        found = await asyncio.to_thread(app.engine.styles, request.user)
+        return Styles(app.users.style(request.user), [StyleName(each.name, each.private) for each in found])
+
+    @router.put("/v1/style")
+    async def choose_style(request: Request, choice: StyleChoice) -> Styles:
+        """Set the style for this key's requests that name none."""
+        offered = (await read_style(request)).styles
+        names = [each.name for each in offered]
+        if choice.style and choice.style not in names:
+            raise InputError(f"There is no style `{choice.style}`. {suggest(choice.style, names)}".rstrip())
+        await app.users.choose_style(request.user, choice.style)
+        return Styles(choice.style, offered)
+
+    return router
