@@ -7,8 +7,10 @@ _START = re.compile(r"^\*\*\* ?START OF.*$", re.M)
 _SECTION_BREAK = re.compile(r"\n{3,}")
 _MARKUP = re.compile(r"\[Illustration[^\]]*\]|\[\d+\]|_")
 _OPENING_CAPITALS = re.compile(r"^(\W*(?:[AIO] )?)([A-Z][A-Z']+)\b")
-_DEDICATION = re.compile(r"\(_.*_\)")
-_FRONT_MATTER = re.compile(r"CONTENTS|Produced by|By Robert Frost|ROBERT FROST|HENRY HOLT|WHO LEAST NEED")
+_SUBTITLE = re.compile(r"\(_.*_\)|_?Circa \d+_?")
+_FRONT_MATTER = re.compile(
+    r"CONTENTS|Produced by|By Robert Frost|ROBERT FROST|HENRY HOLT|WHO LEAST|VERMONT AND"
+)
 _PAGE_NUMBER = re.compile(r" {3,}\d+$", re.M)
 
 
@@ -31,7 +33,7 @@ def _is_heading(line: str) -> bool:
     """Verse is indented, and has small letters."""
     if not line:
         return False
-    return not line.startswith(" ") or line == line.upper() or bool(_DEDICATION.fullmatch(line.strip()))
+    return not line.startswith(" ") or line == line.upper() or bool(_SUBTITLE.fullmatch(line.strip()))
 
 
 def _in_sentence_case(opening: re.Match[str]) -> str:

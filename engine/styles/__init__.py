@@ -26,6 +26,10 @@ class StyleInfo:
     name: str
     kind: Literal["built-in", "shared", "private"]
 
+    @property
+    def private(self) -> bool:
+        return self.kind == "private"
+
 
 @dataclass(frozen=True, slots=True)
 class Trained:
@@ -36,6 +40,16 @@ class Trained:
     """Whether a style of that name was there before."""
     skipped: list[str]
     """Files in folders and zips that were of no readable kind."""
+
+    def summary(self) -> str:
+        verb = "Retrained" if self.replaced else "Trained"
+        return f"{verb} {self.name} on {self.words:,} words, {self.distinct_words:,} of them distinct."
+
+    def note(self) -> str:
+        if not self.skipped:
+            return ""
+        more = f" and {len(self.skipped) - 3:,} more" if len(self.skipped) > 3 else ""
+        return f"Left out, as neither text nor CSV nor an export: {', '.join(self.skipped[:3])}{more}."
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The built-in styles: made from a catalogue corpus when it is present, and until then from a starter text."""
+"""The built-in styles: from a catalogue corpus once it is present, and until then from a starter text."""
 
 import zlib
 from collections.abc import Iterator

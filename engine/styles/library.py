@@ -10,7 +10,7 @@ from engine.corpus import catalogue
 from engine.errors import InputError, UnavailableError
 from engine.resources import Resources
 from engine.styles import Style, builtin, list_styles
-from engine.styles.shelf import MAX_NAME_LENGTH, Shelf, normal
+from engine.styles.shelf import Shelf, normal, unknown
 from engine.styles.stored import OpenStyle, open_archive
 
 MAX_OPEN = 16
@@ -34,10 +34,7 @@ def open_style(
     found = library.find(wanted) or (library.find(fallback) if wanted.optional else None)
     if found:
         return found
-    if source := builtin.STYLES.get(normal(wanted.name)):
-        raise catalogue.missing(source.corpus)
-    names = ", ".join(info.name for info in list_styles(resources, wanted.owner))
-    raise InputError(f"There is no style “{wanted.name[:MAX_NAME_LENGTH]}”. Use one of: {names}.")
+    raise unknown(wanted.name, (info.name for info in list_styles(resources, wanted.owner)))
 
 
 class Library:

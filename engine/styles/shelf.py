@@ -4,18 +4,22 @@ import hashlib
 import os
 import shutil
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from engine import work
-from engine.errors import InputError, UnavailableError
+from engine.corpus import catalogue
+from engine.errors import FrostlineError, InputError, UnavailableError
+from engine.resources import publish
 from engine.settings import Settings
-from engine.styles import Style
+from engine.styles import Style, builtin
 
 SUFFIX = ".style"
 MAX_NAME_LENGTH = 32
+DEFAULT = "default"
+"""What users say to choose no style."""
 
 
 def normal(name: str) -> str:
@@ -32,6 +36,28 @@ def is_name(name: str) -> bool:
     )
 
 
+def trainable(name: str) -> str:
+    """The name under which a style would be stored."""
+    name = normal(name)
+    if name in builtin.STYLES or name == DEFAULT:
+        raise InputError(f"“{name}” is a built-in style. Choose another name.")
+    if not is_name(name):
+        raise InputError(f"Name the style in one word of up to {MAX_NAME_LENGTH} letters, digits, - and _.")
+    return name
+
+
+def unknown(name: str, names: Iterable[str]) -> FrostlineError:
+    """Why a style is not among the `names` that can be used."""
+    if source := builtin.STYLES.get(normal(name)):
+        return catalogue.missing(source.corpus)
+    return InputError(f"There is no style “{name[:MAX_NAME_LENGTH]}”. Use one of: {', '.join(names)}.")
+
+
+def verify(path: Path) -> None:
+    """Raise `UnavailableError` if the file is not a whole style."""
+    identity(path)
+
+
 def identity(path: Path) -> str:
     """A hash of what the style in this file was made from."""
     from engine.styles.stored import open_archive
@@ -45,18 +71,17 @@ class Shelf:
         self._quota = settings.styles.per_user
 
     def path(self, name: str, owner: str | None) -> Path:
-        name = normal(name)
-        if not is_name(name):
-            raise InputError(
-                f"A style's name is one word of up to {MAX_NAME_LENGTH} letters and digits, which may hold - and _."
-            )
-        return self._folder(owner) / (name + SUFFIX)
+        return self._folder(owner) / (trainable(name) + SUFFIX)
+
+    def files(self) -> list[Path]:
+        """Every trained style, whoever owns it."""
+        return sorted(self._root.rglob(f"*{SUFFIX}"))
 
     def find(self, style: Style) -> Path | None:
         """The owner's own style of that name, or else the shared one."""
-        if not is_name(normal(style.name)):
+        if not is_name(name := normal(style.name)):
             return None
-        paths = (self.path(style.name, owner) for owner in dict.fromkeys([style.owner, None]))
+        paths = (self._folder(owner) / (name + SUFFIX) for owner in dict.fromkeys([style.owner, None]))
         return next(filter(Path.is_file, paths), None)
 
     def is_private(self, path: Path) -> bool:
@@ -77,10 +102,8 @@ class Shelf:
             try:
                 with open(draft, "w+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                     yield file
-                    file.flush()
-                    os.fsync(file.fileno())
                 work.checkpoint()
-                draft.replace(path)
+                publish(draft, path)
             finally:
                 draft.unlink(missing_ok=True)
                 _remove_if_empty(path.parent)

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine import work
 from engine.corpus.reading import Reader
-from engine.errors import InputError, TooLargeError
+from engine.errors import TooLargeError
 from engine.files import File
 from engine.ngram import Model
 from engine.ngram.archive import VERSION, Writer
@@ -18,9 +18,9 @@ from engine.ngram.model import WHOLE
 from engine.ngram.train import write_model
 from engine.resources import Resources
 from engine.settings import Settings
-from engine.styles import Trained, builtin
+from engine.styles import Trained
 from engine.styles.library import Library
-from engine.styles.shelf import Shelf, normal
+from engine.styles.shelf import Shelf, trainable
 from engine.styles.stored import open_archive
 
 KEPT_TEXT_BYTES = 16_000_000
@@ -40,9 +40,7 @@ def unpacked_limit(settings: Settings, sources: Sequence[File | Path], owner: st
 def train(
     resources: Resources, name: str, owner: str | None, reader: Reader, order: int, min_count: int
 ) -> Trained:
-    name = normal(name)
-    if name in builtin.STYLES:
-        raise InputError(f"“{name}” is a built-in style. Choose another name.")
+    name = trainable(name)
     shelf = Shelf(resources.settings)
     path = shelf.path(name, owner)
     with shelf.writing(name, owner) as file:

@@ -1,0 +1,106 @@
+"""Choosing a style, and making a private one from a file."""
+
+from typing import Annotated
+
+from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
+from engine.styles import StyleInfo
+from engine.styles.shelf import DEFAULT, normal, trainable, unknown
+
+ROW = 3
+MAX_BUTTONS = 60
+PLAIN = {"delete": None, "confirm": False}
+"""A button keeps the options of the request before it, unless it resets them."""
+
+
+class Styles(Reply):
+    current: str
+    styles: list[StyleInfo]
+
+
+@command(examples={"": None, "news": None}, history=False)
+def style(
+    ctx: Context,
+    text: str = "",
+    delete: Annotated[str | None, Field(description="Erase this private style of yours.")] = None,
+    confirm: Annotated[bool, Field(description="Erase it without asking first.")] = False,
+) -> Styles:
+    """Choose the style to write in.
+
+    Give its name, or none to see them all. `default` lets each command use its own.
+    """
+    if delete is not None:
+        return _delete(ctx, normal(delete), confirm)
+    if not (name := normal(text)):
+        return _menu(ctx, ctx.chosen_style)
+    chosen = "" if name == DEFAULT else name
+    names = [info.name for info in ctx.engine.styles(ctx.style().owner)]
+    if chosen and chosen not in names:
+        raise unknown(name, names)
+    ctx.account.choose_style(chosen)
+    return _menu(ctx, chosen)
+
+
+def _menu(ctx: Context, chosen: str, news: str = "") -> Styles:
+    styles = ctx.engine.styles(ctx.style().owner)
+    names = [info.name for info in styles]
+    current = chosen if chosen in names else DEFAULT
+    usual = f" ({ctx.engine.settings.styles.default}, and frost for poems)" if current == DEFAULT else ""
+    lines = [f"{news}Your style is {current}{usual}."]
+    if not ctx.chat or len(names) > MAX_BUTTONS:
+        lines += [f"{info.name} ({info.kind})" for info in styles]
+    if not ctx.chat:
+        return Styles("\n".join(lines), current=current, styles=styles)
+    own = [info.name for info in styles if info.private]
+    shown = [*[name for name in names if name not in own][:MAX_BUTTONS], *own, DEFAULT]
+    choices = [Button(name, text=name, options=PLAIN, selected=name == current) for name in shown]
+    rows = [choices[start : start + ROW] for start in range(0, len(choices), ROW)]
+    rows += [[Button(f"Delete {name}", text="", options={"delete": name, "confirm": False})] for name in own]
+    note = "To make your own, send a text file with /train NAME." if ctx.private and not own else ""
+    return Styles("\n".join(lines), current=current, styles=styles, buttons=rows, note=note)
+
+
+def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
+    if not ctx.private:
+        raise InputError("Private styles are deleted in a private chat.")
+    styles = ctx.engine.styles(ctx.user)
+    if StyleInfo(name, "private") not in styles:
+        raise InputError("You have no private style of that name. /style lists yours.")
+    if ctx.chat and not confirmed:
+        buttons = [[Button("Erase it", options={"confirm": True}), Button("Keep it", text="", options=PLAIN)]]
+        question = f"Erase {name} and the text it learnt from? That cannot be undone."
+        return Styles(question, current=ctx.chosen_style or DEFAULT, styles=styles, buttons=buttons)
+    ctx.engine.delete_styles(ctx.user, name)
+    chosen = "" if ctx.chosen_style == name else ctx.chosen_style
+    ctx.account.choose_style(chosen)
+    return _menu(ctx, chosen, f"Erased {name}. ")
+
+
+@command(
+    examples={"letters": None},
+    prompt="Send a name for your new style, in one word.",
+    files=(".txt", ".text", ".md", ".csv", ".tsv", ".json", ".zip"),
+    deadline=300,
+    private=True,
+    history=False,
+)
+def train(
+    ctx: Context,
+    text: str,
+    file: File | None = None,
+    author: Annotated[str | None, Field(description="Use only this person's messages in an export.")] = None,
+    label: Annotated[str | None, Field(description="Use only the CSV rows with this label.")] = None,
+    column: Annotated[str | None, Field(description="The heading of a CSV file's text column.")] = None,
+) -> Reply:
+    """Make a private style from your own text.
+
+    Send a file with the caption `/train NAME`: plain text, CSV, Telegram's result.json, or a zip of those.
+    Only you can use the style, and /style deletes it.
+    """
+    name = trainable(text)
+    if file is None:
+        if not ctx.chat:
+            raise InputError("Attach the file to learn from.")
+        return Reply(f"Now send the file to learn {name} from.", follow_up=Action(text=name))
+    trained = ctx.engine.train(name, [file], ctx.user, column=column, label=author or label)
+    use = Button(f"Write in {trained.name}", command="style", text=trained.name, replace=False)
+    return Reply(trained.summary(), note=trained.note(), buttons=[[use]] if ctx.chat else [])
