@@ -144,10 +144,10 @@ class FakeTelegram(Methods):
 def _post(url, secret, update):
     address = urlsplit(url)
     headers = {"Content-Type": "application/json", "X-Telegram-Bot-Api-Secret-Token": secret}
-    with suppress(OSError, http.client.HTTPException):
-        with closing(http.client.HTTPConnection(address.netloc, timeout=30)) as connection:
-            connection.request("POST", address.path, json.dumps(update), headers)
-            return connection.getresponse().status // 100 == 2
+    connection = http.client.HTTPConnection(address.netloc, timeout=30)
+    with suppress(OSError, http.client.HTTPException), closing(connection):
+        connection.request("POST", address.path, json.dumps(update), headers)
+        return connection.getresponse().status // 100 == 2
     return False
 
 

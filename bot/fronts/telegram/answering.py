@@ -1,0 +1,71 @@
+"""Runs requests for the front: a bounded number at once, with their files fetched."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from telegram.error import TelegramError
+
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
+from bot.core.app import App
+from bot.core.dispatcher import TEXT_FILES, Caller
+from bot.fronts.telegram.api import Api
+from bot.fronts.telegram.exchange import Exchange
+from bot.fronts.telegram.incoming import Attachment, Incoming
+from bot.fronts.telegram.trials import Trials
+from engine import File, Progress, UnavailableError
+from engine.errors import TooLargeError
+
+MAX_DOWNLOAD = 20 * 2**20
+
+
+def takes_file(spec: CommandSpec, file: File) -> bool:
+    return file.suffix in (spec.files or (TEXT_FILES if spec.text != "none" else ()))
+
+
+class Answering:
+    def __init__(self, app: App, api: Api, trials: Trials) -> None:
+        self._app = app
+        self._api = api
+        self._trials = trials
+        # Stored updates wait here, and so leave the dispatcher room for the other fronts. Long jobs
+        # have a queue of their own, or enough of them would shut the quick ones out.
+        share = max(1, app.config.limits.max_requests // 4)
+        self._quick, self._long = asyncio.Semaphore(share), asyncio.Semaphore(share)
+
+    async def in_chat(
+        self, exchange: Exchange, incoming: Incoming, on_progress: Callable[[Progress], None]
+    ) -> Reply:
+        request, deaths, registry = exchange.request, incoming.deaths, self._app.registry
+        spec = registry[request.command].spec if request.command in registry else None
+        # A backlog built up at the pace of the downtime, not of its users.
+        per_minute = self._app.config.telegram.requests_per_minute if deaths is None else 0
+        caller = Caller(exchange.user, private=exchange.place.private, chat=True, per_minute=per_minute)
+        async with self._slot(spec, request):
+            if spec and request.file and exchange.attachment and takes_file(spec, request.file):
+                request = request.model_copy(update={"file": await self._fetch(exchange.attachment)})
+            async with nullcontext() if deaths is None else self._trials.watching(incoming.id, deaths):
+                return await self._app.dispatcher.dispatch(
+                    request, caller, exchange=exchange.row, on_progress=on_progress
+                )
+
+    async def inline(self, spec: CommandSpec, request: Request, caller: Caller) -> Reply:
+        async with self._slot(spec, request):
+            return await self._app.dispatcher.dispatch(request, caller)
+
+    def _slot(self, spec: CommandSpec | None, request: Request) -> asyncio.Semaphore:
+        return self._long if request.file or (spec and spec.deadline > DEFAULT_DEADLINE) else self._quick
+
+    async def _fetch(self, attachment: Attachment) -> File:
+        name = attachment.name[:100]
+        if attachment.size > MAX_DOWNLOAD:
+            raise TooLargeError(
+                f"{name} is over 20 MB, the most that Telegram gives a bot. Send it in parts."
+            )
+        try:
+            return File(name=attachment.name, data=await self._api.download(attachment.file_id))
+        except TelegramError as error:
+            reason = self._api.describe(error)
+            raise UnavailableError(f"Telegram did not hand over {name} ({reason}). Send it again.") from None

@@ -1,0 +1,181 @@
+"""The front's life: connect, finish the backlog, take updates by polling or webhook, and stop in order."""
+
+import asyncio
+import hmac
+import json
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from http import HTTPStatus
+from typing import Any, NoReturn
+
+from filelock import FileLock, Timeout
+from telegram import User
+from telegram.constants import BotCommandLimit
+from telegram.error import BadRequest, TelegramError
+
+from bot.core.app import App
+from bot.core.config_file import ConfigError
+from bot.fronts.telegram.answering import Answering
+from bot.fronts.telegram.api import BAD_TOKEN, Api
+from bot.fronts.telegram.chats import Chats
+from bot.fronts.telegram.inline import Inline
+from bot.fronts.telegram.intake import KINDS, Intake
+from bot.fronts.telegram.lanes import Lanes
+from bot.fronts.telegram.patience import LONGEST_PAUSE, Tasks, once_stored
+from bot.fronts.telegram.refusals import Refusals
+from bot.fronts.telegram.trials import Trials
+from bot.store import StoreError
+from bot.store.telegram import TelegramStore
+from engine import UnavailableError
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 5.0
+KEEP_DAYS = 7
+"""How long buttons work, unless history is kept for less."""
+
+
+@asynccontextmanager
+async def run_telegram(app: App, token: str) -> AsyncIterator["TelegramFront"]:
+    """Serve Telegram in the background. Entering does not wait for the network."""
+    async with AsyncExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(app.config.data_dir / "telegram.lock", blocking=False))
+        except Timeout:  # Both processes would answer the backlog.
+            raise UnavailableError(
+                f"Another Frostline is serving Telegram from {app.config.data_dir}. Stop it first."
+            ) from None
+        api = Api(app.config, token)
+        stack.push_async_callback(api.close)
+        front = TelegramFront(app, api)
+        stack.push_async_callback(front.close)
+        yield front
+
+
+class TelegramFront:
+    def __init__(self, app: App, api: Api) -> None:
+        self._app, self._settings, self._api = app, app.config.telegram, api
+        days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
+        self._store = TelegramStore(app.database, api.bot_id, days * 86_400)
+        self._intake: Intake | None = None
+        self._lanes: Lanes | None = None
+        self._duties, self._errands = Tasks(), Tasks()
+        self._failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        for duty in (self._serve(), self._watch_token(), self._keep_menu(), self._keep_tidy()):
+            self._duties.start(self._guard(duty))
+
+    @property
+    def backlog(self) -> int:
+        """Stored updates that are not yet answered."""
+        return len(self._lanes or ())
+
+    async def failed(self) -> NoReturn:
+        """Wait for a failure that only the operator can mend, such as a rejected token, and raise it."""
+        raise await asyncio.shield(self._failure)
+
+    def admits(self, secret: str | None) -> bool:
+        """Whether a webhook call with this X-Telegram-Bot-Api-Secret-Token header comes from Telegram."""
+        expected = self._settings.webhook_secret
+        if not (self._settings.webhook_url and expected and secret and secret.isascii()):
+            return False
+        return hmac.compare_digest(secret, expected.get_secret_value())
+
+    async def receive(self, secret: str | None, body: bytes) -> int:
+        """The status for a webhook call. It is 200 only once the update is stored."""
+        if not self.admits(secret):
+            return HTTPStatus.FORBIDDEN
+        try:
+            update = json.loads(body)
+            if type(update["update_id"]) is not int or not 0 <= update["update_id"] < 2**53:
+                return HTTPStatus.BAD_REQUEST
+        except (ValueError, TypeError, KeyError, RecursionError):
+            return HTTPStatus.BAD_REQUEST
+        if not self._intake:
+            return HTTPStatus.SERVICE_UNAVAILABLE
+        try:  # If the caller hangs up, what has been stored must still be queued.
+            await asyncio.shield(self._errands.start(self._intake.accept([update])))
+        except StoreError as error:
+            log.error("An update was not stored, so Telegram will send it again. %s", error)
+            return HTTPStatus.SERVICE_UNAVAILABLE
+        return HTTPStatus.OK
+
+    async def close(self) -> None:
+        self._intake = None
+        await self._duties.close()
+        if self._lanes is not None:
+            await self._lanes.close(GRACE_SECONDS)
+        await self._errands.close(1)
+
+    async def _guard(self, duty: Coroutine[Any, Any, None]) -> None:
+        try:
+            await duty
+        except Exception as error:
+            if isinstance(error, TelegramError):
+                error = UnavailableError(f"Telegram refused to serve the bot: {self._api.describe(error)}.")
+            if not self._failure.done():
+                self._failure.set_result(error)
+
+    async def _serve(self) -> None:
+        app, api, store = self._app, self._api, self._store
+        me = User.de_json(await api.call("getMe"))
+        answering, refusals = Answering(app, api, Trials(store)), Refusals(api)
+        inline = Inline(app, api, answering, self._errands)
+        self._lanes = Lanes(Chats(app, api, me, store, answering, refusals).handle)
+        intake = Intake(self._settings, me, store, self._lanes, inline, refusals, self._errands)
+        await once_stored(intake.recover)
+        self._intake = intake
+        log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
+        if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
+            try:
+                await api.call(
+                    "setWebhook", url=url, secret_token=secret.get_secret_value(), allowed_updates=KINDS
+                )
+            except BadRequest as error:
+                raise ConfigError(
+                    f"Telegram refused `telegram.webhook_url`: {api.describe(error)}."
+                ) from None
+        else:
+            await api.call("deleteWebhook")
+            await self._poll(intake)
+
+    async def _poll(self, intake: Intake) -> None:
+        offset = None
+        while True:
+            try:
+                updates = await self._api.poll(offset, KINDS)
+            except TelegramError as error:
+                log.error("Telegram's getUpdates keeps failing. %s", self._api.describe(error))
+                await asyncio.sleep(LONGEST_PAUSE)
+                continue
+            await once_stored(partial(intake.accept, updates))
+            # After a quiet week the ids start afresh, and an old offset would confirm them unseen.
+            offset = updates[-1]["update_id"] + 1 if updates else None
+
+    async def _watch_token(self) -> None:
+        await self._api.rejected.wait()
+        raise ConfigError(BAD_TOKEN)
+
+    async def _keep_menu(self) -> None:
+        registry, changed = self._app.registry, asyncio.Event()
+        registry.listeners.append(changed.set)
+        try:
+            while True:
+                changed.clear()
+                commands = [
+                    {"command": spec.name, "description": spec.summary[: BotCommandLimit.MAX_DESCRIPTION]}
+                    for spec in registry.specs()[: BotCommandLimit.MAX_COMMAND_NUMBER]
+                ]
+                try:
+                    await self._api.call("setMyCommands", commands=commands)
+                except TelegramError as error:
+                    log.warning("The command menu was not updated. %s", self._api.describe(error))
+                await changed.wait()
+        finally:
+            registry.listeners.remove(changed.set)
+
+    async def _keep_tidy(self) -> None:
+        while True:
+            await once_stored(self._store.expire)
+            await asyncio.sleep(3600)

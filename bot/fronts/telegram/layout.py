@@ -1,0 +1,86 @@
+"""A reply as pieces that each fit one message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from telegram.constants import MessageLimit
+
+from bot.contract.reply import Mark, Reply
+from bot.fronts.telegram.entities import drawable, muted_mentions
+from engine import File
+
+MAX_IN_MESSAGES = 16_000
+"""A longer answer comes as a file."""
+MAX_LENGTH = int(MessageLimit.MAX_TEXT_LENGTH)
+MAX_MARKS = int(MessageLimit.MESSAGE_ENTITIES)
+MAX_LINK_BYTES = 6000
+"""Telegram refuses a message at about 9.5 kB of entities."""
+
+_BREAKS = [re.compile(gap) for gap in (r"\n[^\S\n]*\n", r"\n", r"(?<=[.!?…])\s|(?<=[。！？])", r"\s")]
+_VISIBLE = re.compile(r"\S")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    marks: list[Mark]
+
+
+def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[File]]:
+    """At least one piece, and the files that follow. An answer too long for messages is `name`.txt."""
+    text, marks, files = reply.text, drawable(reply.marks), reply.files
+    if len(text) > MAX_IN_MESSAGES:
+        files = [File(name=f"{name}.txt", data=text.encode()), *files]
+        text, marks = f"The answer has {len(text):,} characters, so it comes as a file.", []
+    if reply.note:
+        text = f"{text}\n\n{reply.note}"
+        marks.append(Mark(start=len(text) - len(reply.note), end=len(text), kind="italic"))
+    if group:
+        marks += muted_mentions(text, marks)
+    return split(text, marks) or [Piece("Here it is." if files else "The answer is empty.", [])], files
+
+
+def split(text: str, marks: Sequence[Mark]) -> list[Piece]:
+    """Cut at the last paragraph end that fits, or else a line end, a sentence end or a space."""
+    pieces, start, stop = [], 0, len(text.rstrip())
+    marks = sorted(
+        (mark for mark in marks if mark.start < mark.end), key=lambda mark: (mark.start, -mark.end)
+    )
+    while visible := _VISIBLE.search(text, start):
+        start = visible.start()
+        marks = [mark for mark in marks if mark.end > start]
+        end = min(stop, start + MAX_LENGTH, _end_of_room(marks, start, stop))
+        if end < stop:
+            end = _best_break(text, start, end)
+        shown = text[start:end].rstrip()
+        pieces.append(Piece(shown, _within(marks, start, start + len(shown))))
+        start = end
+    return pieces
+
+
+def _end_of_room(marks: Sequence[Mark], start: int, stop: int) -> int:
+    """Where the first mark begins that a message from `start` could not hold."""
+    link_bytes = 0
+    for number, mark in enumerate(marks, 1):
+        link_bytes += len(mark.value.encode())
+        if (number > MAX_MARKS or link_bytes > MAX_LINK_BYTES) and mark.start > start:
+            return mark.start
+    return stop
+
+
+def _best_break(text: str, start: int, limit: int) -> int:
+    """A break in the first quarter would leave a scrap of a message, such as a title by itself."""
+    earliest = start + (limit - start) // 4 + 1
+    for gap in _BREAKS:
+        if found := [at.start() for at in gap.finditer(text, earliest, limit + 2) if at.start() <= limit]:
+            return found[-1]
+    return limit
+
+
+def _within(marks: Sequence[Mark], start: int, end: int) -> list[Mark]:
+    return [
+        mark.model_copy(update={"start": max(mark.start, start) - start, "end": min(mark.end, end) - start})
+        for mark in marks
+        if mark.start < end
+    ]

@@ -1,0 +1,39 @@
+"""Tells a sender why an update gets no answer, but never so often that the refusals are a flood."""
+
+from telegram import Message
+from telegram.constants import CallbackQueryLimit
+
+from bot.core.errors import RateLimitedError
+from bot.core.rate_limit import RateLimiter
+from bot.fronts.telegram.api import Api
+from bot.fronts.telegram.drawing import Pen
+from bot.fronts.telegram.incoming import Incoming, Place
+
+PER_MINUTE = 2
+
+
+class Refusals:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._rates = RateLimiter()
+
+    async def tell(self, incoming: Incoming, reason: str) -> None:
+        if query := incoming.update.inline_query:
+            await self._api.attempt(
+                "answerInlineQuery", inline_query_id=query.id, results=[], cache_time=0, is_personal=True
+            )
+            return
+        if (press := incoming.update.callback_query) and not incoming.started:
+            toast = reason[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
+            await self._api.attempt("answerCallbackQuery", callback_query_id=press.id, text=toast)
+            return
+        message = incoming.update.effective_message
+        if isinstance(message, Message) and self._is_due(incoming.user):
+            await Pen(self._api, Place.of(message), message.message_id).say(reason)
+
+    def _is_due(self, user: str) -> bool:
+        try:
+            self._rates.spend(user, PER_MINUTE)
+        except RateLimitedError:
+            return False
+        return True

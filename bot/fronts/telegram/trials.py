@@ -1,0 +1,55 @@
+"""Finds the update that keeps killing the process, without blaming those that ran beside it.
+
+An update from the backlog is charged with a death before it runs, and cleared when its command returns. One
+that is still charged at the next start is a suspect, and runs with no other backlog update beside it. New
+updates are not held up, and cost no write.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from bot.fronts.telegram.incoming import Incoming
+from bot.fronts.telegram.patience import once_stored
+from bot.store import StoreError
+from bot.store.telegram import TelegramStore
+
+MAX_DEATHS = 4
+"""One in company and three alone, so that a few unlucky kills from outside convict nobody."""
+
+
+def is_convicted(incoming: Incoming) -> bool:
+    return (incoming.deaths or 0) >= MAX_DEATHS
+
+
+class Trials:
+    def __init__(self, store: TelegramStore) -> None:
+        self._store = store
+        self._running = 0
+        self._suspects = 0
+        """Running or waiting to."""
+        self._changed = asyncio.Condition()
+
+    @asynccontextmanager
+    async def watching(self, update_id: int, deaths: int) -> AsyncIterator[None]:
+        async with self._turn(suspect=deaths > 0):
+            try:
+                await once_stored(lambda: self._store.count_deaths(update_id, deaths + 1))
+                yield
+            finally:
+                with suppress(StoreError):
+                    await self._store.count_deaths(update_id, 0)
+
+    @asynccontextmanager
+    async def _turn(self, *, suspect: bool) -> AsyncIterator[None]:
+        self._suspects += suspect
+        async with self._changed:
+            await self._changed.wait_for(lambda: not (self._running if suspect else self._suspects))
+            self._running += 1
+        try:
+            yield
+        finally:
+            async with self._changed:
+                self._running -= 1
+                self._suspects -= suspect
+                self._changed.notify_all()
