@@ -37,7 +37,7 @@ async def open_app(
         users = Users(database)
         registry = PluginRegistry(config)
         stack.push_async_callback(registry.close)
-        engine = engine or Engine(config)
+        engine = engine or _open_engine(config, stack)
         workers = Turnstile(config.limits.max_requests, registry.built_in)
         stack.push_async_callback(workers.close)
         if lasting:
@@ -47,3 +47,13 @@ async def open_app(
             await expire(config, users)
         services = Services(config, engine, registry, users, asyncio.get_running_loop())
         yield App(config, engine, database, users, registry, workers, Dispatcher(services, workers))
+
+
+def _open_engine(config: Config, stack: AsyncExitStack) -> Engine:
+    if not config.broker.url:
+        return Engine(config)
+    from bot.core.broker.engine import BrokerEngine
+
+    engine = BrokerEngine(config, asyncio.get_running_loop())
+    stack.push_async_callback(engine.close)
+    return engine

@@ -1,0 +1,153 @@
+"""The bot's end of the broker: an engine whose operations run on workers."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from taskiq.kicker import AsyncKicker
+
+from bot.core.broker.copies import Originals
+from bot.core.broker.exchange import (
+    BEAT_SECONDS,
+    TASK,
+    TIMEOUT_SECONDS,
+    BrokerDownError,
+    Exchange,
+    Inbox,
+    reaching_redis,
+)
+from bot.core.calls import Message, await_outcome, pack, signature_of
+from bot.core.config import Config
+from engine import Engine, Settings, Style, UnavailableError, work
+from engine.api import Operation
+
+log = logging.getLogger(__name__)
+
+R = TypeVar("R")
+
+AT_HOME = frozenset({"styles", "train", "delete_styles", "forget_session"})
+"""Operations on what is stored about styles and users, which stays with the bot."""
+EVERYWHERE = frozenset({"delete_styles", "forget_session"})
+"""Those that every worker repeats, on its own copies and caches."""
+
+ATTEMPTS = 3
+"""Workers that one job may outlive, in case it is the job that kills them."""
+ABSENCE_SECONDS = 3.0
+"""How long a job waits for a worker to appear."""
+UNCLAIMED_SECONDS = 2.0
+"""After this a ticket is queued again, in case it was drawn by a worker that died at once."""
+SILENCE_SECONDS = 10.0
+"""After this a worker counts as dead, although Redis has not noticed. A killed process is noticed at once."""
+
+
+class _WorkerLostError(Exception):
+    pass
+
+
+class BrokerEngine(Engine):
+    """Call it from any thread but that of `loop`, on which it queues its tickets."""
+
+    def __init__(self, config: Config, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__(config)
+        self._exchange, self._loop = Exchange(config), loop
+        self._originals = Originals(config)
+        self._choices = config.model_dump(mode="json", include=set(Settings.model_fields))
+
+    def run(self, operation: Operation[..., R], /, *args: Any, **kwargs: Any) -> R:
+        signature = signature_of(operation.function)
+        arguments = signature.bind(args, kwargs)
+        with reaching_redis():
+            if operation.name not in AT_HOME:
+                return cast(R, signature.read_result(self._delegate(operation.name, arguments)))
+            result = super().run(operation, *args, **kwargs)
+            if operation.name in EVERYWHERE:
+                self._tell_everyone(operation.name, arguments)
+            return result
+
+    async def close(self) -> None:
+        await self._exchange.close()
+
+    def _delegate(self, operation: str, arguments: dict[str, Any]) -> Any:
+        owners = {None, *(value.owner for value in arguments.values() if isinstance(value, Style))}
+        job = {
+            "operation": operation,
+            "arguments": arguments,
+            "settings": self._choices,
+            "listings": [(owner, self._originals.listing(owner)) for owner in owners],
+            "watched": bool(work.current().listener),
+        }
+        for _ in range(ATTEMPTS):
+            with self._exchange.inbox() as inbox:
+                try:
+                    return self._follow(inbox, self._hire(inbox), pack("job", job))
+                except _WorkerLostError:
+                    log.warning("A worker was lost during `%s`.", operation)
+        raise UnavailableError(f"{ATTEMPTS} workers in a row died on this request. Try a smaller one.")
+
+    def _hire(self, inbox: Inbox) -> str:
+        """Queue a ticket, and return the address of the first worker to answer it."""
+        while True:
+            self._require_a_worker()
+            self._queue_ticket(inbox.address)
+            limit = time.monotonic() + UNCLAIMED_SECONDS
+            while time.monotonic() < limit:
+                work.checkpoint()
+                if (message := inbox.poll()) and message[0] == "offer":
+                    return str(message[1])
+
+    def _require_a_worker(self) -> None:
+        limit = time.monotonic() + ABSENCE_SECONDS
+        while not self._exchange.listeners(self._exchange.workers):
+            if time.monotonic() > limit:
+                raise UnavailableError("No worker is running. The operator should start `frostline worker`.")
+            work.checkpoint()
+            time.sleep(BEAT_SECONDS)
+
+    def _queue_ticket(self, address: str) -> None:
+        kicker: AsyncKicker[..., None] = AsyncKicker(TASK, self._exchange.queue, labels={})
+        queued = asyncio.wait_for(kicker.kiq(address), TIMEOUT_SECONDS)
+        try:
+            asyncio.run_coroutine_threadsafe(queued, self._loop).result()
+        except TimeoutError:
+            raise BrokerDownError from None
+
+    def _follow(self, inbox: Inbox, worker: str, job: bytes) -> Any:
+        """See the job through. Leaving the inbox is what tells the worker to stop."""
+
+        def tell(message: bytes) -> None:
+            if not self._exchange.send(worker, message):
+                raise _WorkerLostError
+
+        def receive() -> Message:
+            since = time.monotonic()
+            return inbox.receive(lambda: self._check_on(worker, time.monotonic() - since))
+
+        def answer(method: Callable[..., Any]) -> Callable[[list[Any]], None]:
+            return lambda arguments: tell(pack("answer", method(*arguments)))
+
+        tell(job)
+        return await_outcome(
+            receive,
+            beat=lambda _: None,
+            offer=lambda another: self._exchange.send(another, pack("declined")),
+            listing=answer(self._originals.listing),
+            chunk=answer(self._originals.chunk),
+        )
+
+    def _check_on(self, worker: str, silence: float) -> None:
+        work.checkpoint()
+        if silence > SILENCE_SECONDS or (silence > 2 * BEAT_SECONDS and not self._exchange.listeners(worker)):
+            raise _WorkerLostError
+
+    def _tell_everyone(self, operation: str, arguments: dict[str, Any]) -> None:
+        """A worker that is not listening has lost Redis, and on losing it erased all that it held."""
+        with self._exchange.inbox() as inbox:
+            notice = pack("notice", [operation, arguments, inbox.address])
+            waiting = self._exchange.send(self._exchange.workers, notice)
+            limit = time.monotonic() + TIMEOUT_SECONDS
+            while waiting and time.monotonic() < limit:
+                waiting -= inbox.poll() == ("result", None)
+        if waiting:
+            log.warning("Workers that have not yet confirmed `%s`: %d.", operation, waiting)
