@@ -8,21 +8,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.poem.english import word_set
 from engine.resources import Resources
 
 _ROW = np.dtype([("stress", "S8"), ("rhyme", "i4"), ("onset", "S2"), ("count", "f4")])
 _LONGEST = 20
 
-_SECOND_IS_USUAL = frozenset(
+_SECOND_IS_USUAL = word_set(
     """
     camera different every family favorite fire fires hour hours lives live our perfect read record
     sow tears wind wound
-    """.split()
+    """
 )
 """Words whose second entry in the dictionary is the one a reader of verse expects."""
 
-HOMOGRAPHS = frozenset(
-    "wind winds wound live lives read lead bow bows sow row tear tears close use dove bass does".split()
+HOMOGRAPHS = word_set(
+    "wind winds wound live lives read lead bow bows sow row tear tears close use dove bass does"
 )
 """Words whose sound depends on their sense, so that a rhyme on them may be false."""
 
@@ -61,11 +62,15 @@ class Sounds:
         return self._spell(np.argsort(-self._rows["count"], kind="stable")[:top])
 
     def rhymes(self, sound: Sound) -> list[str]:
-        """The everyday words that make a perfect rhyme with this sound, commonest first."""
+        """The everyday words that make a perfect rhyme with this sound, commonest first.
+
+        Those that rhyme on a half-stressed syllable, as "radio" does with "snow", come last.
+        """
         rows = self._rows
         found = np.flatnonzero((rows["rhyme"] == sound.rhyme) & (rows["onset"] != sound.onset))
         found = found[rows["count"][found] > 0]
-        return self._spell(found[np.argsort(-rows["count"][found], kind="stable")])
+        half_stressed = np.strings.endswith(np.strings.rstrip(rows["stress"][found], b"0"), b"2")
+        return self._spell(found[np.lexsort((-rows["count"][found], half_stressed))])
 
     def _spell(self, rows: NDArray[np.intp]) -> list[str]:
         return [word.decode() for word in self._words[rows]]

@@ -1,0 +1,84 @@
+"""Judgements that depend on what a draft has already said."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import inf
+
+from engine.neural.language import LanguageModel
+from engine.poem import taste
+from engine.poem.draft import FULL_STOPS, Draft, token_log_probs
+from engine.poem.english import COLOURS, FUNCTION, LIGHT, PEOPLE, TURNS
+from engine.poem.source import words
+from engine.poem.vocabulary import Word
+
+_JOINERS = ("and", "or")
+
+
+class Critic:
+    """Weighs the words that might follow one draft. `turning` is whether the poem is about to end."""
+
+    def __init__(self, draft: Draft, source_pairs: frozenset[int], turning: bool) -> None:
+        self._said, self._source_pairs = draft.said, source_pairs
+        self._previous = draft.said[-1] if draft.said else ""
+        self._stems = {word.stem for word in draft.words}
+        self._pairs = set(pairwise(draft.said[-48:]))
+        self._opening = not draft.line
+        self._openers = [words(line)[0] for line in draft.lines[-4:]] if self._opening else []
+        self._turning = turning and self._opening and TURNS.isdisjoint(draft.said[-16:])
+
+    def weigh(self, word: Word, log_prob: float) -> float:
+        text, previous = word.text, self._previous
+        if text in COLOURS and not PEOPLE.isdisjoint(self._said[-9:]):
+            return -inf
+        if text in PEOPLE and previous in COLOURS:
+            return -inf
+        score = taste.UNLIKELY * min(0, log_prob - taste.UNLIKELY_BELOW) - self._repetition(word)
+        if text not in FUNCTION:
+            score -= taste.CLICHE * max(0, log_prob - taste.CLICHE_ABOVE)
+            score -= taste.PADDED_VERB * (previous in ("do", "does", "did"))
+            score += taste.SOURCE_PAIR * (hash((previous, text)) in self._source_pairs)
+        elif text in _JOINERS and not self._opening:
+            score -= taste.LIST * (1 + 2 * sum(said in _JOINERS for said in self._said[-4:]))
+        return score + taste.TURN * (self._turning and text in TURNS)
+
+    def _repetition(self, word: Word) -> float:
+        if word.stem not in self._stems:
+            return 0
+        text = word.text
+        cost = taste.REPEATED_PAIR * ((self._previous, text) in self._pairs)
+        cost += taste.REPEATED_OPENING * self._openers.count(text)
+        if text not in FUNCTION:
+            return cost + taste.REPEATED_WORD
+        if text not in LIGHT:
+            return cost + taste.REPEATED_FUNCTION_WORD * (text in self._said[-32:])
+        return cost + taste.REPEATED_LIGHT_WORD * (text != "the") * self._said[-12:].count(text)
+
+
+def read_as_prose(model: LanguageModel, drafts: Sequence[Draft]) -> list[Draft]:
+    """Rescore each draft's last line as the model finds it in running text.
+
+    Primed with verse, the model forgives what verse forgives: an inversion, or a word dragged in to rhyme.
+    In prose it does not, so the last word and the mark after it must be natural there too.
+    """
+    sentences = [model.encode(_as_prose(draft)) for draft in drafts]
+    ends = model.extend((draft.prose, tokens) for draft, tokens in zip(drafts, sentences, strict=True))
+    scores = token_log_probs(model, list(zip(ends, map(len, sentences), strict=True)))
+    judged = []
+    for draft, end, log_probs in zip(drafts, ends, scores, strict=True):
+        mark = taste.PROSE_MARK_BELOW - 0.5 if draft.line[-1].isalpha() else log_probs.pop()
+        cut = -len(draft.words[-1].tokens[0])
+        score = (
+            taste.PROSE_BODY * sum(log_probs[:cut])
+            + taste.PROSE_LAST_WORD * min(0, sum(log_probs[cut:]) - taste.PROSE_LAST_WORD_BELOW)
+            + taste.PROSE_MARK * min(0, mark - taste.PROSE_MARK_BELOW)
+        )
+        judged.append(replace(draft, prose=end, score=draft.score + score))
+    return judged
+
+
+def _as_prose(draft: Draft) -> str:
+    line = draft.line
+    if draft.lines and not draft.lines[-1].endswith(FULL_STOPS) and not line.startswith(("I ", "I'")):
+        line = line[0].lower() + line[1:]
+    return f" {line}"

@@ -1,0 +1,96 @@
+"""The markov method: a second-order chain over the source's lines. Instant, and deaf to metre and rhyme."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from random import Random
+
+from engine.errors import InputError
+from engine.ngram.train import from_lines
+from engine.obscenity import is_obscene
+from engine.poem.english import UNFINISHED
+from engine.poem.forms import Stanza
+from engine.poem.source import RUN, Source, words
+from engine.poem.topic import Topic
+from engine.styles.stored import OpenStyle
+from engine.text import EDGE
+
+_SHORTEST, _LONGEST = 5, 12
+_TRIES = 100
+_CACHED_CONTEXTS = 50_000
+
+Draw = Callable[[], float]
+
+
+class Walker:
+    """Random walks through some lines.
+
+    The contexts (edge), (edge, word) and (word, word) give a line's first word, its second and the rest.
+    The edge as a follower ends the line.
+    """
+
+    def __init__(self, lines: Sequence[Sequence[str]]) -> None:
+        self._model = from_lines(map(" ".join, lines), order=3)
+        self.followers = lru_cache(_CACHED_CONTEXTS)(self._followers)
+
+    def walk(self, start: Sequence[str], draw: Draw, order: int = 2) -> list[str]:
+        """The words that follow `start` to the end of a line."""
+        line, followers = list(start), self.followers
+        while len(line) <= _LONGEST + 1:
+            choices = followers(*line[-order:])
+            if not choices or (word := choices[int(draw() * len(choices))]) == EDGE:
+                break
+            line.append(word)
+        return line[len(start) :]
+
+    def _followers(self, *context: str) -> tuple[str, ...]:
+        """Each follower as often as it was seen, so that one random index draws by frequency."""
+        return tuple(word for word, count in self._model.followers(context).items() for _ in range(count))
+
+
+class Chain:
+    """Get it with `style.derived(Chain)`."""
+
+    def __init__(self, style: OpenStyle) -> None:
+        source = style.derived(Source.of)
+        lines = [said for line in source.lines if (said := words(line))]
+        obscene = set(filter(is_obscene, {word for line in lines for word in line}))
+        self._lines = [line for line in lines if obscene.isdisjoint(line)]
+        self._runs = source.runs
+        self._forward = Walker(self._lines)
+        self._cased = lru_cache(_CACHED_CONTEXTS)(style.model.cased)
+
+    def write(self, topic: Topic, plan: Sequence[Stanza], seed: int) -> Iterator[Sequence[str]]:
+        """The poem's stanzas. The first line has a word of the topic, where the source does."""
+        draw = Random(seed).random
+        subject = next((word for word in reversed(topic.words) if self._forward.followers(word)), "")
+        written: list[list[str]] = []
+        for stanza in plan:
+            for number in range(1, len(stanza) + 1):
+                attempts = self._attempts("" if written else subject, draw)
+                written.append(self._first_fit(attempts, written, closing=number == len(stanza)))
+            lines = [" ".join(map(self._cased, line)) for line in written[-len(stanza) :]]
+            lines[-1] += "."
+            yield [line[0].upper() + line[1:] for line in lines]
+
+    def _attempts(self, subject: str, draw: Draw) -> Iterator[list[str]]:
+        """Lines to try. Where the second order can only copy, as in a short text, the first takes over."""
+        for order in (2, 1) if subject else ():
+            for _ in range(_TRIES):
+                rest = [subject, *self._forward.walk([subject], draw, order)]
+                start = [rest[1] if len(rest) > 1 else EDGE, subject]
+                yield self._backward.walk(start, draw, order)[::-1] + rest
+        for order in (2, 1):
+            for _ in range(_TRIES):
+                yield self._forward.walk([EDGE], draw, order)
+
+    def _first_fit(self, attempts: Iterator[list[str]], written: list[list[str]], closing: bool) -> list[str]:
+        before = written[-1][1 - RUN :] if written else []
+        for line in attempts:
+            shaped = _SHORTEST <= len(line) <= _LONGEST and not (closing and line[-1] in UNFINISHED)
+            if shaped and not self._runs.found_in(before + line) and line not in written:
+                return line
+        raise InputError("This style has too little text to make new lines from. Train it on more.")
+
+    @cached_property
+    def _backward(self) -> Walker:
+        return Walker([line[::-1] for line in self._lines])

@@ -1,0 +1,83 @@
+"""The neural method: set the scene for the language model, then search for the poem."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib.resources import files
+
+import numpy as np
+
+from engine.neural.language import LanguageModel, State
+from engine.poem.draft import Draft
+from engine.poem.forms import Stanza
+from engine.poem.palette import Palette
+from engine.poem.search import Search
+from engine.poem.sounds import Sounds
+from engine.poem.source import Runs, Source, words
+from engine.poem.topic import Topic
+from engine.poem.vocabulary import INSIDE, Dictionary, Floats, Vocabulary
+from engine.resources import Resources
+
+_ASSOCIATIONS = """Things that come to mind
+The kitchen: stove, kettle, bread, spoon, steam
+A storm: thunder, wind, roof, branches, dark
+My sister: hair, laugh, dress, secrets, room
+"""
+_PASSAGES = 1
+_PROMPT_RUN = 4
+"""The model is quick to echo its prompt, so the prompt is guarded more closely than the source."""
+
+
+class Poet:
+    """Get it with `resources.get(Poet)`."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._model = resources.get(LanguageModel)
+        self._dictionary = resources.get(Dictionary)
+        self._sounds = resources.get(Sounds)
+        self._associations = self._read(_ASSOCIATIONS)
+        self._primed = lru_cache(maxsize=2)(self._read)
+
+    def write(
+        self, topic: Topic, plan: Sequence[Stanza], source: Source, seed: int
+    ) -> Iterator[Sequence[str]]:
+        """The poem's stanzas, one by one."""
+        model, random = self._model, np.random.default_rng(seed)
+        vocabulary = Vocabulary(self._dictionary.words_for(source, topic))
+        nearness = self._nearness(topic, vocabulary)
+        near = {vocabulary.words[at].text: float(nearness[at]) for at in np.flatnonzero(nearness)}
+        primer = _primer(plan)
+        passages = "".join(f"{title}\n\n{text}\n\n" for title, text in source.nearest(near, _PASSAGES))
+        guards = [source.runs, Runs([primer, passages], _PROMPT_RUN)]
+        palette = Palette(vocabulary, source, topic, nearness, random)
+        start = Draft(
+            verse=self._read(f"{passages}{topic.title}\n\n", self._primed(primer)),
+            prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
+        )
+        return Search(model, plan, palette, source.pairs, guards, random).stanzas(start)
+
+    def knows(self, topic: Topic) -> bool:
+        """Whether any word of the topic can be pronounced, and so be used in a poem."""
+        return any(map(self._sounds.get, words(topic.phrase)))
+
+    def _read(self, lines: str, after: State | None = None) -> State:
+        """Line ends are tokenized differently at the end of a text, so a word is added and then dropped."""
+        return self._model.read(self._model.encode(f"{lines}A")[:-1], after)
+
+    def _nearness(self, topic: Topic, vocabulary: Vocabulary) -> Floats:
+        """From 0 to 1 for each word: how likely the model is to list it, first or second, under the topic."""
+        model = self._model
+        heading = topic.phrase[0].upper() + topic.phrase[1:]
+        [listing] = model.extend([(self._associations, model.encode(f"{heading}:"))])
+        first = np.where(vocabulary.content, vocabulary.estimate(model.log_probs([listing]), INSIDE), -np.inf)
+        leaders = (vocabulary.words[at].spellings[INSIDE] for at in np.argsort(-first[0])[:4])
+        lists = model.extend((listing, model.encode(f"{word},")) for word in leaders)
+        second = vocabulary.estimate(model.log_probs(lists), INSIDE)
+        likelihood = np.log(np.exp(np.vstack([first, second])).mean(axis=0) + 1e-9)
+        return np.asarray(np.clip((likelihood + 8.5) / 4, 0, 1) * vocabulary.content, np.float32)
+
+
+def _primer(plan: Sequence[Stanza]) -> str:
+    """A few short poems in the measure that is wanted."""
+    line = plan[0][0]
+    name = "haiku" if not line.iambic else "pentameter" if line.syllables >= 10 else "tetrameter"
+    return (files(__package__) / "primers" / f"{name}.txt").read_text(encoding="utf-8") + "\n"

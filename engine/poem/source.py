@@ -1,0 +1,114 @@
+"""The text that a poem takes after, and must not copy."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from heapq import nlargest
+from itertools import islice, pairwise, takewhile
+from math import sqrt
+
+import numpy as np
+
+from engine.resources import Resources
+from engine.styles import Style
+from engine.styles.library import open_style
+from engine.styles.stored import OpenStyle
+
+RUN = 5
+"""No poem shares this many words in a row with its source."""
+
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_CLAUSE_END = re.compile(r"(?<=[.,;:!?])\s+")
+_PLAIN_LINE = re.compile(r"[A-Za-z][A-Za-z ,.;:'’]{20,70}")
+_LONGEST_LINE = 70
+_MOST_LINES = 20_000
+
+
+def open_source(resources: Resources, style: Style | str | None) -> OpenStyle:
+    """The style asked for, or Frost. A user's standing choice displaces him only if it is a trained one."""
+    opened = open_style(resources, style, default="frost")
+    if isinstance(style, Style) and style.optional and not opened.trained:
+        return open_style(resources, "frost")
+    return opened
+
+
+def words(text: str) -> list[str]:
+    """A text's words in lower case. Hyphens part words, so that no punctuation can hide a copy."""
+    return _WORD.findall(text.lower().replace("’", "'"))
+
+
+class Runs:
+    """Every run of `length` words in some texts, as sorted hashes: eight bytes a word."""
+
+    def __init__(self, texts: Iterable[str], length: int = RUN) -> None:
+        self._length = length
+        hashes = (np.fromiter(self._hash(words(text)), np.int64) for text in texts)
+        last = np.array([np.iinfo(np.int64).max])  # So that every search lands on an entry.
+        self._hashes = np.sort(np.concatenate([*hashes, last])).data
+
+    def found_in(self, said: Sequence[str]) -> bool:
+        """Whether these words hold one of the runs."""
+        hashes = self._hashes
+        return any(hashes[bisect_left(hashes, run)] == run for run in self._hash(said))
+
+    def _hash(self, said: Sequence[str]) -> Iterable[int]:
+        bare = " ".join(said).replace("'", "").split()
+        return map(hash, zip(*[bare[start:] for start in range(self._length)], strict=False))
+
+
+class Source:
+    """A style's text, seen as verse: prose is cut into lines at its clauses."""
+
+    @classmethod
+    def of(cls, style: OpenStyle) -> "Source":
+        return cls(style.text())
+
+    def __init__(self, text: str) -> None:
+        self.runs = Runs(_blocks(text))
+        clauses = (
+            clause.strip()
+            for line in text.splitlines()
+            for clause in (_CLAUSE_END.split(line) if len(line) > _LONGEST_LINE else [line])
+        )
+        self.lines = list(islice(filter(None, clauses), _MOST_LINES))
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How often each word is written in lower case, which leaves names out."""
+        return Counter(filter(str.islower, _WORD.findall("\n".join(self.lines).replace("’", "'"))))
+
+    @cached_property
+    def pairs(self) -> frozenset[int]:
+        """The hash of each pair of neighbouring words."""
+        return frozenset(hash(pair) for line in self.lines for pair in pairwise(words(line)))
+
+    def nearest(self, nearness: Mapping[str, float], count: int) -> list[tuple[str, str]]:
+        """The passages richest in the given words, nearest last, each with its best word as a title."""
+
+        def weight(word: str) -> float:
+            return nearness.get(word, 0) ** 2
+
+        def richness(passage: str) -> float:
+            said = dict.fromkeys(words(passage))
+            return sum(map(weight, said)) / sqrt(len(said))
+
+        best = nlargest(count, self._passages, key=richness)
+        return [(max(words(passage), key=weight).capitalize(), passage) for passage in reversed(best)]
+
+    @cached_property
+    def _passages(self) -> list[str]:
+        """Whole sentences of two to four lines, free of dialogue and of anything but plain words."""
+        found = []
+        for start in range(len(self.lines)):
+            if start == 0 or self.lines[start - 1].endswith((".", "?", "!")):
+                lines = list(takewhile(_PLAIN_LINE.fullmatch, self.lines[start : start + 4]))
+                if ends := [end for end, line in enumerate(lines, 1) if end > 1 and line.endswith(".")]:
+                    found.append("\n".join(line[0].upper() + line[1:] for line in lines[: ends[0]]))
+        return found
+
+
+def _blocks(text: str, size: int = 1 << 20, overlap: int = 1 << 10) -> Iterable[str]:
+    """Overlapping slices, so that a large text is never a list of words all at once."""
+    return (text[start : start + size + overlap] for start in range(0, len(text), size))
