@@ -13,6 +13,7 @@ from bot.contract.validation import suggest
 from bot.core.app import App
 from bot.fronts.http.errors import Error
 from engine import InputError
+from engine.styles import StyleInfo
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +33,10 @@ class HistoryPage:
 
 
 @dataclass(frozen=True, slots=True)
-class StyleName:
-    name: str
-    private: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Styles:
     style: str
     """The chosen one; empty while each command uses its own default."""
-    styles: list[StyleName]
+    styles: list[StyleInfo]
 
 
 class StyleChoice(BaseModel):
@@ -78,7 +73,7 @@ def fixed_routes(app: App) -> APIRouter:
     async def read_style(request: Request) -> Styles:
         """This key's style, and those that it may choose."""
         found = await asyncio.to_thread(app.engine.styles, request.user)
-        return Styles(app.users.style(request.user), [StyleName(each.name, each.private) for each in found])
+        return Styles(app.users.style(request.user), found)
 
     @router.put("/v1/style")
     async def choose_style(request: Request, choice: StyleChoice) -> Styles:

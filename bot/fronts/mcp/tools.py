@@ -8,6 +8,7 @@ from mcp import types
 from pydantic_core import to_json
 
 from bot.contract.reply import Reply
+from bot.contract.spec import CommandSpec
 from bot.core.registry import Runnable
 from engine import File
 
@@ -29,7 +30,7 @@ def as_tool(command: Runnable) -> types.Tool:
         description=f"{spec.summary}\n\n{spec.description}".strip(),
         input_schema=schema,
         output_schema=command.reply_schema(),
-        annotations=types.ToolAnnotations(destructive_hint=spec.destructive),
+        annotations=types.ToolAnnotations(destructive_hint=_may_destroy(spec)),
     )
 
 
@@ -44,6 +45,13 @@ def as_result(reply: Reply) -> types.CallToolResult:
 
 def as_failure(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+
+
+def _may_destroy(spec: CommandSpec) -> bool | None:
+    """A command about the account may erase something with the right arguments, so it gets no assurance."""
+    if spec.destructive:
+        return True
+    return False if spec.history or not spec.request_schema["properties"] else None
 
 
 def _as_content(file: File) -> types.ContentBlock:
