@@ -1,0 +1,90 @@
+"""The alternatives for one word or phrase in its sentence."""
+
+from engine.errors import InputError
+from engine.obscenity import is_obscene
+from engine.resources import Resources
+from engine.spin import Synonym, guards, ranking
+from engine.spin.candidates import LONGEST_PHRASE, Candidate, Slot, Tier, offered
+from engine.spin.encoder import Encoder
+from engine.spin.evidence import Passage
+from engine.spin.fitting import article_for, cased_like
+from engine.spin.frames import FUNCTION_WORDS
+from engine.spin.lexicon import Thesaurus, Words
+from engine.spin.reading import Reading
+
+CONTEXT = 2000
+"""Characters read on each side of the word, for its sentence and the text's spelling."""
+GUESSES = 12
+MOST_CANDIDATES = 40
+LEAST_PROBABILITY = 0.1
+"""Weaker candidates are shown only if there is nothing better."""
+
+
+def alternatives(resources: Resources, text: str, start: int, end: int) -> list[Synonym]:
+    if not 0 <= start < end <= len(text):
+        raise InputError(
+            f"`start` and `end` must mark a word inside the text, which has {len(text)} characters."
+        )
+    offset = max(0, start - CONTEXT)
+    reading = Reading(text[offset : end + CONTEXT], resources.get(Words))
+    places = _places(reading, start - offset, end - offset)
+    old = reading.text[slice(*reading.span(places))]
+    thesaurus = resources.get(Thesaurus)
+    candidates = offered(reading, thesaurus, places, Tier.RELATED)
+    with_article = not candidates and len(places) > 1 and reading.keys[places.start] in ("a", "an")
+    if with_article:
+        places = places[1:]
+        candidates = offered(reading, thesaurus, places, Tier.RELATED)
+    ranked = sorted(_scored(resources, reading, places, candidates), key=lambda pair: -pair[1])
+    likely = [pair for pair in ranked if pair[1] >= LEAST_PROBABILITY] or ranked[:3]
+    return [
+        Synonym(cased_like(old, f"{article_for(word)} {word}" if with_article else word), round(chance, 3))
+        for word, chance in likely
+    ]
+
+
+def _places(reading: Reading, start: int, end: int) -> range:
+    inside = [
+        at
+        for at, token in enumerate(reading.tokens)
+        if token.start < end and start < token.end and token.kind == "word"
+    ]
+    if not inside or inside[-1] - inside[0] >= LONGEST_PHRASE:
+        raise InputError(f"Mark one word, or a phrase of up to {LONGEST_PHRASE} words.")
+    sentence = next(sentence for sentence in reading.sentences if inside[0] in sentence)
+    return range(inside[0], min(inside[-1] + 1, sentence.stop))
+
+
+def _scored(
+    resources: Resources, reading: Reading, places: range, listed: list[Candidate]
+) -> list[tuple[str, float]]:
+    word = " ".join(reading.keys[places.start : places.stop])
+    listed = [
+        each for each in listed if each.tier < Tier.RELATED or not reading.words.contrast(word, each.text)
+    ]
+    listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MOST_CANDIDATES]
+    if not resources.settings.models.masked:
+        return [(each.text, ranking.prior(each)) for each in listed]
+    sentence = next(sentence for sentence in reading.sentences if places.start in sentence)
+    passage = Passage(resources.get(Encoder), reading, sentence)
+    known = {each.text for each in listed}
+    guesses = [
+        Candidate(guess, Tier.GUESSED, 0, reading.words.tags(guess))
+        for guess in dict.fromkeys(passage.guesses(places, GUESSES))
+        if guess not in known and _could_mean(reading.words, word, guess)
+    ]
+    if not (candidates := listed + guesses):
+        return []
+    (evidence,) = passage.weigh([Slot(places, candidates)])
+    return [(each.candidate.text, ranking.probability(each)) for each in evidence]
+
+
+def _could_mean(words: Words, word: str, guess: str) -> bool:
+    """Whether a guess is more than another form, an opposite or a sibling of the word."""
+    if guess in FUNCTION_WORDS or guards.is_fixed(word) or guards.is_fixed(guess) or is_obscene(guess):
+        return False
+    return (
+        bool(words.tags(word) & words.tags(guess))
+        and guess[:4] != word[:4]
+        and not words.contrast(word, guess)
+    )

@@ -1,0 +1,137 @@
+"""Finds the words and phrases that the lists offer something for, and what they offer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from engine.spin import frames, guards
+from engine.spin.lexicon import VERBS, Sense, Tag, Thesaurus
+from engine.spin.reading import Reading
+
+LONGEST_PHRASE = 5
+
+
+class Tier(IntEnum):
+    """How near in meaning a candidate is, by where it was found."""
+
+    SURE = 0
+    CLOSE = 1
+    LOOSE = 2
+    RELATED = 3
+    """From a line that lists the word but is not about it, or whose frame does not hold."""
+    GUESSED = 4
+    """From the model alone."""
+
+
+@dataclass(slots=True)
+class Candidate:
+    text: str
+    tier: Tier
+    rank: int
+    """Its place in its line."""
+    tags: int
+    """The readings of the original word under which it has the right form."""
+    framed: bool = False
+    """Whether its line asks for the word that follows."""
+    mutual: bool = False
+    """Whether the lists also offer the original word for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    places: range
+    candidates: list[Candidate]
+
+
+def slots(reading: Reading, thesaurus: Thesaurus, sentence: range, widest: Tier) -> Iterator[Slot]:
+    """The places in a sentence that may change, longest phrase first, with no two overlapping."""
+    at = sentence.start
+    while at < sentence.stop:
+        end = at
+        while end < min(at + LONGEST_PHRASE, sentence.stop) and reading.is_free(end):
+            end += 1
+        for places in (range(at, stop) for stop in range(end, at, -1)):
+            if found := offered(reading, thesaurus, places, widest):
+                found = [candidate for candidate in found if _is_safe(reading, places, candidate)]
+                if found and reading.is_whole(places) and not is_in_set_phrase(reading, thesaurus, places):
+                    yield Slot(places, found)
+                at = places[-1]
+                break
+        at += 1
+
+
+def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier) -> list[Candidate]:
+    """What the lists give for the words at `places`, inflected like them and spelt like the text."""
+    form = _american(reading, places)
+    found: dict[str, Candidate] = {}
+    for sense, lemma, tag in thesaurus.senses(form):
+        applies = lemma in sense.heads and frames.holds(sense.frame, reading, places)
+        if not applies and widest < Tier.RELATED:
+            continue
+        framed = applies and any(condition.startswith(">") for condition in sense.frame)
+        for rank, (other, tier) in enumerate(_members(sense, lemma)):
+            tier = tier if applies else Tier.RELATED
+            inflected = thesaurus.inflect(other, sense.part, tag)
+            if tier > widest or not inflected or inflected == form:
+                continue
+            text = reading.spell(inflected) or (inflected if widest >= Tier.RELATED else None)
+            if not text:
+                continue
+            mutual = any(
+                other in line.heads and lemma in line.heads + line.close + line.loose
+                for line, *_ in thesaurus.senses(inflected)
+            )
+            new = Candidate(text, tier, rank, tag, framed, mutual)
+            old = found.setdefault(text, new)
+            if old.tier == tier:
+                old.tags |= tag
+            elif tier < old.tier:
+                found[text] = new
+    return list(found.values())
+
+
+def is_in_set_phrase(reading: Reading, thesaurus: Thesaurus, places: range) -> bool:
+    """Whether the words are part of a longer compound or idiom."""
+    form = _american(reading, places)
+    middles = {form} | {lemma for _, lemma, _ in thesaurus.senses(form)}
+    for start in range(max(0, places.start - LONGEST_PHRASE + 1), places.start + 1):
+        for stop in range(places.stop, min(start + LONGEST_PHRASE + 1, len(reading.keys)) + 1):
+            if stop - start > len(places):
+                before, after = reading.keys[start : places.start], reading.keys[places.stop : stop]
+                phrases = {" ".join([*before, middle, *after]) for middle in middles}
+                if any(not thesaurus.fixed.isdisjoint((each, each.removesuffix("s"))) for each in phrases):
+                    return True
+    return False
+
+
+def _members(sense: Sense, lemma: str) -> Iterator[tuple[str, Tier]]:
+    near = Tier.SURE if sense.sure else Tier.CLOSE
+    yield from ((other, near) for other in sense.heads + sense.close if other != lemma)
+    yield from ((other, Tier.LOOSE) for other in sense.loose if other != lemma)
+
+
+def _american(reading: Reading, places: range) -> str:
+    return " ".join(reading.words.american.get(reading.keys[at], reading.keys[at]) for at in places)
+
+
+def _is_safe(reading: Reading, places: range, candidate: Candidate) -> bool:
+    """The rules that hold whatever a model thinks."""
+    words = candidate.text.split()
+    if any(map(guards.is_fixed, words)) or reading.words.contrast(reading.keys[places[0]], candidate.text):
+        return False
+    if reading.tokens[places[0]].text[0].isupper() and not candidate.tags & (Tag.ADVERB | Tag.PHRASE):
+        return False  # Any other word that opens a sentence may be a name.
+    nearby = (
+        reading.keys[max(0, places.start - 6) : places.start] + reading.keys[places.stop : places.stop + 6]
+    )
+    if max(words, key=len) in nearby or words[-1] == reading.key(places.stop):
+        return False
+    if candidate.tags & VERBS and not candidate.framed:
+        following = [reading.key(places.stop + step) for step in range(3)]
+        if following[0] in frames.PARTICLES:
+            return False
+        if following[0] in frames.PERSONS and (following[1] in frames.PARTICLES or len(words) > 1):
+            return False
+        if following[0] in frames.DETERMINERS and following[2] in frames.PARTICLES:
+            return False
+    return True

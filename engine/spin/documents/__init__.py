@@ -1,0 +1,1 @@
+"""Finding the prose in a file, and writing changes back so that all else stays as it was."""

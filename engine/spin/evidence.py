@@ -1,0 +1,184 @@
+"""Asks the masked model how each candidate suits its sentence.
+
+Two readings answer two questions. With the word hidden: would a writer put the candidate there? With the word
+in view and the candidate standing in for it: does it mean the same there?
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from engine.spin.fitting import article_before, article_for
+from engine.spin.candidates import Candidate, Slot
+from engine.spin.encoder import Encoder, Ids, Row, StandIn, Vectors
+from engine.spin.lexicon import Tag, Words
+from engine.spin.reading import Reading
+
+APART = 6
+"""Words at least this many tokens apart are hidden in the same pass."""
+CONTEXT = 8
+"""A sentence shorter than twice this is read with this many tokens of its neighbours."""
+LONGEST_WORD = 5
+"""In the model's tokens. The rest of an address or a number tells it nothing."""
+GUESSES = 48
+"""How many of the model's own guesses vote on a word's part of speech."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    candidate: Candidate
+    likeness: float
+    """The cosine between the candidate's hidden state and the word's."""
+    fit: float | None
+    """How much likelier than the word it is in the gap, in nats; unknown if it is several tokens."""
+    echo: float | None
+    """Its log-probability where the word is in view."""
+    grammar: float
+    """The probability that the word is a part of speech under which the candidate has the right form."""
+    expected: float
+    """The word's own log-probability in the gap, which is high in a set phrase."""
+    rarity: float
+    """The log of its rank in the vocabulary over the word's."""
+
+
+class Passage:
+    """One sentence in the model's tokens."""
+
+    def __init__(self, encoder: Encoder, reading: Reading, sentence: range) -> None:
+        self.encoder, self.reading = encoder, reading
+        margin = CONTEXT if len(sentence) < 2 * CONTEXT else 0
+        self.first = max(0, sentence.start - margin)
+        places = range(self.first, min(len(reading.tokens), sentence.stop + margin))
+        pieces = [self._encode(at, reading.tokens[at].text)[:LONGEST_WORD] for at in places]
+        self.tokens = [encoder.opening, *(token for piece in pieces for token in piece), encoder.closing]
+        self._starts = list(accumulate(map(len, pieces), initial=1))
+
+    def weigh(self, slots: Sequence[Slot]) -> Iterator[list[Evidence]]:
+        """The evidence on each slot's candidates."""
+        spans = [self._span(slot.places) for slot in slots]
+        ids = [[self._candidate(slot, each.text) for each in slot.candidates] for slot in slots]
+        wanted = [at for start, end in spans for at in range(start, end)]
+        stand_ins = [StandIn(*span, each) for span, row in zip(spans, ids, strict=True) for each in row]
+        (states,) = self.encoder.read([Row(self.tokens, wanted, stand_ins)])
+        own = np.split(states[: len(wanted)], np.cumsum([end - start for start, end in spans])[:-1])
+        tried = np.split(states[len(wanted) :], np.cumsum([len(row) for row in ids])[:-1])
+        echoes = self.encoder.log_probs(np.stack([word[0] for word in own]))
+        gaps = self._gaps(slots)
+        for number, slot in enumerate(slots):
+            likeness = _cosines(tried[number], own[number].mean(axis=0))
+            yield list(self._evidence(slot, ids[number], likeness, echoes[number], gaps[number]))
+
+    def guesses(self, places: range, count: int) -> list[str]:
+        """The words that the model itself finds nearest, from both readings."""
+        start, end = self._span(places)
+        rows = [
+            Row(self.tokens, [start]),
+            Row([*self.tokens[:start], self.encoder.mask, *self.tokens[end:]], [start]),
+        ]
+        echo, gap = self.encoder.log_probs(np.concatenate(list(self.encoder.read(rows))))
+        return [self.encoder.word(token).lower() for token in _top(echo + 0.5 * gap, count)]
+
+    def _evidence(
+        self, slot: Slot, ids: list[Ids], likeness: Vectors, echo: Vectors, gaps: dict[str, Vectors]
+    ) -> Iterator[Evidence]:
+        start, end = self._span(slot.places)
+        article, original = article_before(self.reading, slot.places.start), self.tokens[start]
+        gap = gaps[article]
+        expected = float(gap[original] if end - start == 1 else gap.max() - 3)
+        possible = self.reading.words.tags(" ".join(self.reading.keys[slot.places.start : slot.places.stop]))
+        shares = _parts_of_speech(self.encoder, self.reading.words, gap, possible)
+        for candidate, tokens, cosine in zip(slot.candidates, ids, likeness, strict=True):
+            fit = None
+            if len(tokens) == 1:
+                needed = article and article_for(candidate.text)
+                fit = (
+                    float(gaps[needed][tokens[0]]) - expected + _ARTICLE_ODDS[needed] - _ARTICLE_ODDS[article]
+                )
+            grammar = sum(share for tag, share in shares.items() if tag & candidate.tags)
+            yield Evidence(
+                candidate,
+                float(cosine),
+                fit,
+                float(echo[tokens[0]]) if len(tokens) == 1 else None,
+                1.0 if candidate.tags & Tag.PHRASE or not possible else grammar,
+                expected,
+                math.log(tokens[0] / original) if len(tokens) == 1 == end - start else 0.0,
+            )
+
+    def _gaps(self, slots: Sequence[Slot]) -> list[dict[str, Vectors]]:
+        """Log-probabilities in each slot's place: after "a" and after "an", if its candidates need both."""
+        passes: list[list[tuple[int, str]]] = []
+        for number, slot in enumerate(slots):
+            article = article_before(self.reading, slot.places.start)
+            needed = {article} | {article and article_for(each.text) for each in slot.candidates}
+            for each in sorted(needed):
+                room = (
+                    row for row in passes if slots[row[-1][0]].places.stop + APART <= slot.places.start + 1
+                )
+                if (row := next(room, None)) is None:
+                    passes.append(row := [])
+                row.append((number, each))
+        rows = [self._hide([(slots[number].places, article) for number, article in row]) for row in passes]
+        log_probs = self.encoder.log_probs(np.concatenate(list(self.encoder.read(rows))))
+        gaps: list[dict[str, Vectors]] = [{} for _ in slots]
+        for (number, article), found in zip((gap for row in passes for gap in row), log_probs, strict=True):
+            gaps[number][article] = found
+        return gaps
+
+    def _hide(self, gaps: list[tuple[range, str]]) -> Row:
+        row, done = Row([], []), 0
+        for places, article in gaps:
+            start, end = self._span(places)
+            row.tokens += self.tokens[done:start]
+            if article:
+                row.tokens[-1:] = self.encoder.encode(f" {article}")
+            row.wanted.append(len(row.tokens))
+            row.tokens.append(self.encoder.mask)
+            done = end
+        row.tokens += self.tokens[done:]
+        return row
+
+    def _span(self, places: range) -> tuple[int, int]:
+        return self._starts[places.start - self.first], self._starts[places.stop - self.first]
+
+    def _candidate(self, slot: Slot, text: str) -> Ids:
+        capital = self.reading.tokens[slot.places.start].text[0].isupper()
+        return self.encoder.encode(f" {text.capitalize() if capital else text}")
+
+    def _encode(self, at: int, text: str) -> Ids:
+        spaced = at == self.first or self.reading.gap(at) or self.reading.tokens[at].kind == "word"
+        return self.encoder.encode(" " * bool(spaced) + text.replace("’", "'"))
+
+
+_ARTICLE_ODDS = {"": 0.0, "a": 0.0, "an": -1.7}
+"""The log-odds of each article in English, which makes probabilities after "a" and after "an" comparable."""
+
+
+def _top(scores: Vectors, count: int) -> list[int]:
+    best = np.argpartition(scores, -count)[-count:]
+    return list(best[np.argsort(-scores[best])].tolist())
+
+
+def _cosines(vectors: Vectors, other: Vectors) -> Vectors:
+    """Cosines, with the few outsize channels that every state shares clipped away."""
+    vectors, other = np.clip(vectors, -0.6, 0.6), np.clip(other, -0.6, 0.6)
+    return np.asarray(vectors @ other / (np.linalg.norm(vectors, axis=1) * np.linalg.norm(other)))
+
+
+def _parts_of_speech(encoder: Encoder, words: Words, gap: Vectors, possible: int) -> dict[Tag, float]:
+    """Tags a word with no tagger: the mixture of its possible tags that best explains the model's guesses."""
+    tags = list(Tag(possible & ~Tag.PHRASE))
+    if len(tags) < 2:
+        return dict.fromkeys(tags, 1.0)
+    guesses = _top(gap, GUESSES)
+    allowed = (np.array([words.tags(encoder.word(token).lower()) for token in guesses])[:, None] & tags) > 0
+    votes = np.exp(0.4 * gap[guesses]) * allowed.any(axis=1)
+    shares = np.ones(len(tags))
+    for _ in range(6):
+        joint = allowed * shares + 1e-9
+        shares = votes @ (joint / joint.sum(axis=1, keepdims=True)) + 1e-3
+        shares /= shares.sum()
+    return dict(zip(tags, shares.tolist(), strict=True))

@@ -1,0 +1,80 @@
+"""The conditions that a line of a word list puts on a word's neighbours, such as `>to` or `!<BE`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from engine.spin.guards import MODALS, NEGATIONS, SPANS, word_set
+from engine.spin.lexicon import ADJECTIVES, NOUNS, Tag
+
+if TYPE_CHECKING:
+    from engine.spin.reading import Reading
+
+DETERMINERS = word_set(
+    "the a an this these those my your his her its our their some any each every another such both all no"
+)
+SUBJECTS = word_set("i you he she it we they there")
+PERSONS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
+PARTICLES = word_set("up out off down away back over around along aside apart forward together through ahead")
+PREPOSITIONS = word_set(
+    """of to in on at by for with from into onto about as against upon over under between among through
+    towards toward across after before during without within than like"""
+)
+BE = word_set(
+    "be is are am was were been being isn't aren't wasn't weren't it's that's i'm we're they're you're"
+)
+HAVE = word_set("have has had having haven't hasn't hadn't i've we've they've you've")
+DO = word_set("do does did don't doesn't didn't")
+QUESTION_WORDS = word_set("what why how whether where when who which")
+_LISTS = {
+    "BE": BE,
+    "DET": DETERMINERS,
+    "DO": DO,
+    "MODAL": MODALS,
+    "PERSON": PERSONS,
+    "PREP": PREPOSITIONS,
+    "SPAN": SPANS,
+    "WH": QUESTION_WORDS,
+}
+FUNCTION_WORDS = frozenset().union(
+    *_LISTS.values(),
+    SUBJECTS,
+    PARTICLES,
+    HAVE,
+    NEGATIONS,
+    word_set("and or but if so that because while since until though although unless whose whom then go"),
+)
+CLASSES = frozenset(_LISTS) | word_set("ADJ CLAUSE END ING NAME NEG NOUN NUM OBJ START")
+_CURRENCIES = frozenset("$£€¥")
+
+
+def holds(frame: Sequence[str], reading: "Reading", places: range) -> bool:
+    """Whether the words at `places` meet every condition of a frame."""
+    for condition in frame:
+        side, *_ = body = condition.removeprefix("!")
+        at = places.stop if side == ">" else places.start - 1
+        found = neighbour(reading, at, edge=max(at, places.start) in reading.openings)
+        if found.isdisjoint(body[1:].split("|")) != condition.startswith("!"):
+            return False
+    return True
+
+
+def neighbour(reading: "Reading", at: int, edge: bool = False) -> set[str]:
+    """A token and the classes that it belongs to. `edge` says that it lies beyond the sentence."""
+    if edge or not (key := reading.key(at)):
+        return {"START", "END"}
+    token, tags = reading.tokens[at], 0 if key in FUNCTION_WORDS else reading.words.tags(key)
+    number = reading.is_number(at) or key in _CURRENCIES
+    name = token.text[0].isupper() and key not in FUNCTION_WORDS
+    tests = {
+        "END": token.kind == "punctuation" and not number and key not in "\"“'‘(",
+        "NUM": number,
+        "NAME": name,
+        "NEG": key in NEGATIONS or key.endswith("n't"),
+        "CLAUSE": key == "that" or key.split("'")[0] in SUBJECTS,
+        "OBJ": name or number or key in DETERMINERS or key in PERSONS,
+        "NOUN": tags & (NOUNS | ADJECTIVES) or ("-" in key and token.kind == "word"),
+        "ADJ": tags & (ADJECTIVES | Tag.PARTICIPLE | Tag.ADVERB),
+        "ING": tags & Tag.GERUND or key in ("being", "having"),
+    }
+    found = {name for name, passed in tests.items() if passed}
+    return {key} | found | {name for name, members in _LISTS.items() if key in members}

@@ -1,0 +1,65 @@
+"""What no method may touch, or bring in: numbers, names, negations, quotations, code and the like."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = word_set("no not never none nor neither cannot nothing nobody nowhere without")
+MODALS = word_set("can could may might must shall should will would ought")
+NUMBERS = word_set(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
+    billion trillion dozen hundreds thousands millions billions trillions dozens half twice"""
+)
+ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth tenth")
+SPANS = word_set(
+    """second seconds minute minutes hour hours day days week weeks fortnight month months quarter quarters
+    year years decade decades century centuries"""
+)
+MEASURES = word_set(
+    """percent cent cents pence pound pounds dollar dollars euro euros yen mile miles inch inches feet metres
+    meters kilometres kilometers tonnes tons ounces grams litres liters gallons acres today tonight yesterday
+    tomorrow noon midnight monday tuesday wednesday thursday friday saturday sunday january february april
+    june july august september october november december"""
+)
+_FIXED = NEGATIONS | MODALS | NUMBERS | ORDINALS | SPANS | MEASURES
+
+_WITHIN_PARAGRAPH = r"(?:(?!\n[^\S\n]*\n)[^{0}])"
+_PATTERNS = [
+    # A quotation left open runs on to the end of its paragraph.
+    rf'(?<![\w.,!?])"(?=\S){_WITHIN_PARAGRAPH.format(chr(34))}*+"?',
+    r'"[^"\n]*+"',
+    rf"[“„]{_WITHIN_PARAGRAPH.format('“”')}*+[”“]?",
+    rf"«{_WITHIN_PARAGRAPH.format('«»')}*+»?",
+    rf"(?<![\w.,!?])['‘](?=\S)(?:{_WITHIN_PARAGRAPH.format(chr(39) + '‘’')}|['’](?=\w)(?<=\w.))*+['’]",
+    r"(?m)^[^\S\n]*+>.*",
+    r"(?ms)^[^\S\n]*+(```|~~~).*?(?:^[^\S\n]*+\1|\Z)",
+    rf"(`{{1,3}}+){_WITHIN_PARAGRAPH.format('`')}++\1",
+    r"(?is)<(code|pre|script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)",
+    r"</?[A-Za-z][^<>]*+>",
+    r"\[[^\[\]]*+\](?:\([^()\n]*+\))?",
+    r"\{[^{}\n]*+\}",
+    r"\$\$[^$]++\$\$|\$(?=[A-Za-z\\])[^$\n]++\$",
+    # A line that ends or begins as a program's does.
+    r"(?m)^.*(?:[{}]|\);)[^\S\n]*$|^[^\S\n]*+(?:\$ |[\w.]++ [+-]?= |(?:def|import|class) [\w.]++(?:[(:]|\r?$)).*",
+    # Anything between spaces that holds a digit, a symbol, a call, an option or an inner stop.
+    r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++",
+]
+_COMPILED = [re.compile(pattern) for pattern in _PATTERNS]
+
+
+def is_fixed(word: str) -> bool:
+    """Whether a word, in lower case, says something that no other word may say in its place."""
+    return word in _FIXED or word.endswith("n't")
+
+
+def protected(text: str, keep: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Spans of the text that must stay as they are. They may overlap."""
+    kept = [r"\s+".join(map(re.escape, phrase.split())) for phrase in keep if phrase.strip()]
+    own = [re.compile(rf"(?<!\w){phrase}(?:e?s)?(?!\w)", re.IGNORECASE) for phrase in kept]
+    for pattern in _COMPILED + own:
+        yield from (found.span() for found in pattern.finditer(text))

@@ -1,0 +1,130 @@
+"""A text as the methods see it: its tokens, its sentences, and which words may change."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from engine.spin import guards
+from engine.spin.frames import FUNCTION_WORDS
+from engine.spin.lexicon import Words
+from engine.text import Token, tokens
+
+LONGEST_SENTENCE = 64
+"""In tokens. Longer ones are cut, which keeps the model's time linear in the text."""
+ENGLISH = 0.62
+"""The share of a sentence's words, names aside, that must be in the dictionary."""
+
+_EMPHASIS = frozenset("*_~")
+_STOP = re.compile(r"[.!?…]+")
+_BREAK = re.compile(r"\n\s*\n|\u2029")
+_TITLES = guards.word_set("mr mrs ms dr prof st sr jr vs gen gov sen rep")
+
+
+class Reading:
+    def __init__(
+        self,
+        text: str,
+        words: Words,
+        keep: Sequence[str] = (),
+        protect: Sequence[tuple[int, int]] = (),
+        seams: Sequence[int] = (),
+    ) -> None:
+        self.text = text
+        self.words = words
+        self.tokens = [token for token in tokens(text) if token.text not in _EMPHASIS]
+        self.keys = [token.text.lower().replace("’", "'") for token in self.tokens]
+        self._seams = sorted(seams)
+        self.sentences = list(self._sentences())
+        self.openings = {sentence.start for sentence in self.sentences}
+
+        self._locked = bytearray(len(text))
+        foreign = [sentence for sentence in self.sentences if not self._is_english(sentence)]
+        self.foreign = 2 * sum(map(len, foreign)) > len(self.tokens)
+        """Whether most of the text is in another language."""
+        spans = [(0, len(text))] if self.foreign else [self.span(sentence) for sentence in foreign]
+        for start, end in chain(spans, protect, guards.protected(text, keep)):
+            self._locked[start:end] = b"\1" * len(self._locked[start:end])
+
+        british = sum(key in words.american for key in self.keys) + text.count("£")
+        american = sum(key in words.british for key in self.keys)
+        self.british = None if british == american else british > american
+        """Which spelling the text uses, if it shows."""
+
+    def span(self, places: range) -> tuple[int, int]:
+        return self.tokens[places[0]].start, self.tokens[places[-1]].end
+
+    def gap(self, at: int) -> str:
+        """What lies between a token and the one before it."""
+        return self.text[self.tokens[at - 1].end if at else 0 : self.tokens[at].start]
+
+    def key(self, at: int) -> str:
+        """The token in lower case, or nothing beyond the text's ends."""
+        return self.keys[at] if 0 <= at < len(self.keys) else ""
+
+    def is_free(self, at: int) -> bool:
+        """Whether a token is an ordinary word that nothing protects."""
+        token = self.tokens[at]
+        if (
+            token.kind != "word"
+            or any(self._locked[token.start : token.end])
+            or guards.is_fixed(self.keys[at])
+        ):
+            return False
+        if "-" in (self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]):
+            return False
+        if at and self.is_number(at - 1):  # Its unit.
+            return False
+        return token.text.islower() or self._opens_sentence(at)
+
+    def is_number(self, at: int) -> bool:
+        return self.tokens[at].kind == "number" or self.keys[at] in guards.NUMBERS
+
+    def is_whole(self, places: range) -> bool:
+        """Whether tokens are in one format, with one plain space between each two."""
+        start, end = self.span(places)
+        seamless = bisect_right(self._seams, start) >= bisect_left(self._seams, end)
+        return seamless and all(self.gap(at) == " " for at in places[1:])
+
+    def spell(self, phrase: str) -> str | None:
+        """An American phrase in the text's spelling; None if that matters and the text does not show it."""
+        british = " ".join(self.words.british.get(word, word) for word in phrase.split())
+        if self.british is None and british != phrase:
+            return None
+        return british if self.british else phrase
+
+    def _opens_sentence(self, at: int) -> bool:
+        """Whether a capital is there only because the sentence begins."""
+        text, following = self.tokens[at].text, self.tokens[at + 1 : at + 2]
+        in_name = any(token.text[0].isupper() and token.text != "I" for token in following)
+        return at in self.openings and text == text.capitalize() and not in_name
+
+    def _sentences(self) -> Iterator[range]:
+        """Rough sentences. A wrong cut only shortens a context, so Punkt would not repay its import."""
+        start = 0
+        for at in range(1, len(self.tokens)):
+            if at - start == LONGEST_SENTENCE or self._breaks(at, self.tokens[at]):
+                yield range(start, at)
+                start = at
+        if self.tokens:
+            yield range(start, len(self.tokens))
+
+    def _breaks(self, at: int, token: Token) -> bool:
+        gap = self.gap(at)
+        if _BREAK.search(gap):
+            return True
+        last = at - 2 if self.keys[at - 1] in "\"”'’)" else at - 1
+        stopped = _STOP.fullmatch(self.key(last)) and self.key(last - 1) not in _TITLES
+        return bool(gap and stopped and not token.text[0].islower())
+
+    def _is_english(self, sentence: range) -> bool:
+        plain = [
+            self.keys[at].split("'")[0].split("-")[-1]
+            for at in sentence
+            if self.tokens[at].kind == "word" and not self.tokens[at].text[0].isupper()
+        ]
+        known = sum(
+            word in FUNCTION_WORDS or guards.is_fixed(word) or (len(word) > 2 and self.words.tags(word) > 0)
+            for word in plain
+        )
+        return known >= ENGLISH * len(plain)
