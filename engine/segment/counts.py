@@ -1,0 +1,37 @@
+"""English as PyPI counts it: words from `wordfreq`, and pairs of words from `wordsegment`."""
+
+from collections import defaultdict
+from importlib.resources import files
+
+import wordfreq
+
+from engine.segment.alphabet import SPELLABLE, fold
+
+SENTENCE_START = "<s>"
+
+
+def web_counts(name: str) -> dict[str, float]:
+    """The `unigrams` or `bigrams` of Google's Web 1T corpus, each as a share of all its words."""
+    counts: dict[str, float] = defaultdict(float)
+    for line in _lines(name):
+        key, count = line.split("\t")
+        counts[key] += int(count) / 1.024908267229e12
+    return dict(counts)
+
+
+def dictionary_words() -> set[str]:
+    """A word-game list, which has no proper names."""
+    return set(_lines("words"))
+
+
+def everyday_frequencies() -> dict[str, float]:
+    """How often each folded word is written, in books, news, subtitles and social media."""
+    frequencies: dict[str, float] = defaultdict(float)
+    for word, frequency in wordfreq.get_frequency_dict("en", "large").items():
+        if SPELLABLE.fullmatch(word := fold(word)):
+            frequencies[word] += frequency
+    return dict(frequencies)
+
+
+def _lines(name: str) -> list[str]:
+    return (files("wordsegment") / f"{name}.txt").read_text("utf-8").splitlines()

@@ -1,0 +1,101 @@
+"""Asks the language model about the few places where the search was unsure.
+
+It sees each such place with a word or two on either side, once for each reading. Nothing else reaches it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine import work
+from engine.neural.language import LanguageModel
+from engine.resources import Resources
+from engine.segment.alphabet import Cuts, with_spaces
+from engine.segment.rival import Rival
+
+SEARCH_WEIGHT = 0.7
+"""The search's cost counts this much beside the model's."""
+WORDS_BEFORE, WORDS_AFTER = 2, 1
+LONGEST_SIDE = 30
+LONGEST_RIVAL = 60
+MOST_RIVALS = 4
+MOST_TOKENS = 5_000
+"""What one request may spend, however long its text. The closest calls come first."""
+DOUBTS_PER_CALL = 16
+PROMPT = "..."
+TAG_PROMPT = "Tags:\nsummer\ngood news\nnyc\n"
+
+
+@dataclass(frozen=True, slots=True)
+class _Doubt:
+    rivals: list[Rival]
+    rows: list[list[int]]
+    """The tokens of the reading in hand, then of each rival."""
+
+
+class Judge:
+    """Get it with `resources.get(Judge)`."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._model = model = resources.get(LanguageModel)
+        self._in_text, self._in_tag = (model.read(model.encode(prompt)) for prompt in (PROMPT, TAG_PROMPT))
+
+    def reweigh(self, text: str, cuts: Cuts, rivals: Iterable[Rival], is_tag: bool) -> list[Rival]:
+        """The rivals that there was time for, with the model's opinion in their costs."""
+        doubts = list(self._affordable(text, cuts, rivals, "\n" if is_tag else "."))
+        weighed = []
+        for done in range(0, len(doubts), DOUBTS_PER_CALL):
+            if done:
+                work.report("Weighing doubtful words", done, len(doubts))
+            batch = doubts[done : done + DOUBTS_PER_CALL]
+            rows = [row for doubt in batch for row in doubt.rows]
+            scores = self._model.score(self._in_tag if is_tag else self._in_text, rows)
+            costs = (-float(score.sum()) for score in scores)
+            for doubt in batch:
+                in_hand = next(costs)
+                for rival in doubt.rivals:
+                    weighed.append(replace(rival, cost=SEARCH_WEIGHT * rival.cost + next(costs) - in_hand))
+        return weighed
+
+    def _affordable(self, text: str, cuts: Cuts, rivals: Iterable[Rival], ending: str) -> Iterator[_Doubt]:
+        spent = 0
+        for group in sorted(_overlapping(rivals), key=lambda group: group[0].cost):
+            start, end = _window(text, cuts, group)
+            close = ending if end == len(text) and text[-1].isalnum() else ""
+            readings = [_reading(text, cuts, start, end, rival) for rival in (None, *group)]
+            rows = [self._model.encode(f" {reading}{close}") for reading in readings]
+            spent += len({tuple(row[:length]) for row in rows for length in range(1, len(row))})
+            if spent > MOST_TOKENS:
+                return
+            yield _Doubt(group, rows)
+
+
+def _overlapping(rivals: Iterable[Rival]) -> Iterator[list[Rival]]:
+    """The cheapest rivals for each stretch of text, in order of cost."""
+    groups: list[list[Rival]] = []
+    reach = 0
+    for rival in sorted(rivals, key=lambda rival: rival.start):
+        if rival.end - rival.start > LONGEST_RIVAL:
+            continue
+        if not groups or rival.start >= min(reach, groups[-1][0].start + LONGEST_RIVAL):
+            groups.append([])
+        groups[-1].append(rival)
+        reach = max(reach, rival.end)
+    return (sorted(group, key=lambda rival: rival.cost)[:MOST_RIVALS] for group in groups)
+
+
+def _window(text: str, cuts: Cuts, group: Sequence[Rival]) -> tuple[int, int]:
+    """The rivals' stretch, widened by whole words."""
+    start, end = min(rival.start for rival in group), max(rival.end for rival in group)
+    low, high = max(start - LONGEST_SIDE, 0), min(end + LONGEST_SIDE, len(text))
+    edges = [low, *(at for at in range(low + 1, high) if cuts[at] or text[at - 1].isspace()), high]
+    first, last = np.searchsorted(edges, [start + 1, end])
+    return edges[max(first - 1 - WORDS_BEFORE, 0)], edges[min(last + WORDS_AFTER, len(edges) - 1)]
+
+
+def _reading(text: str, cuts: Cuts, start: int, end: int, rival: Rival | None) -> str:
+    part = cuts[start:end].copy()
+    if rival:
+        rival.apply(part, start)
+    return " ".join(with_spaces(text[start:end], part).split())

@@ -1,0 +1,244 @@
+"""The compiled search: Viterbi over word bigrams, in one pass and linear time.
+
+Each row of the lattice is a word that might stand at some place, with the cheapest way to reach it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from engine.segment.alphabet import (
+    APOSTROPHE,
+    BITS,
+    CAPITAL,
+    PAUSE,
+    SPACE,
+    STOP,
+    SYMBOL,
+    SYMBOLS,
+    Codes,
+    Offsets,
+)
+from engine.segment.lexicon import (
+    CLASS,
+    CLASS_BITS,
+    NAME,
+    NAT,
+    NEUTRAL,
+    RARE,
+    SPELLING_ORDER,
+    SPELLING_WINDOW,
+    START,
+    UNKNOWN_WORD,
+    Tables,
+    home_slot,
+    link,
+    pair_slot,
+)
+from engine.segment.trie import CLASSES, COST, Trie, child
+
+for _plain in (child, home_slot, pair_slot, link):
+    register_jitable(forceinline=True)(_plain)
+
+Rows = NDArray[np.int32]
+
+BEGIN, TOTAL, OWN, KIND, PREVIOUS, SIBLING = range(6)
+"""A row's columns: where its word begins, the cost of the text so far and of the word alone, its classes, the
+best row before it, and the next row that ends where it does."""
+NO_ROW = -1
+NEVER = 1 << 30
+ROWS_PER_SYMBOL = 12
+SHORTEST_UNKNOWN = SPELLING_ORDER - 1
+SHORTEST_STEM = 5
+COMMONEST_STEM = 8 * NAT
+LOOK_AHEAD = 6
+
+ODD_CAPITAL = 4 * NAT
+"""For a capital inside a known word, as in `YouTube`. An unknown word pays it twice."""
+NAME_BONUS = 2 * NAT
+"""How much likelier a word is to be unknown when it has a capital."""
+LOWER_NAME = 2 * NAT
+"""For a name in lower case, in a text that has capitals."""
+_PLURAL = SYMBOLS.index("s")
+
+
+class Lattice(NamedTuple):
+    rows: Rows
+    last: Rows
+    """For each place, the last row that ends there."""
+    best: Rows
+    """For each place, the least total of the rows that end there."""
+    beam: int
+    """A row is dropped if another has come as far for this much less."""
+    lower_name: int
+    """What a name pays for having no capital."""
+
+
+@register_jitable(forceinline=True)
+def _case_cost(codes: Codes, begin: int, at: int) -> int:
+    """What it costs for the word that starts at `begin` to go on through `at`: `aB` and `ABc` are odd."""
+    if at == begin or codes[at] & SYMBOL >= APOSTROPHE:
+        return 0
+    if codes[at] & CAPITAL:
+        return ODD_CAPITAL if codes[at - 1] < APOSTROPHE else 0
+    if at > begin + 1 and codes[at - 1] & codes[at - 2] & CAPITAL:
+        return ODD_CAPITAL // 4 if codes[at] == _PLURAL else 2 * ODD_CAPITAL
+    return 0
+
+
+@register_jitable(forceinline=True)
+def _add(lattice: Lattice, used: int, end: int, row: tuple[int, int, int, int, int]) -> int:
+    """Keep a row unless it is hopeless, and return the number of rows. Room is always left for a first."""
+    rows, last, best = lattice.rows, lattice.last, lattice.best
+    crowded = used > ROWS_PER_SYMBOL * (row[BEGIN] + ROWS_PER_SYMBOL) and last[end] != NO_ROW
+    if row[TOTAL] > best[end] + lattice.beam or crowded:
+        return used
+    rows[used, BEGIN], rows[used, TOTAL], rows[used, OWN], rows[used, KIND], rows[used, PREVIOUS] = row
+    rows[used, SIBLING] = last[end]
+    last[end] = used
+    best[end] = min(best[end], row[TOTAL])
+    return used + 1
+
+
+@register_jitable(forceinline=True)
+def _cheapest_way(lattice: Lattice, at: int, tables: Tables, entered: int) -> tuple[int, int]:
+    """The cost of entering a class from the best of the rows that end at `at`, and which row that is."""
+    rows, row, limit = lattice.rows, lattice.last[at], lattice.best[at] + lattice.beam
+    total, previous = NEVER, row
+    while row != NO_ROW:
+        if rows[row, TOTAL] <= limit:
+            cost = rows[row, TOTAL] + link(tables, rows[row, KIND] & CLASS, entered)
+            if cost < total:
+                total, previous = cost, row
+        row = rows[row, SIBLING]
+    return total, previous
+
+
+def fill(codes: Codes, tables: Tables, extra: Trie, beam: int, per_word: int) -> Lattice:
+    """Find the words that might make up a text. `extra` holds more words, and each word pays `per_word`."""
+    codes = np.append(codes, np.uint8(PAUSE))
+    lattice = Lattice(
+        np.empty(((ROWS_PER_SYMBOL + 1) * (len(codes) + ROWS_PER_SYMBOL + 1), SIBLING + 1), np.int32),
+        np.full(len(codes) + 1, NO_ROW, np.int32),
+        np.full(len(codes) + 1, NEVER, np.int32),
+        beam,
+        LOWER_NAME if (codes & CAPITAL).any() else 0,
+    )
+    _fill(codes, tables, extra, per_word, lattice, np.full((SHORTEST_UNKNOWN, 2), NEVER, np.int32))
+    return lattice
+
+
+# It allocates nothing, so it can do without Numba's reference counting.
+@njit(cache=True, nogil=True, _nrt=False)
+def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lattice, ways: Rows) -> None:
+    spelling = tables.spelling
+    used = _add(lattice, 0, 0, (0, 0, 0, NEUTRAL, NO_ROW))
+    # Past its first letters, an unknown word's spelling costs the same wherever it began. So only the cheapest
+    # beginning is kept open. `ways` has the cost of starting one at each of the last few places.
+    open_begin, open_total, open_own, open_previous, window = 0, NEVER, 0, NO_ROW, 0
+
+    for at in range(len(codes)):
+        symbol, way = codes[at] & SYMBOL, at % SHORTEST_UNKNOWN
+        if ways[way, 0] < NEVER:
+            own = per_word + _opening_cost(codes, at - SHORTEST_UNKNOWN, spelling)
+            if ways[way, 0] + own < min(open_total + open_own, NEVER // 2):
+                open_begin, open_own = at - SHORTEST_UNKNOWN, own
+                open_total, open_previous = ways[way, 0], ways[way, 1]
+        window = window << BITS & SPELLING_WINDOW
+        if open_total < NEVER:
+            own = open_own + spelling[window]
+            unknown = (open_begin, open_total + own, own, RARE, open_previous)
+            used = _add(lattice, used, at, unknown)
+        window |= symbol
+        open_own += spelling[window] + 2 * _case_cost(codes, open_begin, at)
+        if symbol >= APOSTROPHE:
+            open_total = NEVER
+
+        if symbol < APOSTROPHE and _overtaken(lattice, at):
+            ways[way, 0] = NEVER
+            continue
+        total, previous = _cheapest_way(lattice, at, tables, RARE)
+        ways[way, 0], ways[way, 1] = total, previous
+        if symbol == SPACE:
+            used = _carry(lattice, used, at)
+        elif symbol > SPACE:
+            pause = (at, total, 0, START if symbol == STOP else NEUTRAL, previous)
+            used = _add(lattice, used, at + 1, pause)
+        elif total < NEVER:
+            used = _add_words(codes, at, at, per_word, tables.trie, tables, lattice, used)
+            used = _add_words(codes, at, at, per_word, extra, tables, lattice, used)
+            node, stem = child(tables.prefixes, 0, symbol), at + 1
+            while node:
+                cost = tables.prefixes[node, COST]
+                if cost:
+                    used = _add_words(codes, at, stem, per_word + cost, tables.trie, tables, lattice, used)
+                node, stem = child(tables.prefixes, node, codes[stem] & SYMBOL), stem + 1
+
+
+@register_jitable(forceinline=True)
+def _add_words(
+    codes: Codes, begin: int, stem: int, added: int, trie: Trie, tables: Tables, lattice: Lattice, used: int
+) -> int:
+    """A row for each of the trie's words that starts at `stem`. If `begin` is earlier, a prefix lies between."""
+    for at in range(begin, stem):
+        added += _case_cost(codes, begin, at)
+    node, end = child(trie, 0, codes[stem] & SYMBOL), stem
+    while node:
+        added += _case_cost(codes, begin, end)
+        end += 1
+        own, kind = trie[node, COST], trie[node, CLASSES]
+        if own and stem > begin:
+            # Rare words take a prefix about as readily as common ones.
+            own, kind = (own * 3 // 5 if end - stem >= SHORTEST_STEM and own > COMMONEST_STEM else 0), RARE
+        if own:
+            own += lattice.lower_name if trie[node, COST] & NAME and codes[begin] < CAPITAL else 0
+            total, previous = _cheapest_way(lattice, begin, tables, kind >> CLASS_BITS & CLASS)
+            used = _add(lattice, used, end, (begin, total + own + added, own + added, kind, previous))
+        node = child(trie, node, codes[end] & SYMBOL)
+    return used
+
+
+@register_jitable(forceinline=True)
+def _overtaken(lattice: Lattice, at: int) -> bool:
+    """Whether some reading has already gone further for much less, as is so inside most long words."""
+    best, further = lattice.best, NEVER
+    for ahead in range(at + 1, min(at + LOOK_AHEAD, len(best))):
+        further = min(further, best[ahead])
+    return bool(further + lattice.beam < best[at])
+
+
+@register_jitable(forceinline=True)
+def _carry(lattice: Lattice, used: int, at: int) -> int:
+    """Step over a space, so that the words on its two sides still make a pair."""
+    rows, row = lattice.rows, lattice.last[at]
+    while row != NO_ROW:
+        used = _add(lattice, used, at + 1, (at, rows[row, TOTAL], 0, rows[row, KIND], row))
+        row = rows[row, SIBLING]
+    return used
+
+
+@register_jitable(forceinline=True)
+def _opening_cost(codes: Codes, begin: int, spelling: NDArray[np.uint8]) -> int:
+    """The cost of an unknown word's first letters."""
+    cost, window = UNKNOWN_WORD - (NAME_BONUS if codes[begin] & CAPITAL else 0), 0
+    for at in range(begin, begin + SHORTEST_UNKNOWN):
+        if codes[at] & SYMBOL >= APOSTROPHE:
+            return NEVER
+        window = window << BITS | codes[at] & SYMBOL
+        cost += spelling[window] + 2 * _case_cost(codes, begin, at)
+    return cost
+
+
+@njit(cache=True, nogil=True)
+def best_path(rows: Rows, last: Rows) -> Offsets:
+    """The rows of the cheapest reading, in order."""
+    path = np.empty(len(last), np.intp)
+    first, row = len(path), last[-1]
+    while row != NO_ROW:
+        first -= 1
+        path[first] = row
+        row = rows[row, PREVIOUS]
+    return path[first:]

@@ -1,0 +1,95 @@
+"""The words that one request knows: the lexicon's, the operator's list, and those of a trained style."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from heapq import nlargest
+from typing import TYPE_CHECKING
+
+from engine.errors import UnavailableError
+from engine.files import decode
+from engine.resources import Resources
+from engine.segment.alphabet import LATIN, SPELLABLE, fold
+from engine.segment.lexicon import NAME, NAT, Entry, Lexicon
+from engine.segment.trie import Trie, build_trie
+from engine.styles import Style, builtin
+from engine.styles.shelf import normal
+
+if TYPE_CHECKING:
+    from engine.styles.stored import OpenStyle
+
+LISTED_COST = 9.0
+"""A listed word is taken to be about as common as `garden`."""
+SHORT_WORD_COST = 1.5
+"""Added for each letter under four, since a short entry turns up by chance inside other words."""
+STYLE_WORDS = 50_000
+STYLE_SHARE = 0.3
+"""How much of the user's text is expected to be like their style's."""
+
+_WORD = re.compile(rf"[0-9]*[{LATIN}][{LATIN}0-9]*(?:['’][{LATIN}]+)*")
+
+
+class Vocabulary:
+    """The lexicon and some added words. `costs` has them as they are written, each with its cost in nats."""
+
+    def __init__(self, lexicon: Lexicon, costs: Mapping[str, float]) -> None:
+        self.lexicon = lexicon
+        self._costs = {
+            word: max(cost, LISTED_COST + SHORT_WORD_COST * max(4 - len(word), 0))
+            for word, cost in costs.items()
+            if SPELLABLE.fullmatch(fold(word))
+        }
+        self.written = {fold(word): word for word in sorted(self._costs, key=self._costs.__getitem__)[::-1]}
+        """How each added word is written, by its folded form."""
+
+    @cached_property
+    def trie(self) -> Trie:
+        costs = [round(NAT * self._costs[word]) & ~NAME for word in self.written.values()]
+        return build_trie(list(self.written), costs, 0)
+
+    def entry(self, word: str) -> Entry:
+        entry = self.lexicon.entry(word)
+        if self.written and (added := self.written.get(fold(word))):
+            return replace(entry, cost=min(entry.cost, self._costs[added]), known=True)
+        return entry
+
+    def with_style(self, style: "OpenStyle") -> "Vocabulary":
+        counts = style.model.vocabulary()
+        total = sum(counts.values())
+        costs = {
+            style.model.cased(word): math.log(total / counts[word] / STYLE_SHARE)
+            for word in nlargest(STYLE_WORDS, counts, key=counts.__getitem__)
+        }
+        return Vocabulary(self.lexicon, costs | self._costs)
+
+
+def open_vocabulary(resources: Resources, style: Style | str | None) -> Vocabulary:
+    """Built-in styles add nothing, as the lexicon already knows their kind of English."""
+    listed = resources.get(_listed)
+    name = style.name if isinstance(style, Style) else style
+    if normal(name or resources.settings.styles.default) in builtin.STYLES:
+        return listed
+    from engine.styles.library import open_style
+
+    opened = open_style(resources, style)
+    return opened.derived(listed.with_style) if opened.trained else listed
+
+
+def read_word_list(text: str) -> list[str]:
+    """Every word outside a `#` comment, whatever separates them. Numbers, such as counts, are passed over."""
+    return _WORD.findall(re.sub(r"#(?!\w).*", "", text))
+
+
+def _listed(resources: Resources) -> Vocabulary:
+    words = []
+    if path := resources.settings.segment.word_list:
+        try:
+            text = decode(path.read_bytes(), path.name)
+        except OSError as error:
+            raise UnavailableError(
+                f"Could not read the word list {path.name}: {error.strerror}. Check `segment.word_list`."
+            ) from error
+        words = read_word_list("\n".join(text.splitlines()))
+    return Vocabulary(resources.get(Lexicon), dict.fromkeys(words, LISTED_COST))
