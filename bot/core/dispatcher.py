@@ -64,6 +64,7 @@ class Dispatcher:
         """
         if caller.per_minute:
             self._rates.spend(caller.user, caller.per_minute)
+        await self._services.registry.expect(request.command)
         command = self._services.registry[request.command]
         started, outcome = time.perf_counter(), "ok"
         try:

@@ -64,6 +64,9 @@ class Registry:
         for listener in self.listeners:
             listener()
 
+    async def expect(self, name: str) -> None:
+        """Wait for a command whose plugin may still be loading. Built-in ones never are."""
+
     def __contains__(self, name: str) -> bool:
         return name in self._commands
 

@@ -129,7 +129,7 @@ def _save(reply: Reply, output: Path) -> None:
 
 
 def _print(reply: Reply, *, saved: bool) -> None:
-    if not saved:
+    if not saved or any(file.suffix == ".png" for file in reply.files):  # Pictures only go with the text.
         text = printable(reply.text) if sys.stdout.isatty() else reply.text
         click.echo(text.encode(), nl=not text.endswith("\n"))
     if reply.note:
