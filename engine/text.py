@@ -30,18 +30,20 @@ class Span(NamedTuple):
 _LETTER = r"[\p{L}--\p{Han}]"
 _INNER = r"[[\p{L}\p{M}\p{Nd}\u00ad\u200c\u200d]--\p{Han}]"
 _KINDS: dict[Kind, str] = {
-    "url": r"""(?:[Hh][Tt][Tt][Pp][Ss]?://|[Ww]{3}\.)[^\s<>"“”]*[^\s<>"“”'’.,;:!?)\]]"""
+    "url": r"""(?:[Hh][Tt][Tt][Pp][Ss]?://|[Ww]{3}\.)[^\s\p{Cc}<>"“”]*[^\s\p{Cc}<>"“”'’.,;:!?)\]]"""
     r"""|(?<![\w-])(?:[A-Za-z0-9-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|co\.uk)\b"""
-    r"""(?![@-])(?:/(?:[^\s<>"“”]*[\w/])?)?""",
+    r"""(?![@-])(?:/(?:[^\s\p{Cc}<>"“”]*[\w/])?)?""",
     "email": r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)+",
     "handle": r"(?<!\w)(?:@\w|#\p{L})\w*",
     "word": rf"(?:[A-Za-z]\.){{2,}}|{_LETTER}{_INNER}*+(?:['’‐-]{_LETTER}{_INNER}*+)*|\p{{Han}}",
     "number": rf"\p{{Nd}}++(?:[.,:/]\p{{Nd}}++)*{_INNER}*",
-    "punctuation": r"\.{2,}|-{2,}|[!?]+|[^\s\p{Cc}\p{Cf}\p{M}\p{RI}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*"
-    r"|\p{RI}{1,2}",
+    "punctuation": r"\.{2,}|-{2,}|[!?]+|\p{RI}{1,2}"
+    r"|[^\s\p{Cc}\p{Cf}\p{M}\p{RI}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*",
 }
-_TOKEN = regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), regex.V1)
+_PLAIN_WORD = r"""[A-Za-z]++(?=[,.!?:;")]{0,4}\s)"""
+"""A short cut for the commonest case."""
 
+_CLEAN_WORD = re.compile(r"(?!.*?(.)\1\1)[A-Za-z]++(?:['-][A-Za-z]++)*+")
 _STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
 _ROMAN = re.compile(r"[IVXivx]+")
 _PLAIN = str.maketrans("‘’“”„«»‐–", '\'\'"""""-—', "\u00ad")
@@ -54,16 +56,32 @@ _ABBREVIATIONS = (
 
 def tokens(text: str) -> list[Token]:
     """All of the text but its white space and invisible characters, in order."""
-    return [Token(found[0], *found.span(), cast(Kind, found.lastgroup)) for found in _TOKEN.finditer(text)]
+    return [Token(found[0], *found.span(), cast(Kind, found.lastgroup)) for found in _token().finditer(text)]
 
 
 def words(text: str) -> list[Token]:
     return [token for token in tokens(text) if token.kind == "word"]
 
 
+def spellings(text: str) -> list[str]:
+    """The tokens as written, and each newline. This is `tokens` for when only speed matters."""
+    return _spelling().findall(text)
+
+
+def form(token: str) -> str:
+    """One token cleaned, but in its own letter case."""
+    if _CLEAN_WORD.fullmatch(token):
+        return token
+    kind = cast("regex.Match[str]", _token().match(token)).lastgroup
+    if kind not in ("word", "punctuation"):
+        return f"<{kind}>"
+    if not token.isascii():
+        token = unicodedata.normalize("NFC", token).translate(_PLAIN)
+    return _unstretched(token) if kind == "word" else {"..": "…", "--": "—"}.get(token[:2], token[0])
+
+
 def forms(text: str) -> list[str]:
-    """The text's tokens, cleaned but in their own letter case."""
-    return [_form(found[0], found.lastgroup) for found in _TOKEN.finditer(text)]
+    return [form(token) for token in spellings(text) if token != EDGE]
 
 
 def keys(text: str) -> list[str]:
@@ -84,15 +102,18 @@ def is_word(key: str) -> bool:
     return key[:1].isalpha()
 
 
-def _form(token: str, kind: str | None) -> str:
-    if kind not in ("word", "punctuation"):
-        return f"<{kind}>"
-    if not token.isascii():
-        token = unicodedata.normalize("NFC", token).translate(_PLAIN)
-    if kind == "word":
-        stretched = _STRETCHED.search(token) and not _ROMAN.fullmatch(token)
-        return _STRETCHED.sub(r"\1\1", token) if stretched else token
-    return {"..": "…", "--": "—"}.get(token[:2], token[0])
+def _unstretched(word: str) -> str:
+    return _STRETCHED.sub(r"\1\1", word) if _STRETCHED.search(word) and not _ROMAN.fullmatch(word) else word
+
+
+@cache
+def _token() -> "regex.Pattern[str]":
+    return regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), regex.V1)
+
+
+@cache
+def _spelling() -> "regex.Pattern[str]":
+    return regex.compile("|".join([r"\n", _PLAIN_WORD, *_KINDS.values()]), regex.V1)
 
 
 def sentences(text: str) -> list[Span]:

@@ -29,7 +29,7 @@ def stats(
     found = ctx.engine.stats(ctx.style(text.strip()), pictures)
     table = _table(found)
     return Figures(
-        f"{found.name}\n{table}",
+        text=f"{found.name}\n{table}",
         marks=[
             Mark(start=0, end=len(found.name), kind="bold"),
             Mark(start=len(found.name) + 1, end=len(found.name) + 1 + len(table), kind="pre"),

@@ -6,6 +6,7 @@ from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, 
 from engine.styles import StyleInfo
 from engine.styles.shelf import DEFAULT, normal, trainable, unknown
 
+ASK_NAME = "Send a name for your new style, in one word."
 ROW = 3
 MAX_BUTTONS = 60
 PLAIN = {"delete": None, "confirm": False}
@@ -22,7 +23,7 @@ def style(
     ctx: Context,
     text: str = "",
     delete: Annotated[str | None, Field(description="Erase this private style of yours.")] = None,
-    confirm: Annotated[bool, Field(description="Erase it without asking first.")] = False,
+    confirm: Annotated[bool, Field(description="Go ahead with `delete`.")] = False,
 ) -> Styles:
     """Choose the style to write in.
 
@@ -49,14 +50,14 @@ def _menu(ctx: Context, chosen: str, news: str = "") -> Styles:
     if not ctx.chat or len(names) > MAX_BUTTONS:
         lines += [f"{info.name} ({info.kind})" for info in styles]
     if not ctx.chat:
-        return Styles("\n".join(lines), current=current, styles=styles)
+        return Styles(text="\n".join(lines), current=current, styles=styles)
     own = [info.name for info in styles if info.private]
     shown = [*[name for name in names if name not in own][:MAX_BUTTONS], *own, DEFAULT]
     choices = [Button(name, text=name, options=PLAIN, selected=name == current) for name in shown]
     rows = [choices[start : start + ROW] for start in range(0, len(choices), ROW)]
     rows += [[Button(f"Delete {name}", text="", options={"delete": name, "confirm": False})] for name in own]
     note = "To make your own, send a text file with /train NAME." if ctx.private and not own else ""
-    return Styles("\n".join(lines), current=current, styles=styles, buttons=rows, note=note)
+    return Styles(text="\n".join(lines), current=current, styles=styles, buttons=rows, note=note)
 
 
 def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
@@ -65,10 +66,12 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
     styles = ctx.engine.styles(ctx.user)
     if StyleInfo(name, "private") not in styles:
         raise InputError("You have no private style of that name. /style lists yours.")
-    if ctx.chat and not confirmed:
+    if not (confirmed or ctx.chat):
+        raise InputError(f"Erasing {name} cannot be undone. Set the option `confirm` to go ahead.")
+    if not confirmed:
         buttons = [[Button("Erase it", options={"confirm": True}), Button("Keep it", text="", options=PLAIN)]]
         question = f"Erase {name} and the text it learnt from? That cannot be undone."
-        return Styles(question, current=ctx.chosen_style or DEFAULT, styles=styles, buttons=buttons)
+        return Styles(text=question, current=ctx.chosen_style or DEFAULT, styles=styles, buttons=buttons)
     ctx.engine.delete_styles(ctx.user, name)
     chosen = "" if ctx.chosen_style == name else ctx.chosen_style
     ctx.account.choose_style(chosen)
@@ -77,7 +80,7 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
 
 @command(
     examples={"letters": None},
-    prompt="Send a name for your new style, in one word.",
+    prompt=ASK_NAME,
     files=(".txt", ".text", ".md", ".csv", ".tsv", ".json", ".zip"),
     deadline=300,
     private=True,
@@ -96,6 +99,10 @@ def train(
     Send a file with the caption `/train NAME`: plain text, CSV, Telegram's result.json, or a zip of those.
     Only you can use the style, and /style deletes it.
     """
+    if file and ctx.chat and not text.strip():
+        return Reply(ASK_NAME, follow_up=Action())
+    if "=" in text:
+        raise InputError("Put options before the name, as in `/train author=Ann letters`.")
     name = trainable(text)
     if file is None:
         if not ctx.chat:

@@ -54,7 +54,7 @@ def rows(
 def _find_headings(head: list[str], wanted: Sequence[str], name: str) -> tuple[int, str, list[str]]:
     """The line that names a text column: its index, its delimiter and its cells.
 
-    A title may be one such word too, so a line of several cells goes before a line of one.
+    A title may be one such word too, so the next line wins if it names one among more cells.
     """
     lines = [
         (index, delimiter, [_plain(cell) for cell in cells])
@@ -62,11 +62,14 @@ def _find_headings(head: list[str], wanted: Sequence[str], name: str) -> tuple[i
         for delimiter in _DELIMITERS
         for cells in csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
     ]
-    if found := [line for line in lines if any(heading in line[2] for heading in wanted)]:
-        first = found[0][0]
-        near = [line for line in found if line[0] <= first + 2 and sum(map(bool, line[2])) > 1]
-        return near[0] if near else max((line for line in found if line[0] == first), key=lambda x: len(x[2]))
-    raise _no_column(name, wanted, "column")
+    found = [line for line in lines if any(heading in line[2] for heading in wanted)]
+    if not found:
+        raise _no_column(name, wanted, "column")
+    filled = [
+        index for index, line in enumerate(head) if index >= found[0][0] and line.strip(f"{_DELIMITERS} \n")
+    ]
+    rivals = [line for line in found if line[0] in filled[:2]]
+    return max(rivals, key=lambda line: sum(map(bool, line[2])))
 
 
 def _place(headings: list[str], wanted: Sequence[str], name: str, option: str) -> int:

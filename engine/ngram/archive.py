@@ -69,7 +69,7 @@ class Writer:
 
     def __init__(self, file: IO[bytes], scratch: Path | None = None) -> None:
         self._file = file
-        self._scratch = scratch
+        self._scratch = str(scratch) if scratch else None
         self._open: dict[str, tuple[np.dtype[Any], IO[bytes]]] = {}
         self._arrays: dict[str, tuple[str, int, int]] = {}
         file.write(MAGIC)

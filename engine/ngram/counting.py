@@ -85,11 +85,22 @@ class _Counter:
             pool.shutdown(cancel_futures=True)
 
     def _split(self, codes: range, size: int) -> list[range]:
-        """Consecutive ranges of codes, each with about `size` positions or else with a single code."""
+        """Consecutive ranges of codes, each with about `size` positions or else with a single code.
+
+        `EDGE_CODE` is always alone.
+        """
         marks = np.arange(self._before[codes.start] + size, self._before[codes.stop], size)
         holders = np.searchsorted(self._before, marks, "right") - 1
         large = holders[self._unigrams[holders] > size]
-        cuts = sorted({codes.start, codes.stop, *holders.tolist(), *(large + 1).tolist()})
+        cuts = sorted(
+            {
+                codes.start,
+                codes.stop,
+                max(codes.start, EDGE_CODE + 1),
+                *holders.tolist(),
+                *(large + 1).tolist(),
+            }
+        )
         return [range(start, stop) for start, stop in pairwise(cuts)]
 
     def _positions(self, group: range) -> Integers:
@@ -114,7 +125,8 @@ class _Counter:
                 positions = positions.take(_sort(keys))
             else:
                 keys.sort()
-            starts = np.flatnonzero(_is_new(keys))
+            new = _is_new(keys)
+            starts = np.flatnonzero(new)
             counts = np.diff(starts, append=len(keys))
             grams = keys.take(starts)
             last = grams & (1 << self._bits) - 1
@@ -123,10 +135,16 @@ class _Counter:
             if n == 2:
                 bigram_ends = last
             if n < self._order:
-                nodes = np.repeat(np.arange(len(starts)), counts)
-                columns["continuations"] = self._continuations(nodes, positions, starts, counts)
-                goes_on = (kept & (last != EDGE_CODE)).take(nodes)
-                nodes, positions = (np.cumsum(kept) - 1).take(nodes[goes_on]), positions[goes_on]
+                nodes = np.cumsum(new) - 1
+                # Nothing precedes a line's start, so the n-grams that open one keep their own counts.
+                opening = firsts.start == EDGE_CODE
+                columns["continuations"] = (
+                    counts if opening else self._continuations(nodes, positions, starts)
+                )
+                goes_on = np.flatnonzero((kept & (last != EDGE_CODE)).take(nodes))
+                nodes, positions = nodes.take(goes_on), positions.take(goes_on)
+                if self._min_count > 1:
+                    nodes = (np.cumsum(kept) - 1).take(nodes)
             stored = kept if self._min_count > 1 else slice(None)
             children = np.bincount(grams[stored] >> self._bits, minlength=parents)
             narrowed = {name: column[stored].astype(np.uint32) for name, column in columns.items()}
@@ -134,14 +152,12 @@ class _Counter:
             parents = len(narrowed["codes"])
         return levels, bigram_ends
 
-    def _continuations(
-        self, nodes: Integers, positions: Integers, starts: Integers, counts: Integers
-    ) -> Integers:
-        """How many different tokens precede each n-gram. One that opens a line keeps its own count."""
+    def _continuations(self, nodes: Integers, positions: Integers, starts: Integers) -> Integers:
+        """How many different tokens precede each n-gram."""
         pairs = nodes << self._bits | self._codes.take(positions - 1)
         pairs.sort()
-        distinct = np.bincount(nodes[_is_new(pairs)], minlength=len(starts))
-        return np.where(self._codes.take(positions.take(starts)) == EDGE_CODE, counts, distinct)
+        seen = np.cumsum(_is_new(pairs))
+        return np.diff(seen.take(starts), append=seen[-1:] + 1)
 
 
 def _is_new(values: Integers) -> NDArray[np.bool_]:

@@ -6,22 +6,25 @@ itself: it is cut at white space, and only the pieces not met before are tokeniz
 
 import re
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import text
+from engine.ngram.pieces import CAPACITY, PieceTable, ranges
 from engine.ngram.vocabulary import EDGE_CODE
 from engine.text import EDGE, is_word
 
 Codes = NDArray[np.uint32]
 
-_LINE_END = "\0"
-_MAX_PIECES = 1 << 20
+_LINE_END = b"\xff"
+"""No UTF-8 text holds this byte."""
+_SPACE = re.compile(r"\s")
+_CHUNK = 1 << 18
+_MAX_PIECES = CAPACITY - 3 * _CHUNK
 """How many distinct pieces to remember before starting afresh, which bounds memory."""
 _STEP = 1 << 20
 _SENTENCE_OPENERS = frozenset([EDGE, *'.!?…:"'])
@@ -37,52 +40,29 @@ class Encoded:
 
 
 class Encoder:
-    """Takes lines, many at a time. Until `finish`, a code stands for a token in its own letter case."""
+    """Takes lines, many at a time. Until `finish`, a code stands for a token as it is spelt."""
 
     def __init__(self) -> None:
-        self._forms = _numbering(EDGE)
+        self._spellings: list[str] = []
         self._stream = array("I", [EDGE_CODE])
-        self._forget_pieces()
+        self._memory = _Memory(self._spellings)
 
     def __len__(self) -> int:
         return len(self._stream)
 
     def add(self, lines: str) -> None:
-        known = len(self._pieces)
-        pieces = f"{lines}\n".replace("\n", f" {_LINE_END} ").split()
-        numbers = np.fromiter(map(self._pieces.__getitem__, pieces), np.intp, len(pieces))
-        self._learn(_newest(self._pieces, known))
-        codes = self._expand(numbers)
-        blank_line = (codes == EDGE_CODE) & (np.roll(codes, 1) == EDGE_CODE)
-        self._stream.frombytes(codes[~blank_line].tobytes())
-        if len(self._pieces) > _MAX_PIECES:
-            self._forget_pieces()
-
-    def _forget_pieces(self) -> None:
-        self._pieces = _numbering(_LINE_END)
-        self._tokens = array("I", [EDGE_CODE])
-        self._starts = array("q", [0, 1])
-        """Piece `i` is made of `_tokens[_starts[i] : _starts[i + 1]]`."""
-
-    def _learn(self, pieces: list[str]) -> None:
-        code = self._forms.__getitem__
-        for piece in pieces:
-            self._tokens.extend(map(code, text.forms(piece)))
-            self._starts.append(len(self._tokens))
-
-    def _expand(self, pieces: NDArray[np.intp]) -> Codes:
-        starts = np.frombuffer(self._starts, np.int64)
-        first = starts[pieces]
-        lengths = starts[pieces + 1] - first
-        ends = np.cumsum(lengths)
-        places = np.repeat(first - ends + lengths, lengths) + np.arange(ends[-1])
-        return np.frombuffer(self._tokens, np.uint32)[places]
+        for chunk in _chunks(f"{lines}\n"):
+            if len(self._memory) > _MAX_PIECES:
+                self._memory = _Memory(self._spellings)
+            codes = self._memory.encode(chunk)
+            edges = np.append(self._stream[-1] == EDGE_CODE, codes == EDGE_CODE)
+            self._stream.frombytes(codes[~(edges[1:] & edges[:-1])].tobytes())
 
     def finish(self) -> Encoded:
-        """Merge the forms that differ only in case, and number them as `Vocabulary` expects."""
-        self._forget_pieces()
-        forms = list(self._forms)
-        self._forms.clear()
+        """Merge the spellings that have one key, and number them as `Vocabulary` expects."""
+        del self._memory
+        forms = [EDGE, *map(text.form, self._spellings)]
+        self._spellings.clear()
         lowered = list(map(str.lower, forms))
         keys = [EDGE, *sorted(sorted(set(lowered[1:])), key=is_word)]
         recode = np.fromiter(map(dict(zip(keys, count())).__getitem__, lowered), np.uint32, len(forms))
@@ -97,6 +77,54 @@ class Encoder:
         for step in steps(codes):
             step[:] = recode[step]
         return Encoded(codes, keys, cased)
+
+
+class _Memory:
+    """The codes of the tokens in each piece met so far. New spellings join a list, and count from 1."""
+
+    def __init__(self, spellings: list[str]) -> None:
+        self._spellings = spellings
+        self._pieces, self._tokens = PieceTable(), PieceTable()
+        self._token_codes = np.zeros(CAPACITY, np.uint32)
+        self._codes = array("I", [EDGE_CODE])
+        self._starts = np.zeros(CAPACITY, np.int32)
+        self._lengths = np.zeros(CAPACITY, np.int32)
+        """Piece `i` is the `_lengths[i]` codes from `_codes[_starts[i]]` on."""
+        self._lengths[self._pieces.number(_LINE_END)[0]] = 1
+        self._tokens.number(_LINE_END)
+
+    def __len__(self) -> int:
+        return max(self._pieces.size, self._tokens.size)
+
+    def encode(self, lines: str) -> Codes:
+        numbers, new, pieces = self._pieces.number(_marked(lines))
+        codes = self._tokenize(pieces.decode())
+        ends = np.flatnonzero(codes == EDGE_CODE)
+        lengths = np.diff(ends, prepend=-1) - 1
+        self._starts[new], self._lengths[new] = len(self._codes) + ends - lengths, lengths
+        self._codes.frombytes(codes.tobytes())
+        places = ranges(self._starts.take(numbers), self._lengths.take(numbers))
+        return np.frombuffer(self._codes, np.uint32).take(places)
+
+    def _tokenize(self, lines: str) -> Codes:
+        numbers, new, spellings = self._tokens.number(_marked(" ".join(text.spellings(lines))))
+        self._token_codes[new] = len(self._spellings) + 1 + np.arange(len(new))
+        self._spellings += spellings.decode().split("\n")[:-1]
+        return self._token_codes.take(numbers)
+
+
+def _marked(lines: str) -> bytes:
+    return lines.encode(errors="replace").replace(b"\n", b" " + _LINE_END + b" ")
+
+
+def _chunks(lines: str) -> Iterator[str]:
+    """Stretches that fit the processor's cache, cut at white space unless there is none for very long."""
+    start = 0
+    while start < len(lines):
+        space = _SPACE.search(lines, start + _CHUNK, start + 2 * _CHUNK)
+        stop = space.start() if space else start + 2 * _CHUNK
+        yield lines[start:stop]
+        start = stop
 
 
 def steps(codes: Codes) -> Iterator[Codes]:
@@ -116,12 +144,3 @@ def _uses_within_sentences(codes: Codes, forms: list[str]) -> NDArray[np.intp]:
 def _without_opening_capital(form: str) -> str:
     keep = form[1:] != form[1:].lower() or _ALWAYS_CAPITAL.fullmatch(form)
     return form if keep else form.lower()
-
-
-def _numbering(first: str) -> defaultdict[str, int]:
-    """A table that gives each new string the next number."""
-    return defaultdict(count(1).__next__, {first: 0})
-
-
-def _newest(table: dict[str, int], known: int) -> list[str]:
-    return list(islice(reversed(table), len(table) - known))[::-1]

@@ -86,7 +86,9 @@ class Model:
     def vocabulary(self) -> dict[str, int]:
         """The count of each word."""
         first = self.codebook.words.start
-        counts = zip(self.codebook.keys()[first:], self.counts.levels[0].counts[first:].tolist(), strict=True)
+        counts = zip(
+            self.codebook.all_keys()[first:], self.counts.levels[0].counts[first:].tolist(), strict=True
+        )
         return {word: count for word, count in counts if count}
 
     def _codes(self, keys: Sequence[str]) -> tuple[int, ...]:

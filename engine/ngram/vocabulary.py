@@ -62,7 +62,7 @@ class Vocabulary:
     def key(self, code: int) -> str:
         return self._keys[code].decode()
 
-    def keys(self) -> list[str]:
+    def all_keys(self) -> list[str]:
         return self._keys.all()
 
     def cased(self, code: int) -> str:

@@ -94,8 +94,7 @@ def evaluate(
     with _working() as engine:
 
         def suggest(before: str) -> list[str]:
-            with Work():
-                prediction = engine.predict(before, style=name, top=3, method=method)
+            prediction = engine.predict(before, style=name, top=3, method=method)
             return [suggestion.word for suggestion in prediction.words]
 
         model = open_style(engine.resources, name).model

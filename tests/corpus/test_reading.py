@@ -1,0 +1,157 @@
+import csv
+import io
+import json
+import zipfile
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import File, InputError
+from engine.corpus import reading
+from engine.corpus.reading import Reader
+
+EXPORT = {
+    "name": "Garden club",
+    "messages": [
+        {"type": "service", "actor": "A", "text": "joined"},
+        {"type": "message", "from": "A", "text": ["See ", {"type": "bold", "text": "these"}, " beans"]},
+        {"type": "message", "from": "B", "text": "Lovely"},
+        {"type": "message", "from": "A", "forwarded_from": None, "text": "Not my words"},
+        {"type": "message", "from": "A", "photo": "beans.jpg", "text": ""},
+    ],
+}
+
+
+def file(name, content):
+    return File(name=name, data=content.encode() if isinstance(content, str) else content)
+
+
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def read(*sources, **options):
+    return "\n".join(Reader(sources, 1, **options)).split("\n")
+
+
+@pytest.mark.parametrize("content", ["año\ndos", "\ufeffaño\r\ndos\r\n", "año\rdos\r"])
+def test_text_files(content):
+    assert read(file("a.txt", content)) == ["año", "dos"]
+
+
+def test_a_very_long_line_is_cut_between_words(monkeypatch):
+    monkeypatch.setattr(reading, "BLOCK", 16)
+    blocks = list(Reader([file("a.txt", "seven letters " * 50)], 1))
+    assert max(map(len, blocks)) < 64
+    assert " ".join(blocks).split() == ["seven", "letters"] * 50
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text,label\n"Hot, dry",sun\nWet,rain\n',
+        "\ufeffLabel;TEXT\r\nsun;Hot, dry\r\n;\r\n\r\nrain;Wet\r\n",
+        'Weather notes,,\n,,\nid, Text , Category\n1, "Hot, dry", sun\n2, Wet, rain\n',
+        "sep=;\ntext;label;\nHot, dry;Sun ;\ntext;label;\nWet;rain\n",
+        "Text\n\ntext\tlabel\nHot, dry\tsun\nWet\train",
+    ],
+)
+def test_tables_as_people_save_them(content):
+    assert read(file("a.CSV", content)) == ["Hot, dry", "Wet"]
+    assert read(file("a.csv", content), label="SUN") == ["Hot, dry"]
+
+
+def test_a_table_of_one_column_needs_no_quotes():
+    assert read(file("a.csv", "text\nHot, dry; still\nA comment, text, and more")) == [
+        "Hot, dry; still",
+        "A comment, text, and more",
+    ]
+
+
+def test_named_columns():
+    table = file("a.csv", "Wer,Satz\nich,Hallo\ndu,Tag")
+    assert read(table, column="satz", label_column="wer", label="du") == ["Tag"]
+
+
+@given(st.lists(st.text('ab ,;"\t\n', min_size=1).map("x{}x".format), min_size=1), st.sampled_from(",;\t|"))
+def test_whatever_a_csv_writer_wrote_is_read_back(cells, delimiter):
+    table = io.StringIO()
+    csv.writer(table, delimiter=delimiter).writerows([("id", "text"), *enumerate(cells)])
+    assert "\n".join(read(file("a.csv", table.getvalue()))) == "\n".join(cells)
+
+
+@given(st.sampled_from(["a.csv", "a.json", "a.zip", "a.txt"]), st.binary() | st.text('text,;"\n\0[]{}:'))
+def test_any_bytes_give_text_or_a_clear_refusal(name, content):
+    with suppress(InputError):
+        assert "\0" not in "".join(read(file(name, content)))
+
+
+@given(st.integers(0, 130), st.integers(0, 255))
+def test_a_damaged_zip_is_refused_or_read_right(place, value):
+    data = bytearray(zipped({"a.txt": "one two three four five six"}))
+    data[place] = value
+    with suppress(InputError):
+        assert read(file("a.zip", bytes(data))) == ["one two three four five six"]
+
+
+@pytest.mark.parametrize("export", [EXPORT, {"about": "…", "chats": {"list": [EXPORT]}}])
+def test_telegram_exports(export):
+    source = file("result.json", json.dumps(export))
+    assert read(source) == ["See these beans", "Lovely"]
+    assert read(source, label="a") == ["See these beans"]
+
+
+def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
+    members = {"b/1.txt": "bee", "a/1.md": "ay", "a/x.jpg": "?", ".git/HEAD": "?", "__MACOSX/a/1.md": "?"}
+    for name, content in members.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+    for source in (tmp_path, file("a.zip", zipped(members))):
+        reader = Reader([source], 1)
+        assert list(reader) == ["ay\nbee"]
+        assert reader.skipped == ["a/x.jpg"]
+        assert read(source, label="b") == ["bee"]
+
+
+def test_sampling_repeats():
+    source = file("a.txt", "\n".join(map(str, range(1000))))
+    assert 200 < len(read(source, sample=0.25)) < 300
+    assert read(source, sample=0.25) == read(source, sample=0.25)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.txt", "año".encode("cp1252"), {}, "a.txt is not UTF-8"),
+        ("a.txt", "ano".encode("utf-16-le"), {}, "a.txt is not UTF-8"),
+        ("a.pdf", "%PDF", {}, "kind that cannot be read"),
+        ("a.csv", "x,y\n1,2", {}, "no column headed “text”"),
+        ("a.csv", "text,text\n1,2", {}, "two columns"),
+        ("a.csv", "text,label\nok,a\nHot, dry,sun", {}, "Line 3 of a.csv has more cells"),
+        ("a.csv", 'text,label\n"open,a\nb,c', {}, "row at line 2"),
+        ("a.csv", "text,label\nok,sun", {"label": "snow"}, "Use one of: sun"),
+        ("a.csv", "text,id\nok,1", {"label": "snow"}, "label_column"),
+        ("a.json", '{"messages": [', {}, "not a whole Telegram export"),
+        ("a.json", '{"other": 1}', {}, "not a whole Telegram export"),
+        ("a.zip", "text", {}, "not a zip"),
+        ("a.zip", zipped({"a.jpg": ""}), {}, "nothing to read"),
+        ("a.zip", zipped({"a.txt": " " * 600_000, "b.txt": " " * 600_000}), {}, "more than 1 MB"),
+        ("a.zip", zipped({"a.txt": "a"}, zipfile.ZIP_BZIP2), {}, "unusual compression"),
+        ("a.txt", "a", {"sample": 0}, "`sample`"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals_name_the_cause(name, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read(file(name, content), **options)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.txt: No such file"):
+        read(tmp_path / "absent.txt")
