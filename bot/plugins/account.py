@@ -78,7 +78,7 @@ def privacy(ctx: Context) -> Reply:
         "Your text is processed on the operator's own machines. It goes to no model service.\n\n"
         "I keep, under your id:\n"
         f"• your requests and my answers, {f'for {days} days' if days else 'until you erase them'};\n"
-        "• for up to 7 days, the request behind each chat answer, so that its buttons and your edits work;\n"
+        "• for up to 7 days, the request behind each chat answer, so that buttons and edits work;\n"
         "• your chosen style, any private style that you trained, and what plugins save for you;\n"
         "• phrases that you write, only after /learn on. They are suggested to nobody else.\n\n"
         "Other users cannot see any of it. The operator can, and may keep backups. Logs hold no message text.\n\n"

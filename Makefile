@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run serve test lint bench pins
+
+run: .venv/.run
+	@$(BIN)/frostline
+
+serve: .venv/.run
+	@$(BIN)/frostline serve
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Rewrites the pinned versions after a change to pyproject.toml. Needs uv.
+pins:
+	uv pip compile -q --universal --all-extras --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o deploy/constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Frostline needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+EXTRAS_dev := [broker,dev]
+EXTRAS_bench := [broker,dev,bench]
+
+.venv/.run .venv/.dev .venv/.bench: .venv/.%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv. This takes a minute or two, once."
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt -e '.$(EXTRAS_$*)'
+	@touch $@

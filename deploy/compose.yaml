@@ -1,0 +1,30 @@
+# Put TELEGRAM_BOT_TOKEN and any FROSTLINE_ variables in deploy/.env, then:
+#   docker compose -f deploy/compose.yaml up -d
+name: frostline
+
+services:
+  frostline:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    env_file:
+      - path: .env
+        required: false
+    ports:
+      - 127.0.0.1:8080:8080
+    volumes:
+      - data:/data
+      - cache:/cache
+    tmpfs:
+      - /tmp
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    init: true
+    mem_limit: 3g
+    restart: unless-stopped
+    stop_grace_period: 45s
+
+volumes:
+  data:
+  cache:
