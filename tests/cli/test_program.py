@@ -1,0 +1,67 @@
+import json
+import subprocess
+import sys
+
+from bot.fronts.cli import OPERATOR_COMMANDS
+
+
+def test_help_names_every_command_without_importing_the_heavy_libraries():
+    done = subprocess.run(
+        [sys.executable, "-Ximporttime", "-m", "bot", "--help"], capture_output=True, text=True
+    )
+    assert all(
+        f"  {name} " in done.stdout for name in ("predict", "spin", "poem", "segment", *OPERATOR_COMMANDS)
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported.isdisjoint({"numpy", "numba", "nltk", "onnxruntime", "telegram", "fastapi", "rich"})
+
+
+def test_one_command_takes_flags_and_standard_input(frostline):
+    flags = ("predict", "--method", "kneser-ney", "--top", "2", "--json")
+    reply = json.loads(frostline(*flags, "one", "of").stdout)
+    assert len(reply["words"]) == 2
+    assert reply["words"][0]["word"] == "the"
+    assert json.loads(frostline(*flags, stdin="one of\n").stdout) == reply
+    assert [entry["text"] for entry in json.loads(frostline("history", "--json").stdout)["entries"]] == [
+        "one of"
+    ] * 2
+
+
+def test_errors_are_one_clear_line(frostline):
+    assert (
+        frostline("predcit", status=1).stderr
+        == "Error: There is no command `predcit`. Did you mean `predict`?\n"
+    )
+    assert "`top`" in json.loads(frostline("predict", "a", "--top=0", "--json", status=1).stdout)["error"]
+    assert "Cannot read gone.txt" in frostline("spin", "gone.txt", status=1).stderr
+
+
+def test_output_saves_the_replys_file(frostline, tmp_path):
+    assert "--output" in frostline("export").stderr
+    frostline("export", "-o", "mine.json")
+    assert json.loads((tmp_path / "mine.json").read_text())["history"] == []
+
+
+def test_batch_answers_each_line_in_order_and_keeps_no_history(frostline):
+    good = b'{"command": "predict", "text": "one of", "method": "backoff", "top": 1}'
+    lines = [
+        b"\xef\xbb\xbf" + good + b"\r",
+        b"",
+        b"{not json",
+        b"[1]",
+        b'{"command": "predict", "text": 5}',
+        b'{"command": "predict", "text": "\\ud800"}',
+        b'{"command": "\\ud800"}',
+        b'{"command": "predict", "text": "caf\xe9"}',
+        b'{"command": "spin", "file": "a.txt"}',
+        good,
+        b'{"command": "history"}',
+    ]
+    first, *errors, last, history = map(
+        json.loads, frostline("batch", stdin=b"\n".join(lines)).stdout.splitlines()
+    )
+    assert first == last
+    assert first["words"][0]["word"] == "the"
+    causes = ["not JSON", "JSON object", "`text`", "nicode", "command", "not UTF-8", "`file`"]
+    assert all(cause in reply["error"] for cause, reply in zip(causes, errors, strict=True))
+    assert history["entries"] == []

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from bot.core.blocking import open_blocking
+from bot.core.conversation import Conversation
+from engine import InputError
+
+QUICK = "/predict method=kneser-ney"
+
+
+def test_history_is_paged_and_is_ones_own(chat, blocking_app):
+    for number in range(7):
+        chat.say(f"{QUICK} note {number}")
+    assert [entry.text for entry in chat.say("/history").entries] == [f"note {n}" for n in (6, 5, 4, 3, 2)]
+    older = chat.press("Older ›")
+    assert f"{QUICK} note 0" in older.text
+    assert [button.label for button in chat.buttons] == ["‹ Newer"]
+    assert Conversation(blocking_app, "stranger").say("/history").entries == []
+
+
+@pytest.mark.parametrize("line", ["/history", "/export"])
+def test_what_is_stored_is_never_shown_in_a_group(blocking_app, line):
+    with pytest.raises(InputError, match="private chat"):
+        Conversation(blocking_app, "tester", private=False).say(line)
+
+
+def test_style_and_history_survive_a_restart_and_are_exported(config, engine):
+    with open_blocking(config, engine=engine) as app:
+        Conversation(app, "ann").say("/style news")
+        Conversation(app, "ann").say(f"{QUICK} =SUM(A1) 🙂")
+    with open_blocking(config, engine=engine) as app:
+        exported = json.loads(Conversation(app, "ann").say("/export").files[0].data)
+    assert exported["style"] == "news"
+    assert [entry["text"] for entry in exported["history"]] == ["=SUM(A1) 🙂"]
+
+
+def test_forget_leaves_no_trace_on_disk_and_spares_others(chat, blocking_app, config):
+    other = Conversation(blocking_app, "other")
+    chat.say("/learn on")
+    for number in range(40):
+        chat.say(f"{QUICK} my quokka {number} " + "pads the row " * number)
+        other.say(f"{QUICK} my wombat {number}")
+    chat.say("/forget")
+    on_disk = b"".join(path.read_bytes() for path in config.data_dir.glob("frostline.db*"))
+    assert b"quokka" not in on_disk
+    assert b"tester" not in on_disk
+    assert other.say("/history").entries[0].text == "my wombat 39"
+
+
+def test_a_command_with_no_text_asks_for_it(chat):
+    assert chat.say("/segment").follow_up
+    assert chat.say("coldmorning").text == "cold morning"
+
+
+def test_help_lists_every_command_and_explains_one(chat, blocking_app):
+    listing = chat.say("/help")
+    assert all(f"/{name} — " in listing.text for name in blocking_app.app.registry.names())
+    assert all(listing.text[mark.start] == "/" for mark in listing.marks)
+    assert "• form" in chat.say("/help /poem").text
+    with pytest.raises(InputError, match="no command /nope"):
+        chat.say("/help nope")
+
+
+def test_start_offers_examples_that_work(chat):
+    chat.say("/start")
+    assert chat.press("Try /predict").words
