@@ -1,6 +1,7 @@
 """Runs requests for the front: a bounded number at once, with their files fetched."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import nullcontext
 
@@ -8,7 +9,7 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
+from bot.contract.spec import CommandSpec
 from bot.core.app import App
 from bot.core.dispatcher import TEXT_FILES, Caller
 from bot.fronts.telegram.api import Api
@@ -19,6 +20,8 @@ from engine import File, Progress, UnavailableError
 from engine.errors import TooLargeError
 
 MAX_DOWNLOAD = 20 * 2**20
+FILES_AT_ONCE = 4
+"""For each command, as a file is held in memory."""
 
 
 def takes_file(spec: CommandSpec, file: File) -> bool:
@@ -30,10 +33,14 @@ class Answering:
         self._app = app
         self._api = api
         self._trials = trials
-        # Stored updates wait here, and so leave the dispatcher room for the other fronts. Long jobs
-        # have a queue of their own, or enough of them would shut the quick ones out.
-        share = max(1, app.config.limits.max_requests // 4)
-        self._quick, self._long = asyncio.Semaphore(share), asyncio.Semaphore(share)
+        # Stored updates wait here, and so leave the dispatcher room for the other fronts. Each command
+        # has a queue of its own, or a crowd that wants a slow one would shut the quick ones out.
+        limit = app.config.limits.max_requests
+        self._all = asyncio.Semaphore(max(limit * 3 // 4, 1))
+        self._commands: dict[str, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(max(limit // 8, 1))
+        )
+        self._files: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(FILES_AT_ONCE))
 
     async def in_chat(
         self, exchange: Exchange, incoming: Incoming, on_progress: Callable[[Progress], None]
@@ -43,7 +50,7 @@ class Answering:
         # A backlog built up at the pace of the downtime, not of its users.
         per_minute = self._app.config.telegram.requests_per_minute if deaths is None else 0
         caller = Caller(exchange.user, private=exchange.place.private, chat=True, per_minute=per_minute)
-        async with self._slot(spec, request):
+        async with self._queue(spec, request), self._all:
             if spec and request.file and exchange.attachment and takes_file(spec, request.file):
                 request = request.model_copy(update={"file": await self._fetch(exchange.attachment)})
             async with nullcontext() if deaths is None else self._trials.watching(incoming.id, deaths):
@@ -52,11 +59,11 @@ class Answering:
                 )
 
     async def inline(self, spec: CommandSpec, request: Request, caller: Caller) -> Reply:
-        async with self._slot(spec, request):
+        async with self._queue(spec, request), self._all:
             return await self._app.dispatcher.dispatch(request, caller)
 
-    def _slot(self, spec: CommandSpec | None, request: Request) -> asyncio.Semaphore:
-        return self._long if request.file or (spec and spec.deadline > DEFAULT_DEADLINE) else self._quick
+    def _queue(self, spec: CommandSpec | None, request: Request) -> asyncio.Semaphore:
+        return (self._files if request.file else self._commands)[spec.name if spec else ""]
 
     async def _fetch(self, attachment: Attachment) -> File:
         name = attachment.name[:100]

@@ -1,6 +1,7 @@
 """Calls to the Bot API: paced, repeated while that can help, and failing without the token in the error."""
 
 import asyncio
+import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -47,6 +48,16 @@ BAD_TOKEN = (
     f"Telegram rejected the token. Set {TOKEN_VARIABLE} to the one that @BotFather shows for your bot."
 )
 SECOND_POLLER = "Another program is taking this bot's updates. Stop it, or give each program its own bot."
+
+
+class _Transport(HTTPXRequest):
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> Json:
+        """The library would log a body that is not JSON, and a proxy's error page may quote the token."""
+        try:
+            return dict(json.loads(payload))
+        except (ValueError, TypeError):
+            raise TelegramError("The answer is not the Bot API's") from None
 
 
 class _Connection(Bot):
@@ -113,7 +124,7 @@ class Api:
         return await self._persist("getFile", fetch)
 
     def describe(self, error: TelegramError) -> str:
-        """A proxy's error page may quote the address, and so the token."""
+        """The error without any page that came with it."""
         return error.message.partition(". Parsing the server")[0].replace(self._token, "[secret]")
 
     async def _persist(self, method: str, step: Callable[[], Awaitable[T]]) -> T:
@@ -160,7 +171,7 @@ class Api:
                 self._idle.append(connection)
 
     def _connect(self, read_timeout: float) -> _Connection:
-        request = HTTPXRequest(
+        request = _Transport(
             read_timeout=read_timeout, media_write_timeout=120, httpx_kwargs={"verify": self._tls}
         )
         connection = _Connection(

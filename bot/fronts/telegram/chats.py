@@ -44,7 +44,7 @@ class Chats:
     def __init__(
         self, app: App, api: Api, me: User, store: TelegramStore, answering: Answering, refusals: Refusals
     ) -> None:
-        self._users, self._registry = app.users, app.registry
+        self._database, self._users, self._registry = app.database, app.users, app.registry
         self._api = api
         self._me = me
         self._store = store
@@ -68,6 +68,8 @@ class Chats:
             await once_stored(lambda: self._store.set_aside(done, incoming.user))
         else:
             await once_stored(lambda: self._store.finish(done, row))
+        if incoming.erases:
+            await once_stored(self._database.scrub)
 
     async def _route(self, incoming: Incoming, lane: Lane) -> Exchange | None:
         if query := incoming.update.callback_query:
@@ -143,7 +145,7 @@ class Chats:
             else:  # The second tap of a double tap finds a newer version, and does nothing.
                 toast = ""
                 button = dict(enumerate(exchange.buttons)).get(index) if version == exchange.version else None
-        await self._api.attempt("answerCallbackQuery", callback_query_id=query.id, text=toast or None)
+        await self._refusals.acknowledge(incoming, toast)
         return (
             await self._answer(self._after(exchange, button, incoming), incoming)
             if exchange and button
@@ -190,8 +192,9 @@ class Chats:
         reply.note = f"{reply.note} {note}".strip()
         await pen.draw(exchange, reply)
         # A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun.
-        has_history = name in self._registry and self._registry[name].spec.history
-        if has_history or exchange.failed or exchange.buttons or exchange.follow_up:
+        spec = self._registry[name].spec if name in self._registry else None
+        incoming.erases = bool(spec and spec.destructive)
+        if (spec and spec.history) or exchange.failed or exchange.buttons or exchange.follow_up:
             return exchange
         if is_redrawn:
             await once_stored(lambda: self._store.drop_exchange(exchange.place.chat, exchange.origin))

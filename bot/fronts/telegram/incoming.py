@@ -88,7 +88,10 @@ class Incoming:
     """The message that was sent or edited."""
     deaths: int | None = None
     """For an update from the backlog at start-up, how often the process has died while running it."""
-    started: bool = False
+    acknowledged: bool = False
+    """It is a press, and its button has stopped spinning."""
+    erases: bool = False
+    """It ran a destructive command, so no trace of the update itself may stay on the disk."""
     arrived: float = field(default_factory=time.monotonic)
 
     @classmethod

@@ -111,8 +111,7 @@ class Intake:
     async def _stop_spinner(self, incoming: Incoming) -> None:
         """A press that waits behind a slow request would be too old to answer when its turn came."""
         await asyncio.sleep(SPINNER_SECONDS)
-        if not incoming.started:
-            await self._refusals.tell(incoming, "I will do this after your earlier request.")
+        await self._refusals.acknowledge(incoming, "I will do this after your earlier request.")
 
 
 def _is_migration(incoming: Incoming) -> bool:

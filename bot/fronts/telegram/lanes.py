@@ -51,7 +51,6 @@ class Lanes:
         try:
             while lane.waiting and not self._closing:
                 lane.taken = [lane.waiting.popleft()]
-                lane.taken[0].started = True
                 await self._answer(lane)
                 self._unanswered.difference_update(incoming.id for incoming in lane.taken)
         finally:

@@ -92,7 +92,9 @@ def _borrow(exchange: Exchange, spec: CommandSpec, replied: Content) -> None:
 
 def _works_on_text(spec: CommandSpec) -> bool:
     """As opposed to a command about the bot, whose text is a word such as a style's name."""
-    return spec.text != "none" and (spec.history or spec.long_text or spec.inline)
+    if spec.history or spec.long_text:
+        return spec.text != "none"
+    return spec.text == "required" and not spec.files
 
 
 def _stand_in(attachment: Attachment | None) -> File | None:

@@ -23,13 +23,19 @@ class Refusals:
                 "answerInlineQuery", inline_query_id=query.id, results=[], cache_time=0, is_personal=True
             )
             return
-        if (press := incoming.update.callback_query) and not incoming.started:
-            toast = reason[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
-            await self._api.attempt("answerCallbackQuery", callback_query_id=press.id, text=toast)
+        if incoming.update.callback_query and not incoming.acknowledged:
+            await self.acknowledge(incoming, reason)
             return
         message = incoming.update.effective_message
         if isinstance(message, Message) and self._is_due(incoming.user):
             await Pen(self._api, Place.of(message), message.message_id).say(reason)
+
+    async def acknowledge(self, incoming: Incoming, toast: str) -> None:
+        """Stop a pressed button's spinner, which can be done only once."""
+        if (press := incoming.update.callback_query) and not incoming.acknowledged:
+            incoming.acknowledged = True
+            toast = toast[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
+            await self._api.attempt("answerCallbackQuery", callback_query_id=press.id, text=toast or None)
 
     def _is_due(self, user: str) -> bool:
         try:

@@ -29,6 +29,7 @@ class Methods:
         """The bot's messages as they stand now, by chat and id."""
         self.drawn = defaultdict(list)
         """Each message that the bot has sent or edited, by chat, oldest first."""
+        self.draw_count = 0
         self.topics = defaultdict(set)
         self.migrated = {}
         self.blocked = set()
@@ -60,14 +61,10 @@ class Methods:
             raise RefusedError(409, "Conflict: can't use getUpdates method while webhook is active")
         self._poller = me = object()
         self.arrived.notify_all()
-
-        def ready():
-            while offset and self.unconfirmed and self.unconfirmed[0]["update_id"] < offset:
-                del self.unconfirmed[0]
-                self.changed.notify_all()
-            return self.unconfirmed or self._poller is not me
-
-        self.arrived.wait_for(ready, min(timeout, 1))
+        while offset and self.unconfirmed and self.unconfirmed[0]["update_id"] < offset:
+            del self.unconfirmed[0]
+        self.changed.notify_all()
+        self.arrived.wait_for(lambda: self.unconfirmed or self._poller is not me, min(timeout, 1))
         if self._poller is not me:
             raise RefusedError(409, "Conflict: terminated by other getUpdates request")
         return self.unconfirmed[:limit]
@@ -195,6 +192,7 @@ class Methods:
             self._count(chat)
         self.chats[chat][message["message_id"]] = message
         self.drawn[chat].append(message)
+        self.draw_count += 1
         return message
 
     def _count(self, chat):
