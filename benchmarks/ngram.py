@@ -28,6 +28,14 @@ SAMPLE_BYTES = 10_000_000
 """How much to take of each of the corpus's three files."""
 QUERIES = 2000
 ROUNDS = 3
+TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+"""A small process does the timing, since a child's peak memory starts from its parent's."""
 
 
 def sample_lines(engine: Engine) -> list[str]:
@@ -69,18 +77,12 @@ def write_text(path: Path, lines: list[str], wanted: int) -> int:
 
 def measure(command: list[str], folder: Path, rounds: int) -> tuple[float, float, float]:
     """The best of some runs of a whole process: seconds, processor seconds and peak megabytes."""
+    environment = os.environ | {"FROSTLINE_DATA_DIR": str(folder)}
     runs = []
     for _ in range(rounds):
-        start = time.perf_counter()
-        environment = os.environ | {"FROSTLINE_DATA_DIR": str(folder)}
-        process = subprocess.Popen(
-            command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise click.ClickException(f"This failed: {' '.join(command)}")
-        peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak))
+        output = subprocess.check_output([sys.executable, "-c", TIMER, *command], env=environment)
+        seconds, processor, peak = map(float, output.split())
+        runs.append((seconds, processor, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)))
     return min(runs)
 
 

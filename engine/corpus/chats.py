@@ -14,7 +14,7 @@ class _Formatted(BaseModel):
 
 
 class _Message(BaseModel):
-    type: str = "message"
+    type: str = ""
     author: str | None = Field(None, alias="from")
     forwarded_from: str | None = None
     text: str | list[str | _Formatted] = ""
@@ -45,7 +45,7 @@ def messages(file: IO[str], name: str) -> Iterator[Document]:
         raise refusal
     for chat in (export, *export.chats.chats):
         for message in chat.messages:
-            if message.type == "message" and "forwarded_from" not in message.model_fields_set:
+            if message.type != "service" and "forwarded_from" not in message.model_fields_set:
                 pieces = [message.text] if isinstance(message.text, str) else message.text
                 text = "".join(piece if isinstance(piece, str) else piece.text for piece in pieces)
                 if text:

@@ -164,7 +164,7 @@ class Reader:
             reported = -BLOCK
             read = 0
             for document in documents:
-                if "\0" in document.text:
+                if "\0" in document.text and document.text.count("\0") > len(document.text) / 10:  # UTF-16
                     raise not_utf8(name)
                 read += len(document.text)
                 if read - reported >= BLOCK:

@@ -23,6 +23,8 @@ def rows(
 ) -> Iterator[Document]:
     """Each row's text, with its label if `labelled`."""
     head = list(islice(file, _HEAD_LINES))
+    if not head:
+        return
     wanted = [_plain(column)] if column else TEXT_HEADINGS
     line, delimiter, headings = _find_headings(head, wanted, name)
     text_at = _place(headings, wanted, name, "column")

@@ -29,9 +29,7 @@ class Model:
         self.codebook = Vocabulary(archive)
         self.counts = Counts(archive, part)
         self.order = self.counts.order
-        self._mixture = [(self.counts, 1.0)]
-        if part != WHOLE:
-            self._mixture = [(self.counts, 1 - _WHOLE_SHARE), (Counts(archive, WHOLE), _WHOLE_SHARE)]
+        self._whole = None if part == WHOLE else Counts(archive, WHOLE)
 
     def context(self, written: str) -> tuple[str, ...]:
         """The keys that decide what follows `written`."""
@@ -102,6 +100,8 @@ class Model:
         codes = self._codes(context[1 - self.order :])
         if method == "backoff":
             return smoothing.backoff(self.counts, codes)
-        return [
-            term for counts, share in self._mixture for term in smoothing.kneser_ney(counts, codes, share)
-        ]
+        if not self._whole:
+            return smoothing.kneser_ney(self.counts, codes)
+        # A part has too little text for the longest contexts, so those are left to the whole.
+        own = smoothing.kneser_ney(self.counts, codes[2 - self.order :], 1 - _WHOLE_SHARE)
+        return own + smoothing.kneser_ney(self._whole, codes, _WHOLE_SHARE)

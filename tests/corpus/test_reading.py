@@ -45,6 +45,10 @@ def test_text_files(content):
     assert read(file("a.txt", content)) == ["año", "dos"]
 
 
+def test_a_stray_nul_is_no_reason_to_refuse():
+    assert read(file("a.txt", "one stray\0 byte")) == ["one stray\0 byte"]
+
+
 def test_a_very_long_line_is_cut_between_words(monkeypatch):
     monkeypatch.setattr(reading, "BLOCK", 16)
     blocks = list(Reader([file("a.txt", "seven letters " * 50)], 1))
@@ -89,7 +93,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(cells, delimiter):
 @given(st.sampled_from(["a.csv", "a.json", "a.zip", "a.txt"]), st.binary() | st.text('text,;"\n\0[]{}:'))
 def test_any_bytes_give_text_or_a_clear_refusal(name, content):
     with suppress(InputError):
-        assert "\0" not in "".join(read(file(name, content)))
+        assert all(isinstance(line, str) for line in read(file(name, content)))
 
 
 @given(st.integers(0, 130), st.integers(0, 255))
