@@ -9,8 +9,7 @@ from bot.core.account import Services
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
 from bot.core.housekeeping import expire, keep_house
-from bot.core.isolation.registry import PluginRegistry
-from bot.core.isolation.turnstile import Turnstile
+from bot.core.registry import Registry
 from bot.core.workers import Workers
 from bot.store import Database, Users
 from engine import Engine
@@ -22,7 +21,7 @@ class App:
     engine: Engine
     database: Database
     users: Users
-    registry: PluginRegistry
+    registry: Registry
     workers: Workers
     dispatcher: Dispatcher
 
@@ -35,13 +34,13 @@ async def open_app(
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(Database.open(config.database))
         users = Users(database)
-        registry = PluginRegistry(config)
+        registry = Registry.with_built_ins(config.plugins)
         stack.push_async_callback(registry.close)
+        await registry.admit_third_party(config, watch=lasting)
         engine = engine or _open_engine(config, stack)
-        workers = Turnstile(config.limits.max_requests, registry.built_in)
+        workers = Workers(config.limits.max_requests, registry.isolated)
         stack.push_async_callback(workers.close)
         if lasting:
-            await registry.watch()
             stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
         else:
             await expire(config, users)

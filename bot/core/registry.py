@@ -2,8 +2,9 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+import threading
+from collections.abc import Callable, Mapping, MutableSet, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 import bot.plugins
 from bot.contract.command import PluginError, commands_in
@@ -13,6 +14,10 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
 from bot.contract.validation import suggest
 from bot.core.errors import UnknownCommandError
+
+if TYPE_CHECKING:
+    from bot.core.config import Config
+    from bot.core.isolation.loader import Loader, Plugin
 
 
 class Runnable(Protocol):
@@ -31,12 +36,18 @@ class Runnable(Protocol):
 
 
 class Registry:
-    """Read from any thread; changed on the event loop."""
+    """Read from any thread. Once it is watching, it is changed on the event loop."""
 
     def __init__(self) -> None:
         self._commands: dict[str, tuple[str, Runnable]] = {}
         self.listeners: list[Callable[[], None]] = []
         """Called after each change."""
+        self.built_in: frozenset[str] = frozenset()
+        self.isolated: MutableSet[str] = set()
+        """The plugins that have loaded in processes of their own."""
+        self._config: Config | None = None
+        self._loader: Loader | None = None
+        self._starting = threading.Lock()
 
     @classmethod
     def with_built_ins(cls, configs: Mapping[str, Mapping[str, Any]]) -> "Registry":
@@ -44,7 +55,24 @@ class Registry:
         for found in pkgutil.iter_modules(bot.plugins.__path__):
             module = importlib.import_module(f"bot.plugins.{found.name}")
             registry.set(found.name, commands_in(module, found.name, configs.get(found.name, {})))
+        registry.built_in = registry.plugins
         return registry
+
+    async def admit_third_party(self, config: "Config", *, watch: bool) -> None:
+        """With `watch`, load those plugins now and follow changes. Without, wait until a lookup needs one."""
+        self._config = config
+        if watch and (loader := self._started()):
+            await loader.watch()
+
+    async def close(self) -> None:
+        if self._loader:
+            await self._loader.close()
+
+    def third_party(self) -> list["Plugin"]:
+        """Every plugin that is not built in, once each has loaded or failed. Blocks."""
+        if loader := self._started():
+            loader.wait()
+        return loader.plugins if loader else []
 
     @property
     def plugins(self) -> frozenset[str]:
@@ -65,19 +93,41 @@ class Registry:
             listener()
 
     async def expect(self, name: str) -> None:
-        """Wait for a command whose plugin may still be loading. Built-in ones never are."""
+        """Wait for a command whose plugin may still be loading."""
+        if name not in self._commands and (loader := self._started()):
+            await loader.expect(lambda: name in self._commands)
 
     def __contains__(self, name: str) -> bool:
+        """Like `expect`, this waits, but never on the event loop of a registry that is watching."""
+        if name not in self._commands and (loader := self._started()):
+            loader.wait(until=lambda: name in self._commands)
         return name in self._commands
 
     def __getitem__(self, name: str) -> Runnable:
-        if entry := self._commands.get(name):
+        if name in self and (entry := self._commands.get(name)):
             return entry[1]
+        if self._loader and self._loader.has_failed(name):
+            raise UnknownCommandError(f"The plugin `{name}` did not load. The operator's log says why.")
         raise UnknownCommandError(f"There is no command `{name[:40]}`. {suggest(name[:40], self.names())}")
 
     def names(self) -> list[str]:
-        """The commands that work on text, then those about the bot itself; each by the alphabet."""
-        return sorted(self._commands, key=lambda name: (not self[name].spec.history, name))
+        return [spec.name for spec in self.specs()]
 
     def specs(self) -> list[CommandSpec]:
-        return [self[name].spec for name in self.names()]
+        """The commands that work on text, then those about the bot itself; each by the alphabet."""
+        if loader := self._started():
+            loader.wait_for_start()
+        specs = [command.spec for _, command in self._commands.values()]
+        return sorted(specs, key=lambda spec: (not spec.history, spec.name))
+
+    def _started(self) -> "Loader | None":
+        with self._starting:
+            if self._config and not self._loader:
+                from bot.core.isolation.loader import Loader
+
+                self._loader = Loader(self._config, self.built_in, self._set_isolated)
+        return self._loader
+
+    def _set_isolated(self, plugin: str, commands: Sequence[Runnable]) -> None:
+        self.isolated.add(plugin)
+        self.set(plugin, commands)

@@ -2,8 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Container
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
 from weakref import WeakValueDictionary
 
 from bot.contract.reply import Reply
@@ -16,16 +18,22 @@ LONG_JOBS = 6
 """Commands that declare a longer deadline than the default may hold only this many threads,"""
 LONG_JOBS_PER_USER = 2
 """and one user only this many of those."""
+PROCESSES = 8
+"""Requests that a third-party plugin serves at once. The rest wait, with no thread and no deadline."""
 
 
 class Workers:
-    def __init__(self, max_requests: int) -> None:
+    def __init__(self, max_requests: int, isolated: Container[str] = ()) -> None:
+        """`isolated` names the plugins that run in processes of their own."""
         self.in_flight = 0
         """Requests running or waiting to."""
         self._max_requests = max_requests
         self._threads = ThreadPoolExecutor(THREADS, "worker")
         self._long_jobs = asyncio.Semaphore(LONG_JOBS)
         self._users_long_jobs: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._isolated = isolated
+        self._processes: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._plugins_requests: Counter[str] = Counter()
 
     async def run(self, spec: CommandSpec, user: str, work: Work, job: Callable[[], Reply]) -> Reply:
         """Run `job` under `work`, which is cancelled if the deadline passes or this task is cancelled."""
@@ -33,14 +41,31 @@ class Workers:
             raise BusyError
         self.in_flight += 1
         try:
-            if spec.deadline <= DEFAULT_DEADLINE:
-                return await self._run(spec, work, job)
-            users_share = self._users_long_jobs.setdefault(user, asyncio.Semaphore(LONG_JOBS_PER_USER))
-            async with users_share, self._long_jobs:
+            async with AsyncExitStack() as turns:
+                if spec.plugin in self._isolated:
+                    await turns.enter_async_context(self._process_of(spec.plugin))
+                if spec.deadline > DEFAULT_DEADLINE:
+                    users_share = self._users_long_jobs.setdefault(
+                        user, asyncio.Semaphore(LONG_JOBS_PER_USER)
+                    )
+                    await turns.enter_async_context(users_share)
+                    await turns.enter_async_context(self._long_jobs)
                 return await self._run(spec, work, job)
         finally:
             self.in_flight -= 1
             work.cancelled = True
+
+    @asynccontextmanager
+    async def _process_of(self, plugin: str) -> AsyncIterator[None]:
+        """A plugin that hangs may fill only half of the queue."""
+        if 2 * self._plugins_requests[plugin] >= self._max_requests:
+            raise BusyError
+        self._plugins_requests[plugin] += 1
+        try:
+            async with self._processes.setdefault(plugin, asyncio.Semaphore(PROCESSES)):
+                yield
+        finally:
+            self._plugins_requests[plugin] -= 1
 
     async def _run(self, spec: CommandSpec, work: Work, job: Callable[[], Reply]) -> Reply:
         loop = asyncio.get_running_loop()

@@ -54,7 +54,8 @@ async def _serve_while_connected(
         notices = stack.enter_context(exchange.inbox(exchange.workers))
         threads = stack.enter_context(ThreadPoolExecutor(jobs, "job"))
         stack.callback(worker.abandon_jobs)
-        exchange.queue.register_task(worker.answer_ticket, TASK)
+        # Taskiq renames the function that it is given, which a method does not allow.
+        exchange.queue.register_task(lambda address: worker.answer_ticket(address), TASK)
         drawing = asyncio.create_task(Receiver(exchange.queue, threads, max_async_tasks=jobs).listen(stop))
         stack.push_async_callback(asyncio.gather, drawing, return_exceptions=True)
         stack.callback(drawing.cancel)

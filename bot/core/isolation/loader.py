@@ -1,5 +1,6 @@
 """Keeps the registry in step with the plugins on disk. Each one loads on a thread of its own."""
 
+import asyncio
 import logging
 import math
 import threading
@@ -18,6 +19,7 @@ from engine import FrostlineError, Work
 log = logging.getLogger(__name__)
 
 SCAN_SECONDS = 0.4
+POLL_SECONDS = 0.05
 GRACE_SECONDS = 1.0
 """How long one plugin's import may hold up start-up and the plugins after it."""
 
@@ -57,16 +59,19 @@ class Loader:
         publish: Callable[[str, Sequence[IsolatedCommand]], None],
     ) -> None:
         """Begin to load every plugin. `publish` is `Registry.set`."""
-        self._config, self._built_in, self._publish = config, built_in, publish
+        self._config, self._built_in, self._set = config, built_in, publish
         self._plugins: dict[str, Plugin] = {}
         self._threads: list[threading.Thread] = []
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="plugin watcher", daemon=True)
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._loop_thread: threading.Thread | None = None
         self._room_made = False
         self._installed = installed()
         self._seen = self._find()
         self._update(self._seen)
+        self._first_attempts = [plugin.attempt for plugin in self.plugins]
         known = [*built_in, *(source.name for source in self._seen.values())]
         for name in config.plugins.keys() - known:
             log.warning(
@@ -77,19 +82,47 @@ class Loader:
     def plugins(self) -> list[Plugin]:
         return list(self._plugins.values())
 
+    def has_failed(self, name: str) -> bool:
+        return any(one.source.name == name and one.problem and not one.pool for one in self.plugins)
+
     def wait(self, until: Callable[[], bool] = lambda: False) -> None:
-        """Block until no plugin is loading, or `until` holds."""
-        self._wait_for(lambda: until() or all(plugin.attempt.over for plugin in self.plugins))
+        """Block until no plugin is loading, or `until` holds. The loop that they need is never blocked."""
+        if threading.current_thread() is not self._loop_thread:
+            self._wait_for(lambda: until() or self._settled())
 
-    def wait_briefly(self) -> None:
-        """Block until every plugin has loaded, failed or outstayed its grace."""
-        self._wait_on([plugin.attempt for plugin in self.plugins])
+    async def expect(self, until: Callable[[], bool]) -> None:
+        """`wait`, for a coroutine."""
+        while not (until() or self._settled()):
+            await asyncio.sleep(POLL_SECONDS)
 
-    def watch(self) -> None:
+    def wait_for_start(self) -> None:
+        """Block until each plugin that was there at first has loaded, failed or outstayed its grace."""
+        if self._first_attempts:
+            self._wait_on(self._first_attempts)
+            self._first_attempts = []
+
+    async def watch(self) -> None:
         """From now on, follow the folder. It is polled, which also works on network and container mounts."""
+        self._loop, self._loop_thread = asyncio.get_running_loop(), threading.current_thread()
+        await asyncio.to_thread(self.wait_for_start)
         self._watcher.start()
 
-    def close(self) -> None:
+    async def close(self) -> None:
+        await asyncio.to_thread(self._close)
+
+    def _settled(self) -> bool:
+        return all(plugin.attempt.over for plugin in self.plugins)
+
+    def _publish(self, name: str, commands: Sequence[IsolatedCommand]) -> None:
+        async def on_loop() -> None:
+            self._set(name, commands)
+
+        if self._loop:
+            asyncio.run_coroutine_threadsafe(on_loop(), self._loop).result()
+        else:
+            self._set(name, commands)
+
+    def _close(self) -> None:
         with self._changed:
             self._closed.set()
             for plugin in self.plugins:
@@ -190,5 +223,5 @@ class Loader:
 
     def _wait_for(self, condition: Callable[[], bool]) -> None:
         with self._changed:
-            while not self._changed.wait_for(condition, GRACE_SECONDS / 10):
+            while not self._changed.wait_for(condition, POLL_SECONDS):
                 pass

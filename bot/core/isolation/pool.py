@@ -32,7 +32,7 @@ _FACTS = [field.name for field in fields(Context) if field.name not in {"engine"
 
 
 class Pool:
-    """It grows with the requests that the `Turnstile` lets through at once."""
+    """It grows with the requests that `Workers` lets through at once."""
 
     def __init__(self, name: str, code: Code, config: Config) -> None:
         settings = {key: getattr(config, key) for key in Settings.model_fields}

@@ -1,0 +1,41 @@
+import os
+import textwrap
+import time
+from pathlib import Path
+
+HEADER = """\
+import asyncio, os, re, signal, subprocess, sys, threading, time
+from pathlib import Path
+from bot.plugin import *
+"""
+
+
+def drop_in(config, name, body):
+    path = config.data_dir / "plugins" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(HEADER + textwrap.dedent(body), encoding="utf-8")
+    return path
+
+
+def saying(name, words):
+    """A plugin whose one command answers with `words`."""
+    return f"@command({name!r})\ndef answer():\n    return Reply({words!r})\n"
+
+
+def eventually(condition, seconds=60):
+    limit = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < limit, "It never happened."
+        time.sleep(0.05)
+    return found
+
+
+def is_running(pid):
+    """An orphan that nothing has reaped yet, as happens in containers, is not running."""
+    try:
+        os.kill(int(pid), 0)
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except FileNotFoundError:
+        return True
+    except ProcessLookupError:
+        return False
