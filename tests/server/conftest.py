@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import httpx
 import pytest
@@ -21,6 +21,7 @@ class Running:
     blocking: BlockingApp
     url: str
     key: str = ""
+    fronts: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     @property
     def app(self):
@@ -28,6 +29,9 @@ class Running:
 
     def wait(self, step):
         return asyncio.run_coroutine_threadsafe(step, self.blocking.loop).result(60)
+
+    def stop(self):
+        self.wait(self.fronts.aclose())
 
     def new_key(self, name):
         return self.wait(Keys(self.app.database).create(name))
@@ -67,13 +71,13 @@ def server(blocking_app):
     for event in (plugin.started, plugin.stopped, plugin.release):
         event.clear()
     with bind(Server(port=0)) as bound:
-        running, stack = Running(blocking_app, f"http://127.0.0.1:{bound.getsockname()[1]}"), AsyncExitStack()
+        running = Running(blocking_app, f"http://127.0.0.1:{bound.getsockname()[1]}")
         running.key = running.new_key("test")
         running.offer("shout", "mirror", "hold", "dawdle", "crash")
-        running.wait(stack.enter_async_context(serving(running.app, bound)))
+        running.wait(running.fronts.enter_async_context(serving(running.app, bound)))
         yield running
         plugin.release.set()
-        running.wait(stack.aclose())
+        running.stop()
 
 
 @pytest.fixture

@@ -224,3 +224,13 @@ def test_metrics_and_logs_count_requests_and_hold_no_text(server, client, caplog
     logged = page + str([vars(record) for record in caplog.records if record.name.startswith("bot")])
     assert "marmalade" not in logged
     assert server.key not in logged
+
+
+def test_a_job_that_outlasts_a_shutdown_is_told_so(monkeypatch, request):
+    monkeypatch.setattr("bot.fronts.http.listener.GRACE_SECONDS", 0)
+    server = request.getfixturevalue("server")
+    with begin_post(server, "/v1/commands/hold", "Accept: */*") as connection:
+        assert plugin.started.wait(30)
+        server.stop()
+        assert connection.recv(4096).startswith(b"HTTP/1.1 503")
+    assert plugin.stopped.wait(30)

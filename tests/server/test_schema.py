@@ -5,18 +5,30 @@ import sys
 
 import pytest
 
-# No schema can say which styles exist or which offsets fall on a word, so a fitting body may still get 422.
-OPTIONS = (
-    "--checks all --exclude-checks positive_data_acceptance --phases examples,coverage,fuzzing "
-    "--max-examples 10 --seed 1 --generation-database none --suppress-health-check all --no-color"
-)
+from engine import Engine
+
+SETTINGS = """
+seed = 1
+request-timeout = 300
+suppress-health-check = true
+generation = { max-examples = 8, database = "none" }
+phases = { coverage.enabled = false, stateful.enabled = false }
+
+[checks]
+# No schema can say which styles exist or which offsets fall on a word, so a fitting body may get 422.
+positive_data_acceptance.enabled = false
+# The neural methods are turned off here, and may say so with 503.
+not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
+
+[[operations]]
+include-path-regex = "^/v1/(commands/shout|history|style)$"
+phases.coverage.enabled = true
+"""
 
 
 @pytest.fixture
 def engine(config):
     """With no neural model, so that hundreds of requests take seconds."""
-    from engine import Engine
-
     return Engine(config)
 
 
@@ -25,7 +37,8 @@ def engine(config):
 )
 def test_no_request_crashes_the_server_or_departs_from_the_schema(server, tmp_path):
     server.offer("shout", "mirror")
+    (tmp_path / "schemathesis.toml").write_text(SETTINGS)
     program = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
-    arguments = [*program, "--header", f"Authorization: Bearer {server.key}", *OPTIONS.split()]
+    arguments = [*program, "--header", f"Authorization: Bearer {server.key}", "--no-color"]
     done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.server.conftest import bearer
+from tests.telegram.fake_api import TOKEN, FakeTelegram
 
 pytestmark = pytest.mark.parametrize("settings", [{"SERVER__PORT": "0", "LOGGING__LEVEL": "debug"}])
 
@@ -95,3 +96,30 @@ def test_a_request_in_flight_is_answered_after_sigterm(frostline, config, tmp_pa
     ):
         stop(process)
         assert b"Finished." in response.read()
+
+
+def test_telegram_is_served_by_webhook_and_its_backlog_measured(frostline):
+    key = frostline("keys", "create", "test").stdout.strip()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with (
+        FakeTelegram() as api,
+        serve(
+            TELEGRAM_BOT_TOKEN=TOKEN,
+            FROSTLINE_SERVER__PORT=str(port),
+            FROSTLINE_TELEGRAM__API_URL=api.url,
+            FROSTLINE_TELEGRAM__WEBHOOK_URL=f"http://127.0.0.1:{port}/telegram",
+            FROSTLINE_TELEGRAM__WEBHOOK_SECRET="hush",
+        ) as (process, client),
+    ):
+        assert "/predict" in api.person(1).ask("/help")["text"]
+        assert client.post("/telegram", json={"update_id": 1}).status_code == 403
+        assert "\nfrostline_telegram_backlog " in client.get("/metrics", headers=bearer(key)).text
+        assert TOKEN not in stop(process)[1]
+
+
+def test_a_refused_token_stops_the_server_and_says_so(frostline, monkeypatch):
+    with FakeTelegram() as api:
+        monkeypatch.setenv("FROSTLINE_TELEGRAM__API_URL", api.url)
+        monkeypatch.setenv("TELEGRAM_BOT_TOKEN", f"{TOKEN}wrong")
+        assert "TELEGRAM_BOT_TOKEN" in frostline("serve", status=1).stderr.splitlines()[-1]

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -55,7 +56,7 @@ def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASG
     return Gate(route, Keys(app.database), app.config.server, metrics.count_response)
 
 
-async def _explain(_: Request, error: Exception) -> Response:
+async def _explain(request: Request, error: Exception) -> Response:
     """FastAPI's own refusals, in the form that all others have."""
     match error:
         case FrostlineError():
@@ -65,7 +66,17 @@ async def _explain(_: Request, error: Exception) -> Response:
             return refusal(InputError(" ".join(problems).encode(errors="replace").decode()))
         case HTTPException(status_code=400):
             return refusal(InputError("The body is not JSON in UTF-8."))
+        case HTTPException(status_code=405) if methods := _methods(request):
+            message = f"This path takes {methods}."
+            return JSONResponse({"error": message}, 405, {"Allow": methods})
         case HTTPException():
             message = f"{error.detail}. GET /openapi.json lists the paths and their methods."
             return JSONResponse({"error": message}, error.status_code, error.headers)
     raise error
+
+
+def _methods(request: Request) -> str:
+    """All that the path takes. Starlette would name only those of its first route."""
+    routes = iter_route_contexts(request.app.routes)
+    fitting = (route for route in routes if route.path == request.scope["path"])
+    return ", ".join(sorted({method for route in fitting for method in route.methods or ()}))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -11,12 +11,12 @@ from pydantic_core import from_json, to_json
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from bot.contract.request import Request
+from bot.contract.reply import Reply
 from bot.core.app import App
 from bot.core.dispatcher import Caller
 from bot.fronts.http.errors import refusal, status_of
 from bot.fronts.programs import dispatch_with_progress, typed_request
-from engine import FrostlineError, InputError, Progress
+from engine import FrostlineError, InputError, Progress, UnavailableError
 from engine.files import decode
 
 PREFIX = "/v1/commands/"
@@ -24,7 +24,6 @@ EVENT_STREAM = "text/event-stream"
 QUICK_SECONDS = 0.05
 """A request that takes longer is watched, so that it stops if its client leaves."""
 
-_JSON_HEADERS = [(b"content-type", b"application/json")]
 _STREAM_HEADERS = [
     (b"content-type", EVENT_STREAM.encode()),
     (b"cache-control", b"no-store"),
@@ -40,47 +39,54 @@ class Commands:
         self._dispatcher = app.dispatcher
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        streamed = EVENT_STREAM.encode() in dict(scope["headers"]).get(b"accept", b"")
+        events = _Events(send)
         try:
-            spec = self._registry[scope["path"].removeprefix(PREFIX)].spec
-            request = typed_request(spec, _parse((await receive())["body"]))
+            await self._registry.expect(name := scope["path"].removeprefix(PREFIX))
+            request = typed_request(self._registry[name].spec, _parse((await receive())["body"]))
             caller = Caller(scope["user"], history=_keeps_history(scope["query_string"]))
-            streamed = EVENT_STREAM.encode() in dict(scope["headers"]).get(b"accept", b"")
-            with suppress(ClientDisconnect):
-                await _while_connected(
-                    (self._stream if streamed else self._answer)(request, caller, send), receive
-                )
+            if streamed:
+                answer = dispatch_with_progress(self._dispatcher, request, caller, events.tell)
+            else:
+                answer = self._dispatcher.dispatch(request, caller)
+            reply = (await _while_wanted(answer, receive)).as_json()
         except FrostlineError as error:
-            await refusal(error)(scope, receive, send)
-
-    async def _answer(self, request: Request, caller: Caller, send: Send) -> None:
-        body = to_json((await self._dispatcher.dispatch(request, caller)).as_json())
-        headers = [*_JSON_HEADERS, (b"content-length", b"%d" % len(body))]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
-
-    async def _stream(self, request: Request, caller: Caller, send: Send) -> None:
-        """The stream opens with its first event, so a request that fails sooner keeps its own status."""
-        opened = False
-
-        async def emit(event: str, data: object) -> None:
-            nonlocal opened
-            if not opened:
-                opened = True
-                await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-            body = format_sse_event(event=event, data_str=to_json(data, inf_nan_mode="null").decode())
-            await send({"type": "http.response.body", "body": body, "more_body": event == "progress"})
-
-        async def tell(progress: Progress) -> None:
-            await emit("progress", progress)
-
-        try:
-            reply = await dispatch_with_progress(self._dispatcher, request, caller, tell)
-        except FrostlineError as error:
-            if not opened:
-                raise
-            await emit("error", {"error": str(error), "status": status_of(error)})
+            if events.opened:
+                await events.emit("error", {"error": str(error), "status": status_of(error)})
+            else:
+                await refusal(error)(scope, receive, send)
+        except ClientDisconnect:
+            return
         else:
-            await emit("reply", reply.as_json())
+            await (events.emit("reply", reply) if streamed else _send_json(reply, send))
+
+
+class _Events:
+    """The stream opens with its first event, so a request that fails sooner keeps its own status."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.opened = False
+
+    async def emit(self, event: str, data: object) -> None:
+        if not self.opened:
+            self.opened = True
+            await self._send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        body = format_sse_event(event=event, data_str=_as_json(data).decode())
+        await self._send({"type": "http.response.body", "body": body, "more_body": event == "progress"})
+
+    async def tell(self, progress: Progress) -> None:
+        await self.emit("progress", progress)
+
+
+_as_json = partial(to_json, inf_nan_mode="null")
+
+
+async def _send_json(data: object, send: Send) -> None:
+    body = _as_json(data)
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
 
 
 def _parse(body: bytes) -> dict[str, Any]:
@@ -100,8 +106,8 @@ def _keeps_history(query: bytes) -> bool:
     return given != ["false"]
 
 
-async def _while_connected(step: Awaitable[None], receive: Receive) -> None:
-    """Await `step`, or cancel it and raise `ClientDisconnect`. Quick steps never pay for a second task."""
+async def _while_wanted(answer: Awaitable[Reply], receive: Receive) -> Reply:
+    """Await the answer, unless the client leaves or the server stops. A quick one costs no second task."""
     task = asyncio.current_task()
     assert task
     watcher: asyncio.Task[None] | None = None
@@ -116,11 +122,12 @@ async def _while_connected(step: Awaitable[None], receive: Receive) -> None:
 
     timer = asyncio.get_running_loop().call_later(QUICK_SECONDS, start_watching)
     try:
-        await step
+        return await answer
     except asyncio.CancelledError:
-        if watcher and watcher.done() and not task.uncancel():
+        task.uncancel()
+        if watcher and watcher.done():
             raise ClientDisconnect from None
-        raise
+        raise UnavailableError("The server stopped before the answer was ready. Try again.") from None
     finally:
         timer.cancel()
         if watcher:

@@ -57,6 +57,7 @@ class ToolServer:
             await call.session.report_progress(reached, total, progress.label)
 
         try:
+            await self._app.registry.expect(params.name)
             spec = self._app.registry[params.name].spec
             arguments = dict(params.arguments or {})
             if spec.destructive and arguments.pop(CONFIRM, None) is not True:

@@ -49,14 +49,17 @@ function control(schema) {
 }
 
 /** Each option's `name`, its `element`, and `read`, which gives undefined while it is left as it was. */
-export function fields({ request_schema: { properties, required = [], $defs } }) {
+export function fields({ name: command, request_schema: { properties, required = [], $defs } }) {
   const names = Object.keys(properties).filter((name) => name !== "text" && name !== "file");
   return names.map((name) => {
     const schema = { ...resolved(properties[name], $defs), required: required.includes(name) };
     const [input, value] = control(schema);
     Object.assign(input, { name, required: schema.required });
+    const examples = schema.type === "string" && !schema.enum && schema.examples;
+    const list = examples && h("datalist", { id: `${command}-${name}` }, examples.map((value) => h("option", { value })));
+    if (list) input.setAttribute("list", list.id);
     const help = schema.description && h("small", {}, schema.description);
-    const element = h("label", { className: "field", title: schema.description }, capitalised(name), input, help);
-    return { name, element, required: schema.required, read: () => (value() === schema.default ? undefined : value()) };
+    const element = h("label", { className: "field", title: schema.description }, capitalised(name), input, list, help);
+    return { name, element, read: () => (value() === schema.default ? undefined : value()) };
   });
 }

@@ -24,16 +24,16 @@ function exampleButton(spec, box) {
     box.value = example;
     box.form.requestSubmit();
   };
-  return box && example && !spec.destructive && button("Try an example", tryIt, "quiet example");
+  return box && example && spec.history && button("Try an example", tryIt, "quiet example");
 }
 
-/** `shown` names the options that stay in view; the others fold away. `draw` is as for `job`. */
+/** If `shown` names some options, the others fold away. `draw` is as for `job`. */
 export function commandForm(spec, { action = capitalised(spec.name), placeholder, shown, draw } = {}) {
   const box = spec.text !== "none" && textBox(spec, placeholder);
   const upload = spec.files.length > 0 && h("input", { type: "file", accept: spec.files.join(",") });
   const options = fields(spec);
-  const inView = options.filter(({ name, required }) => required || !shown || shown.includes(name));
-  const folded = options.filter((option) => !inView.includes(option));
+  const beside = options.filter(({ name }) => shown?.includes(name));
+  const others = options.filter((option) => !beside.includes(option));
   const result = job(spec.name, draw);
 
   async function body() {
@@ -46,24 +46,27 @@ export function commandForm(spec, { action = capitalised(spec.name), placeholder
   }
 
   const elements = (list) => list.map(({ element }) => element);
-  const more = h("details", {}, h("summary", {}, "More options"), h("div", { className: "options" }, elements(folded)));
+  const grid = others.length > 0 && h("div", { className: "options" }, elements(others));
+  const more = shown && grid && h("details", {}, h("summary", {}, "More options"), grid);
   const form = h(
     "form",
     { className: "card" },
     box,
+    !shown && grid,
     h(
       "div",
       { className: "controls" },
-      elements(inView),
+      elements(beside),
       upload && h("label", { className: "field wide" }, "File", upload),
       h("div", { className: "actions" }, exampleButton(spec, box), h("button", { className: "primary" }, action)),
     ),
-    folded.length > 0 && more,
+    more,
   );
   form.onsubmit = (event) => {
     event.preventDefault();
     if (!spec.destructive || confirm(`${spec.summary} Go ahead?`)) result.start(spec.name, body());
   };
-  form.addEventListener("invalid", ({ target }) => (more.open ||= more.contains(target)), true);
+  if (more) more.addEventListener("invalid", () => (more.open = true), true);
+  result.element.addEventListener("answered", () => result.element.scrollIntoView({ block: "nearest" }));
   return h("div", { className: "stack" }, form, result.element);
 }

@@ -52,7 +52,6 @@ export function job(drawn, draw = () => ({})) {
       fill(element, h("p", { className: "problem", role: "alert" }, error.message));
     }
     element.ariaBusy = "false";
-    element.scrollIntoView({ block: "nearest", behavior: "smooth" });
     element.dispatchEvent(new Event("answered", { bubbles: true }));
   }
 

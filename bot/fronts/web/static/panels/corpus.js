@@ -1,10 +1,18 @@
 // Corpus: figures and plots for the style chosen in the header.
 
+import { h } from "../dom.js";
 import { job } from "../job.js";
 import { picker } from "../styles.js";
 
+/** Under its title, the reply is a table of labels and values. */
+function draw({ name, text }) {
+  const rows = [...text.matchAll(/\n(.+?) +(\S+)$/gm)];
+  const figures = rows.map(([, label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
+  return { body: [h("h2", {}, name), h("dl", { className: "figures" }, figures)] };
+}
+
 export function corpusPanel(spec) {
-  const { element, start } = job(spec.name);
+  const { element, start } = job(spec.name, draw);
   let drawn;
 
   function refresh() {

@@ -14,7 +14,8 @@ function draw({ text, changes }, request) {
   const menu = h("div", { className: "menu", popover: "auto", role: "group", "aria-label": "Alternatives" });
   const prose = h("div", { className: "prose" });
   let at = 0;
-  for (const change of changes) {
+  for (const found of changes) {
+    const change = withArticle(found, points.slice(at, found.start).join(""));
     const word = button(change.new, () => offer(menu, word, change, request.text), "change");
     word.title = `Was “${change.old}”`;
     prose.append(points.slice(at, change.start).join(""), word);
@@ -25,6 +26,12 @@ function draw({ text, changes }, request) {
   if (prose.textContent !== text || !changes.length) return {};
   const hint = h("p", { className: "hint" }, "Click a marked word for its alternatives, or to undo it.");
   return { body: [prose, menu, hint], text: () => prose.textContent };
+}
+
+/** Another word may need the other article, so "a" or "an" is changed along with it. */
+function withArticle(change, before) {
+  const article = before.match(/(?<![\p{L}\p{N}'’-])an? $/iu)?.[0] ?? "";
+  return { ...change, start: change.start - article.length, old: article + change.old, new: article + change.new };
 }
 
 async function offer(menu, word, change, text) {
