@@ -60,7 +60,7 @@ def test_an_answer_past_16000_characters_is_a_file(api, bot, ann):
 def test_pictures_and_documents(ann):
     assert ann.ask("/draw sun")["text"] == "sun"
     assert "photo" in ann.read()
-    assert ann.read()["document"]["file_name"] == "a.json"
+    assert ann.read()["document"]["file_name"] == 'ré "a".json'
 
 
 def test_a_picture_that_is_refused_goes_as_a_document(api, ann):

@@ -1,16 +1,15 @@
 """Calls to the Bot API: paced, repeated while that can help, and failing without the token in the error."""
 
 import asyncio
-import json
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-import httpx
 from telegram import Bot
 from telegram.error import (
     BadRequest,
@@ -22,12 +21,12 @@ from telegram.error import (
     TelegramError,
     TimedOut,
 )
-from telegram.request import HTTPXRequest
 
 from bot.core.config import TOKEN_VARIABLE, Config
 from bot.core.config_file import ConfigError
 from bot.fronts.telegram.pacing import Pacer
 from bot.fronts.telegram.patience import pauses
+from bot.fronts.telegram.transport import Transport
 from engine import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -35,12 +34,12 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Json = dict[str, Any]
 
-CONNECTIONS = 32
+SPARE_PER_SECOND = 10
 POLL_SECONDS = 25
 TIMEOUT = 15.0
 MAX_FAILURES = 60
 """A call is given up after this many failures, if other calls got through meanwhile."""
-MAX_TIMEOUTS = 3
+MAX_TIMEOUTS = 5
 """Or after this many time-outs, as each of those may have delivered the message."""
 PACED = frozenset({"sendMessage", "editMessageText", "sendPhoto", "sendDocument"})
 
@@ -50,17 +49,11 @@ BAD_TOKEN = (
 SECOND_POLLER = "Another program is taking this bot's updates. Stop it, or give each program its own bot."
 
 
-class _Transport(HTTPXRequest):
-    @staticmethod
-    def parse_json_payload(payload: bytes) -> Json:
-        """The library would log a body that is not JSON, and a proxy's error page may quote the token."""
-        try:
-            return dict(json.loads(payload))
-        except (ValueError, TypeError):
-            raise TelegramError("The answer is not the Bot API's") from None
+class _Client(Bot):
+    def __init__(self, root: str, token: str, read_timeout: float) -> None:
+        transport = Transport(root, read_timeout)
+        super().__init__(token, f"{root}/bot", f"{root}/file/bot", transport, get_updates_request=transport)
 
-
-class _Connection(Bot):
     async def call(self, method: str, parameters: Json) -> Any:
         """JSON in and out. Updates are stored as they came, and typed replies would double a send's cost."""
         return await self._post(method, parameters)
@@ -77,38 +70,40 @@ class Api:
         self.rejected = asyncio.Event()
         """Set once Telegram has refused the token."""
         self._token = token
-        self._root = config.telegram.api_url.rstrip("/")
+        root = config.telegram.api_url.rstrip("/")
         self._pacer = Pacer() if config.telegram.pacing else None
-        self._tls = httpx.create_ssl_context()
-        # httpx's pool looks at every connection for every request, so each connection gets a client.
-        self._idle: list[_Connection] = []
-        self._connections: list[_Connection] = []
-        self._slots = asyncio.Semaphore(CONNECTIONS)
-        self._poller = self._connect(POLL_SECONDS + TIMEOUT)
+        self._client = _Client(root, token, TIMEOUT)
+        self._poller = _Client(root, token, POLL_SECONDS + TIMEOUT)
+        self._spared_until = 0.0
         self._successes = 0
         self._complaint = ""
 
     async def close(self) -> None:
-        for connection in self._connections:
-            await connection.request.shutdown()
+        await self._client.request.shutdown()
+        await self._poller.request.shutdown()
 
     async def call(self, method: str, **parameters: Any) -> Any:
         """The result, however long an outage lasts. Raises `TelegramError` if the call is hopeless."""
         return await self._persist(method, partial(self.call_once, method, **parameters))
 
     async def attempt(self, method: str, **parameters: Any) -> Any:
-        """For what matters only now, such as progress: one try if there is room, and None if it fails."""
-        if self._pacer and "chat_id" in parameters and not self._pacer.has_room(parameters["chat_id"]):
-            return None
+        """For what matters only now, such as progress: one try, and None if it fails."""
         with suppress(TelegramError):
             return await self.call_once(method, **parameters)
         return None
 
+    def can_spare(self, chat: int) -> bool:
+        """Whether an inessential call may go now. Under load, these would crowd out the answers."""
+        now = time.monotonic()
+        if self._spared_until > now + 1 or (self._pacer and not self._pacer.has_room(chat)):
+            return False
+        self._spared_until = max(self._spared_until, now) + 1 / SPARE_PER_SECOND
+        return True
+
     async def call_once(self, method: str, **parameters: Any) -> Any:
         if self._pacer and method in PACED:
             await self._pacer.turn(parameters["chat_id"])
-        async with self._connection() as connection:
-            return await connection.call(method, parameters)
+        return await self._client.call(method, parameters)
 
     async def poll(self, offset: int | None, kinds: list[str]) -> list[Json]:
         """Confirm the updates before `offset`, and wait for more."""
@@ -118,8 +113,7 @@ class Api:
     async def download(self, file_id: str) -> bytes:
         async def fetch() -> bytes:
             found = await self.call_once("getFile", file_id=file_id)
-            async with self._connection() as connection:
-                return await connection.fetch(found["file_path"])
+            return await self._client.fetch(found["file_path"])
 
         return await self._persist("getFile", fetch)
 
@@ -160,25 +154,6 @@ class Api:
         if complaint != self._complaint:
             self._complaint = complaint
             log.warning("Telegram's %s failed and will be tried again. %s", method, complaint)
-
-    @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[_Connection]:
-        async with self._slots:
-            connection = self._idle.pop() if self._idle else self._connect(TIMEOUT)
-            try:
-                yield connection
-            finally:
-                self._idle.append(connection)
-
-    def _connect(self, read_timeout: float) -> _Connection:
-        request = _Transport(
-            read_timeout=read_timeout, media_write_timeout=120, httpx_kwargs={"verify": self._tls}
-        )
-        connection = _Connection(
-            self._token, f"{self._root}/bot", f"{self._root}/file/bot", request, get_updates_request=request
-        )
-        self._connections.append(connection)
-        return connection
 
 
 async def check_token(config: Config, token: str) -> str:

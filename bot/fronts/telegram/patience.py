@@ -53,7 +53,6 @@ class Tasks:
         """Cancel whatever has not ended within `grace` seconds."""
         if self._running and grace:
             await asyncio.wait(self._running, timeout=grace)
-        while self._running:  # The HTTP client can swallow a cancellation that meets one of its own.
-            for task in self._running:
-                task.cancel()
-            await asyncio.wait(self._running, timeout=FIRST_PAUSE)
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)

@@ -55,11 +55,11 @@ class ProgressShow:
         shown, shown_at, typed_at = "", time.monotonic(), -TYPING_SECONDS
         while not self._stopped.is_set():
             now, text = time.monotonic(), _describe(self._latest)
-            if now >= typed_at + TYPING_SECONDS:
+            if now >= typed_at + TYPING_SECONDS and self._api.can_spare(self._place.chat):
                 typed_at = now
                 await self._api.attempt("sendChatAction", **self._place.address, action="typing")
             pause = REDRAW_SECONDS if text == shown else 0 if self._draft else EDIT_SECONDS
-            if text and now >= shown_at + pause:
+            if text and now >= shown_at + pause and self._api.can_spare(self._place.chat):
                 shown, shown_at = text, now
                 await self._write(text)
             with suppress(TimeoutError):

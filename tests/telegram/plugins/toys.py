@@ -62,7 +62,7 @@ def draw(text: str) -> Reply:
     """Attach a picture and a document."""
     if text == "nothing":
         raise InputError("There is nothing to draw.")
-    files = [File(name="a.png", data=b"\x89PNG" + text.encode()), File(name="a.json", data=b"{}")]
+    files = [File(name="a.png", data=b"\x89PNG" + text.encode()), File(name='ré "a"\n.json', data=b"{}")]
     return Reply(text, files=files)
 
 
