@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Container
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from weakref import WeakValueDictionary
 
 from bot.contract.reply import Reply
 from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
 from bot.core.errors import BusyError, DeadlineError
+from bot.core.threads import Threads
 from engine import Work
 
 THREADS = 64
@@ -28,7 +28,7 @@ class Workers:
         self.in_flight = 0
         """Requests running or waiting to."""
         self._max_requests = max_requests
-        self._threads = ThreadPoolExecutor(THREADS, "worker")
+        self._threads = Threads(THREADS)
         self._long_jobs = asyncio.Semaphore(LONG_JOBS)
         self._users_long_jobs: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._isolated = isolated
@@ -70,6 +70,7 @@ class Workers:
     async def _run(self, spec: CommandSpec, work: Work, job: Callable[[], Reply]) -> Reply:
         loop = asyncio.get_running_loop()
         started: float | None = None
+        timer: asyncio.TimerHandle
         late = False
 
         def on_thread() -> Reply:
@@ -86,7 +87,7 @@ class Workers:
             else:
                 timer = loop.call_later(max(spec.deadline - spent, 0.05), watch)
 
-        answer = loop.run_in_executor(self._threads, on_thread)
+        answer = self._threads.run(on_thread)
         timer = loop.call_later(spec.deadline, watch)
         try:
             return await answer
@@ -98,5 +99,4 @@ class Workers:
             timer.cancel()
 
     async def close(self) -> None:
-        """Wait for the threads, which may still need the event loop in order to finish."""
-        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        await self._threads.close()

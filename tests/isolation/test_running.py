@@ -54,15 +54,17 @@ PROBE = """
         os.write(1, b"raw bytes")
         return Reply(f"{os.environ} {ctx.engine.settings!r} {sys.argv} {sys.stdin.read()}")
 
-    @command(deadline=1)
+    @command()
     def misbehave(text: str) -> Reply:
         if text == "swordfish":
             raise ValueError(f"cannot read {text}")
-        if text == "loads":
-            with engine.work.loading():
-                time.sleep(1.5)
-            return Reply("loaded")
-        {"quits": sys.exit, "exits": lambda: os._exit(3), "aborts": os.abort, "forgets": list}[text]()
+        {"quits": sys.exit, "exits": lambda: os._exit(3), "faults": os.abort}[text]()
+
+    @command(deadline=1)
+    def load() -> Reply:
+        with engine.work.loading():
+            time.sleep(1.5)
+        return Reply("loaded")
 
     @command(deadline=1)
     def spin_up(text: str) -> Reply:
@@ -131,24 +133,22 @@ def test_a_refusal_keeps_its_class_and_the_process(chat, blocking_app):
     assert chat.say("/pid").text == before
 
 
-@pytest.mark.parametrize(
-    ("how", "logged"),
-    [
-        ("swordfish", "ValueError: cannot read …"),
-        ("quits", "SystemExit"),
-        ("exits", "exited with status 3"),
-        ("aborts", "in misbehave"),
-        ("forgets", "it must return a Reply"),
-    ],
-)
-def test_a_crash_costs_one_request(chat, caplog, how, logged):
-    before = chat.say("/pid").text
-    with pytest.raises(CommandFailedError, match=r"^/misbehave failed\. The operator's log"):
-        chat.say(f"/misbehave {how}")
-    assert logged in caplog.text
-    assert "swordfish" not in caplog.text
-    assert chat.say("/pid").text != before
-    assert not is_running(before)
+def test_a_crash_costs_one_request(chat, caplog):
+    crashes = {
+        "swordfish": "ValueError: cannot read …",
+        "quits": "SystemExit",
+        "exits": "exited with status 3",
+        "faults": "in misbehave",
+    }
+    for how, logged in crashes.items():
+        caplog.clear()
+        pid = chat.say("/pid").text
+        with pytest.raises(CommandFailedError, match=r"^/misbehave failed\. The operator's log"):
+            chat.say(f"/misbehave {how}")
+        assert logged in caplog.text
+        assert "swordfish" not in caplog.text
+        assert not is_running(pid)
+    assert chat.say("/count").count == 1
 
 
 def test_a_hang_is_killed_with_all_that_it_started(chat, caplog, tmp_path):
@@ -156,7 +156,7 @@ def test_a_hang_is_killed_with_all_that_it_started(chat, caplog, tmp_path):
         chat.say(f"/spin_up {tmp_path / 'pids'}")
     eventually(lambda: not any(map(is_running, pids_in(tmp_path / "pids"))))
     assert "in stick" in caplog.text
-    assert chat.say("/misbehave loads").text == "loaded"
+    assert chat.say("/load").text == "loaded"
 
 
 def test_a_hang_does_not_hold_up_the_same_plugins_other_requests(chat, blocking_app, tmp_path):

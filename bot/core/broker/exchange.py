@@ -104,7 +104,7 @@ class Exchange:
             yield inbox
         finally:
             try:
-                connection.unsubscribe()
+                connection.unsubscribe()  # type: ignore[no-untyped-call]
                 self._spare.append(connection)
             except RedisError:
                 connection.close()

@@ -57,7 +57,7 @@ async def _serve_while_connected(
         # Taskiq renames the function that it is given, which a method does not allow.
         exchange.queue.register_task(lambda address: worker.answer_ticket(address), TASK)
         drawing = asyncio.create_task(Receiver(exchange.queue, threads, max_async_tasks=jobs).listen(stop))
-        stack.push_async_callback(asyncio.gather, drawing, return_exceptions=True)
+        stack.push_async_callback(lambda: asyncio.gather(drawing, return_exceptions=True))
         stack.callback(drawing.cancel)
         connected.set()
         log.info("The worker is ready.")
