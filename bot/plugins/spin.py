@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Annotated
 
-from bot.plugin import Button, Context, Field, File, InputError, Mark, Reply, command
+from bot.plugin import Action, Button, Context, Field, File, InputError, Mark, Reply, command
 from engine.settings import SpinMethod
 from engine.spin import FORMATS, MOST_VARIANTS, Change, Spun, Synonym, edits
 
+PROMPT = "Send the text to reword, or a .txt, .md, .html or .docx file."
 VERBATIM = ("code", "pre", "link", "quote")
 RATE_STEP = 0.25
 STARRED = re.compile(r"(\*{1,2})([^*\s](?:[^*]*[^*\s])?)\1")
@@ -31,7 +32,7 @@ class SynonymsReply(Reply):
         "rate=1 keep=firm The firm bought a large building in order to expand.": None,
         "spintax=true Perhaps we should buy a big house.": None,
     },
-    prompt="Send the text to reword, or a .txt, .md, .html or .docx file.",
+    prompt=PROMPT,
     files=FORMATS,
     long_text=True,
     deadline=600,
@@ -57,6 +58,8 @@ def spin(
     Names, numbers, quotations, links and code stay as they are. A file comes back in its own format.
     """
     if not (file or text.strip()):
+        if ctx.chat:
+            return SpinReply(PROMPT, follow_up=Action(text=""))
         raise InputError("There is nothing to reword. Give some text or a file.")
     if spintax and (diff or variants > 1):
         raise InputError("`spintax` shows every choice at once, so leave out `diff` and `variants`.")

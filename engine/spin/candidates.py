@@ -15,11 +15,16 @@ class Tier(IntEnum):
     """How near in meaning a candidate is, by where it was found."""
 
     SURE = 0
+    """Right wherever its frame holds, so it needs no model."""
     CLOSE = 1
-    LOOSE = 2
-    RELATED = 3
+    """Right unless the model objects."""
+    PARTIAL = 2
+    """Right for only some of the word's senses."""
+    LOOSE = 3
+    """Worth showing to someone who will choose."""
+    RELATED = 4
     """From a line that lists the word but is not about it, or whose frame does not hold."""
-    GUESSED = 4
+    GUESSED = 5
     """From the model alone."""
 
 
@@ -33,6 +38,8 @@ class Candidate:
     """The readings of the original word under which it has the right form."""
     framed: bool = False
     """Whether its line asks for the word that follows."""
+    cued: bool = False
+    """Whether its line asks for any neighbour, and so has found its sense."""
     mutual: bool = False
     """Whether the lists also offer the original word for it."""
 
@@ -68,7 +75,8 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
         applies = lemma in sense.heads and frames.holds(sense.frame, reading, places)
         if not applies and widest < Tier.RELATED:
             continue
-        framed = applies and any(condition.startswith(">") for condition in sense.frame)
+        signs = {condition[:2] for condition in sense.frame if applies and condition[0] != "!"}
+        framed = any(sign[0] == ">" != sign[1] for sign in signs)
         for rank, (other, tier) in enumerate(_members(sense, lemma)):
             tier = tier if applies else Tier.RELATED
             inflected = thesaurus.inflect(other, sense.part, tag)
@@ -81,10 +89,12 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
                 other in line.heads and lemma in line.heads + line.close + line.loose
                 for line, *_ in thesaurus.senses(inflected)
             )
-            new = Candidate(text, tier, rank, tag, framed, mutual)
+            new = Candidate(text, tier, rank, tag, framed, bool(signs), mutual)
             old = found.setdefault(text, new)
             if old.tier == tier:
                 old.tags |= tag
+                old.framed |= new.framed
+                old.cued |= new.cued
             elif tier < old.tier:
                 found[text] = new
     return list(found.values())
@@ -105,8 +115,7 @@ def is_in_set_phrase(reading: Reading, thesaurus: Thesaurus, places: range) -> b
 
 
 def _members(sense: Sense, lemma: str) -> Iterator[tuple[str, Tier]]:
-    near = Tier.SURE if sense.sure else Tier.CLOSE
-    yield from ((other, near) for other in sense.heads + sense.close if other != lemma)
+    yield from ((other, Tier(sense.tier)) for other in sense.heads + sense.close if other != lemma)
     yield from ((other, Tier.LOOSE) for other in sense.loose if other != lemma)
 
 

@@ -1,6 +1,7 @@
 """The conditions that a line of a word list puts on a word's neighbours, such as `>to` or `!<BE`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from engine.spin.guards import MODALS, NEGATIONS, SPANS, word_set
@@ -8,6 +9,9 @@ from engine.spin.lexicon import ADJECTIVES, NOUNS, Tag
 
 if TYPE_CHECKING:
     from engine.spin.reading import Reading
+
+REACH = 4
+"""How many tokens `>>` and `<<` look at."""
 
 DETERMINERS = word_set(
     "the a an this these those my your his her its our their some any each every another such both all no"
@@ -29,6 +33,7 @@ _LISTS = {
     "BE": BE,
     "DET": DETERMINERS,
     "DO": DO,
+    "HAVE": HAVE,
     "MODAL": MODALS,
     "PERSON": PERSONS,
     "PREP": PREPOSITIONS,
@@ -43,31 +48,49 @@ FUNCTION_WORDS = frozenset().union(
     NEGATIONS,
     word_set("and or but if so that because while since until though although unless whose whom then go"),
 )
-CLASSES = frozenset(_LISTS) | word_set("ADJ CLAUSE END ING NAME NEG NOUN NUM OBJ START")
+CLASSES = frozenset(_LISTS) | word_set("ADJ CLAUSE END ING NAME NEG NOUN NUM OBJ PLURAL QUOTE START VERB")
+_AUXILIARIES = BE | HAVE | DO | MODALS
 _CURRENCIES = frozenset("$£€¥")
 
 
 def holds(frame: Sequence[str], reading: "Reading", places: range) -> bool:
     """Whether the words at `places` meet every condition of a frame."""
     for condition in frame:
-        side, *_ = body = condition.removeprefix("!")
-        at = places.stop if side == ">" else places.start - 1
-        found = neighbour(reading, at, edge=max(at, places.start) in reading.openings)
-        if found.isdisjoint(body[1:].split("|")) != condition.startswith("!"):
+        negated, side, wanted = _parse(condition)
+        if any(not wanted.isdisjoint(found) for found in _around(reading, places, side)) == negated:
             return False
     return True
 
 
-def neighbour(reading: "Reading", at: int, edge: bool = False) -> set[str]:
-    """A token and the classes that it belongs to. `edge` says that it lies beyond the sentence."""
-    if edge or not (key := reading.key(at)):
-        return {"START", "END"}
+@cache
+def _parse(condition: str) -> tuple[bool, str, frozenset[str]]:
+    wanted = condition.lstrip("!<>")
+    return condition[0] == "!", condition.removesuffix(wanted).lstrip("!"), frozenset(wanted.split("|"))
+
+
+def _around(reading: "Reading", places: range, side: str) -> Iterator[set[str]]:
+    """The next token on one side or, for a doubled sign, the next few within the sentence."""
+    for step in range(REACH if len(side) > 1 else 1):
+        at = places.stop + step if side[0] == ">" else places.start - 1 - step
+        if not reading.key(at) or at + (side[0] == "<") in reading.openings:
+            yield {"START", "END"}
+            return
+        yield neighbour(reading, at)
+
+
+def neighbour(reading: "Reading", at: int) -> set[str]:
+    """A token, its singular and the classes that it belongs to."""
+    if not (key := reading.key(at)):
+        return set()
     token, tags = reading.tokens[at], 0 if key in FUNCTION_WORDS else reading.words.tags(key)
     number = reading.is_number(at) or key in _CURRENCIES
     name = token.text[0].isupper() and key not in FUNCTION_WORDS
     tests = {
         "END": token.kind == "punctuation" and not number and key not in "\"“'‘(",
         "NUM": number,
+        "QUOTE": key in '"“”',
+        "PLURAL": tags & Tag.PLURAL,
+        "VERB": tags & (Tag.THIRD | Tag.PAST | Tag.VERB) or key in _AUXILIARIES,
         "NAME": name,
         "NEG": key in NEGATIONS or key.endswith("n't"),
         "CLAUSE": key == "that" or key.split("'")[0] in SUBJECTS,
@@ -77,4 +100,8 @@ def neighbour(reading: "Reading", at: int, edge: bool = False) -> set[str]:
         "ING": tags & Tag.GERUND or key in ("being", "having"),
     }
     found = {name for name, passed in tests.items() if passed}
-    return {key} | found | {name for name, members in _LISTS.items() if key in members}
+    return (
+        {key, key.removesuffix("s") if tags & Tag.PLURAL else key}
+        | found
+        | {name for name, members in _LISTS.items() if key in members}
+    )

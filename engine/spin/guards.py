@@ -31,7 +31,7 @@ _FIXED = NEGATIONS | MODALS | NUMBERS | ORDINALS | SPANS | MEASURES
 _WITHIN_PARAGRAPH = r"(?:(?!\n[^\S\n]*\n)[^{0}])"
 _PATTERNS = [
     # A quotation left open runs on to the end of its paragraph.
-    rf'(?<![\w.,!?])"(?=\S){_WITHIN_PARAGRAPH.format(chr(34))}*+"?',
+    rf'(?<![\w.,!?])"(?=\S){_WITHIN_PARAGRAPH.format(chr(34))}*+(?:(?<=\S)")?',
     r'"[^"\n]*+"',
     rf"[“„]{_WITHIN_PARAGRAPH.format('“”')}*+[”“]?",
     rf"«{_WITHIN_PARAGRAPH.format('«»')}*+»?",

@@ -42,8 +42,8 @@ class Sense(NamedTuple):
     """One line of a word list."""
 
     part: str
-    sure: bool
-    """Whether the swap holds wherever its frame does, so that it needs no model."""
+    tier: int
+    """How far its close swaps can be trusted, as a `Tier`."""
     heads: list[str]
     close: list[str]
     loose: list[str]

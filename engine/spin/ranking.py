@@ -12,6 +12,7 @@ WEIGHTS = {
     "bias": -1.54,
     "sure": 2.74,
     "close": 2.61,
+    "partial": 2.5,
     "loose": 2.39,
     "related": 1.25,
     "guessed": 0.0,

@@ -3,17 +3,20 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from breame.data.spelling_constants import AMERICAN_ENGLISH_SPELLINGS
 from lemminflect import Inflections, getAllInflections
+from wordfreq import zipf_frequency
 
 from engine.spin.lexicon import SOURCE, SWAPS, WORDS, Tag
 
 PARTS = {"nouns": "NOUN", "verbs": "VERB", "adjectives": "ADJ", "adverbs": "ADV", "phrases": ""}
+RARER = {True: 1.9, False: 2.8}
+"""How many powers of ten rarer than its lemma a plural, or another form, may be."""
 _TAGS = {
     "NN": Tag.NOUN,
     "NNS": Tag.PLURAL,
@@ -28,7 +31,7 @@ _TAGS = {
     "RB": Tag.ADVERB,
 }
 _BASE = {"NOUN": Tag.NOUN, "VERB": Tag.VERB, "ADJ": Tag.ADJECTIVE, "ADV": Tag.ADVERB, "": Tag.PHRASE}
-_LINE = re.compile(r"([a-z' ,-]+)([:=])([A-Za-z' ,-]*)(?:/([A-Za-z' ,-]*))?(?:;(.*))?")
+_LINE = re.compile(r"([a-z' ,-]+)([=:~])([A-Za-z' ,-]*)(?:/([A-Za-z' ,-]*))?(?:;(.*))?")
 
 # Pairs whose American form is a British word too, with a meaning of its own.
 _SHARED = re.compile(
@@ -37,6 +40,7 @@ _SHARED = re.compile(
 )
 _BRITISH = {word: british for word, british in AMERICAN_ENGLISH_SPELLINGS.items() if not _SHARED.match(word)}
 _BRITISH |= {"practiced": "practised", "practicing": "practising"}
+_BRITISH_FORMS = frozenset(_BRITISH.values())
 
 
 def build(folder: Path) -> None:
@@ -52,7 +56,7 @@ def build(folder: Path) -> None:
                 forms[part][lemma] = inflect(lemma, part)
                 for tag, form in forms[part][lemma].items():
                     index[form].append((len(senses), lemma, tag))
-            senses.append((part, found[2] == "=", heads, close, loose, (found[5] or "").split()))
+            senses.append((part, "=:~".index(found[2]), heads, close, loose, (found[5] or "").split()))
     fixed = [phrase for line in lines("fixed") for phrase in _listed(line)]
     swaps = {"senses": senses, "forms": forms, "index": index, "fixed": fixed}
     (folder / SWAPS).write_text(json.dumps(swaps), encoding="utf-8")
@@ -75,14 +79,17 @@ def inflect(lemma: str, part: str) -> dict[Tag, str]:
     at = 0 if part == "VERB" or "of" in words else len(words) - 1
     found = getAllInflections(words[at], part)
     for name, spellings in ({"VBN": found.get("VBD", ())} | found).items():
-        spellings = (
-            sorted(spellings, key=lambda word: word in _BRITISH.values()) if part == "VERB" else spellings
-        )
-        if spellings and name in _TAGS and _TAGS[name] not in forms:
-            forms[_TAGS[name]] = " ".join([*words[:at], spellings[0], *words[at + 1 :]])
-    if forms.get(Tag.PLURAL) == lemma:  # A mass noun.
-        del forms[Tag.PLURAL]
+        if name in _TAGS and (form := _usual(words[at], spellings, plural=name == "NNS")):
+            forms.setdefault(_TAGS[name], " ".join([*words[:at], form, *words[at + 1 :]]))
     return forms
+
+
+def _usual(lemma: str, spellings: Sequence[str], plural: bool) -> str | None:
+    """The first American form that people really use: no "quitted", and no "informations"."""
+    used = {form: zipf_frequency(form, "en") for form in spellings if not (plural and form == lemma)}
+    least = max(zipf_frequency(lemma, "en") - RARER[plural], max(used.values(), default=0) - 1)
+    common = [form for form, frequency in used.items() if frequency >= least]
+    return min(common, key=lambda form: form in _BRITISH_FORMS, default=None)
 
 
 def _listed(text: str | None) -> list[str]:

@@ -1,0 +1,79 @@
+"""Rewording BBC articles of several lengths, beside nlpaug's WordNet spinner if it is installed with its data.
+
+python -m benchmarks.spin
+"""
+
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable
+
+from bot.core.config import load_config
+from engine import Engine
+from engine.corpus import catalogue
+
+SIZES = {400: 7, 4000: 1, 15_000: 1}
+"""Lengths in words, and how many different texts of each to take the median of."""
+
+Spinner = Callable[[str], str]
+
+
+def texts(engine: Engine, words: int, count: int) -> list[str]:
+    made, paragraphs = [], []
+    for document in catalogue.documents(engine.resources, "bbc"):
+        for paragraph in filter(str.strip, document.text.split("\n")):
+            paragraphs.append(paragraph)
+            if len((text := "\n\n".join(paragraphs)).split()) >= words:
+                made, paragraphs = [*made, text], []
+            if len(made) == count:
+                return made
+    return made
+
+
+def peer() -> dict[str, Spinner]:
+    try:
+        from nlpaug.augmenter.word import SynonymAug
+        from nltk.corpus import wordnet
+
+        wordnet.ensure_loaded()
+        augmenter = SynonymAug(aug_p=0.1, aug_max=None)
+        augmenter.augment("A big house.")
+    except (ImportError, LookupError):
+        print("nlpaug, or NLTK's WordNet and tagger data, is not installed: no peer.\n")
+        return {}
+    return {"nlpaug, WordNet": lambda text: augmenter.augment(text)[0]}
+
+
+def peak_mb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def main() -> None:
+    config = load_config()
+    engine = Engine(config)
+    plain = Engine(config.model_copy(update={"models": config.models.model_copy(update={"masked": None})}))
+    catalogue.get(engine.resources, "bbc")
+    samples = {words: texts(engine, words, count) for words, count in SIZES.items()}
+    spinners: dict[str, Spinner] = {
+        "neural, no model": lambda text: plain.spin(text, seed=0, method="neural").text,
+        "trigram": lambda text: plain.spin(text, seed=0, method="trigram", style="bbc").text,
+        "neural": lambda text: engine.spin(text, seed=0, method="neural").text,
+        "neural, rate 1": lambda text: engine.spin(text, seed=0, method="neural", rate=1).text,
+    } | peer()
+    print("| Method | Words | Seconds per 400 words | Process peak so far, MB |\n|---|---|---|---|")
+    for name, spinner in spinners.items():
+        spinner("We bought a big house.")
+        for words, sample in samples.items():
+            if words > 400 and "rate" in name:
+                continue
+            times = []
+            for text in sample:
+                start = time.perf_counter()
+                spinner(text)
+                times.append((time.perf_counter() - start) * 400 / len(text.split()))
+            print(f"| {name} | {words:,} | {statistics.median(times):.3f} | {peak_mb():.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from bot.contract.request import Request
+from bot.core.dispatcher import Caller
+from bot.plugin import File, InputError, Mark
+
+TEXT = "We purchased a house by the sea, and perhaps it was a difficult choice."
+
+
+def covered(reply, kind):
+    return [reply.text[mark.start : mark.end] for mark in reply.marks if mark.kind == kind]
+
+
+def test_changes_are_marked_with_their_old_words(chat):
+    reply = chat.say(f"/spin {TEXT}")
+    assert covered(reply, "changed") == [change.new for change in reply.changes]
+    assert [mark.value for mark in reply.marks] == [change.old for change in reply.changes]
+    assert chat.say(f"/spin seed={reply.replay['seed']} {TEXT}").text == reply.text != TEXT
+
+
+def test_buttons(chat):
+    first = chat.say(f"/spin seed=1 {TEXT}")
+    assert chat.press("Another version").replay != first.replay
+    heavier = chat.press("Heavier")
+    assert len(heavier.changes) >= len(first.changes)
+    heaviest = chat.press("Heavier")
+    assert "Heavier" not in [button.label for button in chat.buttons]
+    clean = chat.press("Clean copy")
+    assert (clean.text, clean.marks, clean.buttons) == (heaviest.text, [], [])
+
+
+def test_formatting_moves_with_the_text_and_links_stay(blocking_app):
+    text = "We purchased a house by the sea. And then, perhaps, they attempted to sell it."
+    spans = {"bold": "purchased a house", "link": "perhaps", "italic": "sell it"}
+    marks = [Mark(start=text.index(s), end=text.index(s) + len(s), kind=kind) for kind, s in spans.items()]
+    request = Request(command="spin", text=text, marks=marks, options={"seed": 0, "keep": "house,sell"})
+    reply = blocking_app.ask(request, Caller("tester", private=True, chat=True))
+    assert [covered(reply, kind) for kind in spans] == [["bought a house"], ["perhaps"], ["sell it"]]
+
+
+def test_a_file_comes_back_as_a_file(chat):
+    reply = chat.say("/spin", File(name="post.md", data=b"We *purchased* it.\r\n"))
+    assert reply.text == "1 change in post.md."
+    assert reply.files == [File(name="post-spun.md", data=b"We *bought* it.\r\n")]
+
+
+def test_variants_diff_and_spintax(chat):
+    assert chat.say("/spin diff=true We purchased it.").text == "We purchased <bought> it."
+    assert chat.say("/spin spintax=true We purchased it.").text == "We {purchased|bought} it."
+    several = chat.say(f"/spin variants=3 {TEXT}")
+    assert len(several.variants) == 3
+    assert several.text.endswith(f"Version 3\n{several.variants[2]}")
+    assert covered(several, "changed").count("bought") == 3
+    with pytest.raises(InputError, match="spintax"):
+        chat.say("/spin spintax=true diff=true We purchased it.")
+
+
+def test_the_program_rewords_a_file(frostline, tmp_path):
+    (tmp_path / "in.html").write_text("<p>We <b>purchased</b> it.</p>")
+    assert json.loads(frostline("spin", "in.html", "--json").stdout)["changes"] == [
+        {"start": 9, "end": 18, "old": "purchased", "new": "bought"}
+    ]
+    frostline("spin", "in.html", "--output", "out.html")
+    assert (tmp_path / "out.html").read_text() == "<p>We <b>bought</b> it.</p>"
+
+
+@pytest.mark.parametrize("text", ["We *purchased* a car.", "We **purchased** a car.", "purchased"])
+def test_synonyms_finds_the_marked_word(chat, text):
+    assert "bought" in chat.say(f"/synonyms {text}").text.split(", ")[:2]
+
+
+def test_synonyms_asks_which_word(chat):
+    with pytest.raises(InputError, match="between stars"):
+        chat.say("/synonyms We purchased a car.")

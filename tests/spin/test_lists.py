@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from engine.spin import frames, table
+from engine.spin.candidates import Tier, offered
+from engine.spin.fitting import article_for
+from engine.spin.lexicon import Tag, Thesaurus, Words
+
+
+@pytest.mark.parametrize("name", table.PARTS)
+def test_every_condition_is_well_formed(name):
+    for line in table.lines(name):
+        for condition in line.partition(";")[2].split():
+            assert re.fullmatch(r"!?(<<?|>>?)[^<>]+", condition), line
+            classes = {each for each in condition.lstrip("!<>").split("|") if each.isupper()}
+            assert classes <= frames.CLASSES, line
+
+
+@pytest.mark.parametrize(
+    ("lemma", "part", "tag", "form"),
+    [
+        ("begin", "VERB", Tag.PAST, "began"),
+        ("begin", "VERB", Tag.PARTICIPLE, "begun"),
+        ("quit", "VERB", Tag.PARTICIPLE, "quit"),
+        ("get", "VERB", Tag.GERUND, "getting"),
+        ("carry out", "VERB", Tag.THIRD, "carries out"),
+        ("staff member", "NOUN", Tag.PLURAL, "staff members"),
+        ("point of view", "NOUN", Tag.PLURAL, "points of view"),
+        ("information", "NOUN", Tag.PLURAL, None),
+        ("large", "ADJ", Tag.SUPERLATIVE, "largest"),
+        ("difficult", "ADJ", Tag.COMPARATIVE, None),
+    ],
+)
+def test_inflection(lemma, part, tag, form):
+    assert table.inflect(lemma, part).get(tag) == form
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("They stressed the colour.", "emphasised"),
+        ("They stressed the color.", "emphasized"),
+        ("They stressed the point.", None),
+    ],
+)
+def test_spelling_follows_the_text(plain, read, text, expected):
+    found = offered(read(text), plain.resources.get(Thesaurus), range(1, 2), Tier.PARTIAL)
+    assert next((each.text for each in found if each.text.startswith("emph")), None) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("rose", "fell", True),
+        ("north", "south", True),
+        ("unhappy", "happy", True),
+        ("careful", "careless", True),
+        ("criticised", "praised", True),
+        ("rose", "climbed", False),
+        ("big", "large", False),
+    ],
+)
+def test_contrasts(plain, first, second, expected):
+    assert plain.resources.get(Words).contrast(first, second) is expected
+
+
+def test_articles_go_by_sound():
+    assert {article_for(word) for word in ("honest", "unimportant", "urgent", "enormous", "unusual")} == {
+        "an"
+    }
+    assert {article_for(word) for word in ("useful", "unique", "usual", "huge", "one-off", "euphoric")} == {
+        "a"
+    }
