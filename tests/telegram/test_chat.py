@@ -8,6 +8,7 @@ from bot.contract.command import Command
 from bot.fronts.telegram import pastes, progress
 from bot.plugin import Button, Reply, command
 from bot.store import telegram as store
+from tests.telegram.conftest import until
 from tests.telegram.fake_api.people import buttons
 from tests.telegram.fake_api.rules import covered
 from tests.telegram.plugins import toys
@@ -198,7 +199,7 @@ def test_buttons_survive_a_restart_and_expire_after_a_week(bot, ann, monkeypatch
     assert "expired" in ann.press(answer, "on")
     bot.start()
     assert "expired" in ann.press(answer, "on")
-    assert bot.app.database.lookup("SELECT * FROM telegram_exchanges") == []
+    until(lambda: not bot.app.database.lookup("SELECT * FROM telegram_exchanges"))
 
 
 def test_made_up_button_data_does_nothing(bot, ann):

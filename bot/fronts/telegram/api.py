@@ -64,9 +64,6 @@ class _Client(Bot):
 
 class Api:
     def __init__(self, config: Config, token: str) -> None:
-        if not (token.isascii() and token.partition(":")[0].isdigit()):
-            raise ConfigError(BAD_TOKEN)
-        self.bot_id = int(token.partition(":")[0])
         self.rejected = asyncio.Event()
         """Set once Telegram has refused the token."""
         self._token = token

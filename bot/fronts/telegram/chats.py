@@ -88,6 +88,7 @@ class Chats:
         exchange = self._begin(incoming.user, place, content.message, Request(command=NO_COMMAND))
         if command := content.command:
             name = command.name
+            await self._registry.expect(name)
             if not (name in self._registry or command.bot or place.private):
                 return None  # It may be another bot's.
         else:

@@ -57,13 +57,11 @@ async def run_telegram(app: App, token: str) -> AsyncIterator["TelegramFront"]:
 class TelegramFront:
     def __init__(self, app: App, api: Api) -> None:
         self._app, self._settings, self._api = app, app.config.telegram, api
-        days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
-        self._store = TelegramStore(app.database, api.bot_id, days * 86_400)
         self._intake: Intake | None = None
         self._lanes: Lanes | None = None
         self._duties, self._errands = Tasks(), Tasks()
         self._failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
-        for duty in (self._serve(), self._watch_token(), self._keep_menu(), self._keep_tidy()):
+        for duty in (self._serve(), self._watch_token(), self._keep_menu()):
             self._duties.start(self._guard(duty))
 
     @property
@@ -118,8 +116,11 @@ class TelegramFront:
                 self._failure.set_result(error)
 
     async def _serve(self) -> None:
-        app, api, store = self._app, self._api, self._store
+        app, api = self._app, self._api
         me = User.de_json(await api.call("getMe"))
+        days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
+        store = TelegramStore(app.database, me.id, days * 86_400)
+        self._duties.start(self._guard(self._keep_tidy(store)))
         answering, refusals = Answering(app, api, Trials(store)), Refusals(api)
         inline = Inline(app, api, answering, self._errands)
         self._lanes = Lanes(Chats(app, api, me, store, answering, refusals).handle)
@@ -175,7 +176,7 @@ class TelegramFront:
         finally:
             registry.listeners.remove(changed.set)
 
-    async def _keep_tidy(self) -> None:
+    async def _keep_tidy(self, store: TelegramStore) -> None:
         while True:
-            await once_stored(self._store.expire)
+            await once_stored(store.expire)
             await asyncio.sleep(3600)

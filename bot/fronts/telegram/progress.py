@@ -15,6 +15,7 @@ from engine import Progress
 QUIET_SECONDS = 0.5
 """Quicker work shows nothing."""
 TICK_SECONDS = 1.0
+LINGER_SECONDS = 2.0
 TYPING_SECONDS = 4.0
 EDIT_SECONDS = 4.0
 REDRAW_SECONDS = 20.0
@@ -46,7 +47,8 @@ class ProgressShow:
         self._timer.cancel()
         self._stopped.set()
         if self._showing:
-            await self._showing
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._showing, LINGER_SECONDS)
 
     def _start(self) -> None:
         self._showing = asyncio.create_task(self._show())
