@@ -82,7 +82,8 @@ class Gate:
 
 async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:
     """The body, of which nothing past the limit is kept, and nothing at all if it is `declared` too large."""
-    chunks, size, more = [], 0, True
+    chunks: list[bytes] = []
+    size, more = 0, True
     while max(declared, size) <= megabytes << 20:
         if not more:
             return b"".join(chunks)

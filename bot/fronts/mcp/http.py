@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -23,7 +23,8 @@ class McpEndpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._running = self._running or asyncio.create_task(self._run())
-        await asyncio.wait([self._handler, self._running], return_when=asyncio.FIRST_COMPLETED)
+        ready_or_failed: list[asyncio.Future[Any]] = [self._handler, self._running]
+        await asyncio.wait(ready_or_failed, return_when=asyncio.FIRST_COMPLETED)
         if self._running.done():
             self._running.result()
         await self._handler.result()(scope, receive, send)

@@ -35,6 +35,7 @@ export function commandForm(spec, { action = capitalised(spec.name), placeholder
   const beside = options.filter(({ name }) => shown?.includes(name));
   const others = options.filter((option) => !beside.includes(option));
   const result = job(spec.name, draw);
+  const reveal = () => result.element.scrollIntoView({ block: "nearest" });
 
   async function body() {
     const file = upload && upload.files[0];
@@ -64,9 +65,11 @@ export function commandForm(spec, { action = capitalised(spec.name), placeholder
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (!spec.destructive || confirm(`${spec.summary} Go ahead?`)) result.start(spec.name, body());
+    if (spec.destructive && !confirm(`${spec.summary} Go ahead?`)) return;
+    result.start(spec.name, body());
+    reveal();
   };
   if (more) more.addEventListener("invalid", () => (more.open = true), true);
-  result.element.addEventListener("answered", () => result.element.scrollIntoView({ block: "nearest" }));
+  result.element.addEventListener("answered", reveal);
   return h("div", { className: "stack" }, form, result.element);
 }

@@ -57,6 +57,7 @@ async function offer(menu, word, change, text) {
   } catch (error) {
     fill(others, h("p", { className: "hint" }, error.message));
   }
+  menu.scrollIntoView({ block: "nearest" });
 }
 
 function place(menu, word) {
