@@ -6,8 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,18 +28,22 @@ class _Write:
     done: asyncio.Future[None]
 
 
+class _Writer(aiosqlite.Connection):
+    async def commit_batch(self, batch: list[_Write]) -> None:
+        """One trip to the connection's thread, since a trip costs more than a statement does."""
+        await self._execute(_commit, self._conn, batch)  # type: ignore[no-untyped-call]
+
+
 class Database:
     """Every method raises `StoreError` when the file is locked, damaged or out of room."""
 
-    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, writer: _Writer, reader: sqlite3.Connection) -> None:
         self.path = path
         self._writer = writer
-        self._writing = asyncio.Lock()
         self._reader = reader
         self._reading = threading.Lock()
         self._waiting: list[_Write] = []
         self._flusher: asyncio.Task[None] | None = None
-        self._durable = False
 
     @classmethod
     @asynccontextmanager
@@ -54,8 +57,9 @@ class Database:
                 pending(reader)  # Refuses a newer file before anything is written to it.
                 _use_wal(reader, path)
                 migrate(reader)
-            async with aiosqlite.connect(path, timeout=LOCK_WAIT_SECONDS) as writer:
-                await writer.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+            writer = _Writer(partial(sqlite3.connect, path, timeout=LOCK_WAIT_SECONDS), iter_chunk_size=64)
+            async with writer:
+                await writer.execute_fetchall("PRAGMA secure_delete = ON")
                 database = cls(path, writer, reader)
                 try:
                     yield database
@@ -70,9 +74,8 @@ class Database:
 
     async def read(self, sql: str, *values: Any) -> list[Any]:
         """Rows of a query that may be large."""
-        async with self._writing:
-            with explained():
-                return list(await self._writer.execute_fetchall(sql, values))
+        with explained():
+            return list(await self._writer.execute_fetchall(sql, values))
 
     async def write(self, *statements: Statement, durable: bool = False) -> None:
         """Commit the statements, all or none.
@@ -91,25 +94,22 @@ class Database:
         `secure_delete` zeroes a row, but a page split may have left a copy, which only rewriting the
         file removes. That holds up every write, so a large file waits for the daily housekeeping.
         """
-        async with self._writing:
-            with explained():
-                if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
-                    await self._writer.execute_fetchall("VACUUM")
-                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
+            await self.read("VACUUM")
+        await self.read("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def _flush(self) -> None:
         try:
             while self._waiting:
-                async with self._writing:
-                    batch, self._waiting = self._waiting, []
-                    await self._settle(batch)
+                batch, self._waiting = self._waiting, []
+                await self._settle(batch)
         finally:
             self._flusher = None
 
     async def _settle(self, batch: list[_Write]) -> None:
         try:
             with explained():
-                await self._commit(batch)
+                await self._writer.commit_batch(batch)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StoreError):
                 for write in batch:  # One write is at fault, and the others must not fail with it.
@@ -121,18 +121,15 @@ class Database:
             for write in batch:
                 write.done.set_result(None)
 
-    async def _commit(self, batch: list[_Write]) -> None:
-        if (durable := any(write.durable for write in batch)) != self._durable:
-            await self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            self._durable = durable
-        try:
-            statements = (statement for write in batch for statement in write.statements)
-            for sql, alike in groupby(statements, key=itemgetter(0)):
-                await self._writer.executemany(sql, [values for _, values in alike])
-            await self._writer.commit()
-        except Exception:
-            await self._writer.rollback()
-            raise
+
+def _commit(connection: sqlite3.Connection, batch: list[_Write]) -> None:
+    connection.execute(
+        f"PRAGMA synchronous = {'FULL' if any(write.durable for write in batch) else 'NORMAL'}"
+    )
+    with connection:
+        for write in batch:
+            for sql, values in write.statements:
+                connection.execute(sql, values)
 
 
 def _create(path: Path) -> None:
