@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 DEFAULT_DEADLINE = 30.0
 
+TEXT_FILES = (".txt", ".text", ".md", "")
+
 Schema = dict[str, Any]
 
 
@@ -28,6 +30,11 @@ class CommandSpec:
     history: bool
     inline: bool
     destructive: bool = False
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """The kinds of file that it takes: its own, or else plain text in place of `text`."""
+        return self.files or (TEXT_FILES if self.text != "none" else ())
 
     @property
     def options(self) -> dict[str, Schema]:

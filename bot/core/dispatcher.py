@@ -23,8 +23,6 @@ from engine.errors import TooLargeError
 
 log = logging.getLogger(__name__)
 
-TEXT_FILES = (".txt", ".text", ".md", "")
-
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -81,9 +79,7 @@ class Dispatcher:
     ) -> Reply:
         spec = command.spec
         if spec.private and not caller.private:
-            raise InputError(
-                f"Others would see the answer here. Send /{spec.name} in a private chat."
-            )
+            raise InputError(f"Others would see the answer here. Send /{spec.name} in a private chat.")
         request = self._admit(spec, request)
         if (
             caller.chat
@@ -101,12 +97,11 @@ class Dispatcher:
         return reply
 
     def _admit(self, spec: CommandSpec, request: Request) -> Request:
-        """Refuse what is too large or unreadable, and read a text file for a command that takes only text."""
+        """Refuse what is too large or unreadable. Read a text file for a command that takes only text."""
         limit = self._services.config.limits.max_characters
         if file := request.file:
-            endings = spec.files or (TEXT_FILES if spec.text != "none" else ())
-            if file.suffix not in endings:
-                kinds = f"{', '.join(filter(None, endings))} files" if endings else "no file"
+            if file.suffix not in spec.endings:
+                kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"
                 raise InputError(f"/{spec.name} takes {kinds}, so it cannot read {file.name[:100]}.")
             if not spec.files:
                 request = Request(command=request.command, text=file.text(), options=request.options)

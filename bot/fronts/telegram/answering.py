@@ -11,7 +11,7 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.app import App
-from bot.core.dispatcher import TEXT_FILES, Caller
+from bot.core.dispatcher import Caller
 from bot.fronts.telegram.api import Api
 from bot.fronts.telegram.exchange import Exchange
 from bot.fronts.telegram.incoming import Attachment, Incoming
@@ -25,7 +25,7 @@ FILES_AT_ONCE = 4
 
 
 def takes_file(spec: CommandSpec, file: File) -> bool:
-    return file.suffix in (spec.files or (TEXT_FILES if spec.text != "none" else ()))
+    return file.suffix in spec.endings
 
 
 class Answering:
