@@ -43,6 +43,7 @@ _KINDS: dict[Kind, str] = {
 _PLAIN_WORD = r"""[A-Za-z]++(?=[,.!?:;")]{0,4}\s)"""
 """A short cut for the commonest case."""
 
+_LONGEST_WORD = 64
 _CLEAN_WORD = re.compile(r"(?!.*?(.)\1\1)[A-Za-z]++(?:['-][A-Za-z]++)*+")
 _STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
 _ROMAN = re.compile(r"[IVXivx]+")
@@ -70,14 +71,17 @@ def spellings(text: str) -> list[str]:
 
 def form(token: str) -> str:
     """One token cleaned, but in its own letter case."""
-    if _CLEAN_WORD.fullmatch(token):
+    if len(token) <= _LONGEST_WORD and _CLEAN_WORD.fullmatch(token):
         return token
     kind = cast("regex.Match[str]", _token().match(token)).lastgroup
     if kind not in ("word", "punctuation"):
         return f"<{kind}>"
     if not token.isascii():
         token = unicodedata.normalize("NFC", token).translate(_PLAIN)
-    return _unstretched(token) if kind == "word" else {"..": "…", "--": "—"}.get(token[:2], token[0])
+    if kind == "punctuation":
+        return {"..": "…", "--": "—"}.get(token[:2], token[0])
+    word = _unstretched(token)
+    return word if len(word) <= _LONGEST_WORD else "<long>"
 
 
 def forms(text: str) -> list[str]:
@@ -88,7 +92,8 @@ def keys(text: str) -> list[str]:
     """The text's tokens as models index them: cleaned and in lower case.
 
     Numbers, addresses and handles become `<number>`, `<url>`, `<email>` and `<handle>`. Quotes are
-    straightened, accents composed, and stretched letters cut to two.
+    straightened, accents composed, and stretched letters cut to two. A run of letters too long to be
+    a word becomes `<long>`.
     """
     return [form.lower() for form in forms(text)]
 

@@ -17,6 +17,9 @@ from engine.ngram.archive import Archive
 
 Column = NDArray[np.uint32]
 
+_SLOW_TO_RANK = 200
+_KEPT_RANKINGS = 32
+
 
 @dataclass(frozen=True, slots=True)
 class Level:
@@ -37,12 +40,12 @@ class Followers:
         self.codes = codes
         self.counts = counts
         self.total = int(np.add.reduce(counts, dtype=np.uint32))
-        self._leaders: tuple[tuple[range, int], tuple[list[int], int]] | None = None
+        self._leaders: dict[tuple[range, int], tuple[list[int], int]] = {}
 
     def leaders(self, among: range, many: int) -> tuple[list[int], int]:
         """The `many` commonest codes within `among`, and the highest count among those left out."""
-        if (last := self._leaders) and last[0] == (among, many):
-            return last[1]
+        if found := self._leaders.get((among, many)):
+            return found
         start = bisect_left(self.codes.data, among.start)
         stop = bisect_left(self.codes.data, among.stop, start)
         codes, counts = self.codes[start:stop], self.counts[start:stop]
@@ -51,7 +54,10 @@ class Followers:
         else:
             ranked = (~counts).argpartition(many)
             found = codes[ranked[:many]].tolist(), int(counts[ranked[many]])
-        self._leaders = (among, many), found
+        if len(codes) > _SLOW_TO_RANK:
+            if len(self._leaders) >= _KEPT_RANKINGS:
+                self._leaders.clear()
+            self._leaders[among, many] = found
         return found
 
     def counts_of(self, codes: Column) -> Column:

@@ -1,6 +1,7 @@
 """An n-gram model as its users see it: keys in, keys out. See `engine.text.keys`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -30,6 +31,8 @@ class Model:
         self.counts = Counts(archive, part)
         self.order = self.counts.order
         self._whole = None if part == WHOLE else Counts(archive, WHOLE)
+        # Most contexts back off to the same few short ones, and so have the same terms.
+        self._likeliest = lru_cache(1 << 11)(smoothing.likeliest)
 
     def context(self, written: str) -> tuple[str, ...]:
         """The keys that decide what follows `written`."""
@@ -46,7 +49,7 @@ class Model:
         among = self.codebook.starting(text.key(prefix))
         if not (among and k > 0):
             return []
-        found = smoothing.likeliest(self._terms(context, method), among, k)
+        found = self._likeliest(tuple(self._terms(context, method)), among, k)
         return [(self.codebook.key(code), probability) for code, probability in found]
 
     def probabilities(self, context: Sequence[str], words: Sequence[str]) -> list[float]:

@@ -36,6 +36,7 @@ def test_punctuation_stays_out_of_words_and_addresses():
 def test_keys_are_cleaned_but_keep_accents_and_scripts():
     written = "“Sooooo” It’s 25 at http://a.example!!! Cafe\u0301 ЁЖ VIII..."
     assert " ".join(text.keys(written)) == '" soo " it\'s <number> at <url> ! café ёж viii …'
+    assert text.keys("ab" * 40) == ["<long>"]
 
 
 @given(st.text() | MESSY)
