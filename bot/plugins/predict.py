@@ -1,6 +1,6 @@
 """The next word, and learning the user's own phrases if they ask."""
 
-import re
+import threading
 from dataclasses import asdict
 from typing import Annotated, Any, cast
 
@@ -16,6 +16,9 @@ SHOWN = 3500
 """How much of a long text a chat shows, so that it stays one message."""
 ROW = 3
 GO_ON = {"partial": False, "resume": True}
+
+_changing = threading.Lock()
+"""Keeps a prediction in flight from writing back what `/learn off` has just erased."""
 
 
 class Suggestions(Reply):
@@ -55,7 +58,7 @@ def predict(
     if ctx.chat or ctx.inline:
         return _conversation(ctx, text, prediction, resume)
     listed = "\n".join(suggestion.word for suggestion in words)
-    return Suggestions(listed or "No word fits.", words=words, note=prediction.note)
+    return Suggestions(text=listed or "No word fits.", words=words, note=prediction.note)
 
 
 def _conversation(ctx: Context, text: str, prediction: Prediction, resumed: bool) -> Suggestions:
@@ -66,7 +69,7 @@ def _conversation(ctx: Context, text: str, prediction: Prediction, resumed: bool
     if resumed and not ctx.inline and (shorter := _without_last_word(text)):
         rows.append([Button("↶ Undo", text=shorter, options=GO_ON)])
     return Suggestions(
-        ("…" * (len(text) > SHOWN) + text[-SHOWN:].rstrip()) or "…",
+        text=("…" * (len(text) > SHOWN) + text[-SHOWN:].rstrip()) or "…",
         words=words,
         note=prediction.note or ("" if words else "No word fits. Send your own."),
         buttons=rows,
@@ -76,24 +79,23 @@ def _conversation(ctx: Context, text: str, prediction: Prediction, resumed: bool
 
 def _without_last_word(text: str) -> str:
     text = text.rstrip()
-    return text[: len(text) - len(re.split(r"\s", text)[-1])].rstrip(" ")
+    return text.removesuffix("".join(text.rsplit(maxsplit=1)[-1:])).rstrip(" ")
 
 
 def _personal(ctx: Context, text: str, partial: bool, resumed: bool) -> list[str]:
     """If the user asked to be learnt, note this text and find their own words for what follows it."""
-    stored = cast(dict[str, Any] | None, ctx.storage.get(HABITS) if ctx.private else None)
-    if stored is None:
+    if not ctx.private or ctx.storage.get(HABITS) is None:
         return []
     from engine.predict.habits import Habits
 
-    habits, caret = (
-        Habits(list(stored["writings"]), stored["last"], stored["live"]),
-        Caret.at_end(text, partial),
-    )
-    live = partial or ctx.inline or text[-1:].isspace()
-    habits.note(caret, resumed=resumed, live=live, fresh=ctx.chat)
-    if (changed := stored | asdict(habits)) != stored:
-        ctx.storage.set(HABITS, changed)
+    caret, live = Caret.at_end(text, partial), partial or ctx.inline or text[-1:].isspace()
+    with _changing:
+        if (stored := cast(dict[str, Any] | None, ctx.storage.get(HABITS))) is None:
+            return []
+        habits = Habits(list(stored["writings"]), stored["last"], stored["live"])
+        habits.note(caret, resumed=resumed, live=live, fresh=ctx.chat)
+        if (changed := stored | asdict(habits)) != stored:
+            ctx.storage.set(HABITS, changed)
     return habits.after(caret)
 
 
@@ -111,7 +113,8 @@ def learn(ctx: Context, text: str = "") -> Reply:
     if choice == "on" and not on:
         ctx.storage.set(HABITS, {"version": HABITS_VERSION, "writings": [], "last": "", "live": False})
     elif choice == "off":
-        ctx.storage.delete(HABITS)
+        with _changing:
+            ctx.storage.delete(HABITS)
     if choice == "on" or (on and not choice):
         answer = "Learning is on. What you write twice with /predict is suggested to you, in private only."
         switch = Button("Turn off and erase", text="off")

@@ -37,12 +37,13 @@ def _progress_bar(label: str) -> Any:
 
     request = contextvars.copy_context()
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[type-arg]  # Generic in its stubs only.
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": True})
+            options["disable"] = True
+            super().__init__(**options)
 
-        def update(self, n: float = 1) -> None:
-            self.n += n
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
             request.copy().run(work.report, label, self.n, self.total)
 
     return Bar

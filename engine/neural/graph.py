@@ -71,7 +71,7 @@ class Graph:
             x,
             codes.view(np.uint8) ^ np.uint8(128),
             scales,
-            *([] if bias is None else ["", "", bias]),
+            *([] if bias is None else ["", "", self.constant(bias)]),
             K=width,
             N=rows,
             bits=8,

@@ -1,5 +1,6 @@
 """Converted models in the cache. Once one is there, using it needs neither the network nor its source."""
 
+import glob
 import hashlib
 import shutil
 from collections.abc import Callable, Iterator
@@ -30,23 +31,23 @@ def converted(resources: Resources, model: str, recipe: str, convert: Convert) -
         model: A folder, or a name on Hugging Face with an optional `@revision`.
         recipe: Names what `convert` writes. Change it whenever that changes.
     """
-    source = Path(model).expanduser()
-    if source.is_dir() or source.is_absolute() or model.startswith("."):
-        name = f"models/{source.name}-{_fingerprint(source)}-{recipe}"
-        return resources.built(name, lambda folder: _convert(model, source, folder, convert))
 
-    repository, _, revision = model.partition("@")
-    revision = revision or REVISIONS.get(repository, "main")
+    def build(folder: Path) -> None:
+        if source := _local(model):
+            _convert(model, source, folder, convert)
+        else:
+            from engine.neural.download import download
 
-    def fetch_and_convert(folder: Path) -> None:
-        from engine.neural.download import download
+            download(*_on_hub(model), folder / "source")
+            _convert(model, folder / "source", folder, convert)
+            shutil.rmtree(folder / "source")
 
-        download(repository, revision, folder / "source")
-        _convert(model, folder / "source", folder, convert)
-        shutil.rmtree(folder / "source")
+    return resources.built(f"models/{_identity(model)}-{recipe}", build)
 
-    name = f"{repository}-{revision[:12]}-{recipe}".replace("/", "--")
-    return resources.built(f"models/{name}", fetch_and_convert)
+
+def is_converted(resources: Resources, model: str) -> bool:
+    """Whether the cache holds `model`, by any recipe. Nothing is fetched."""
+    return any((resources.settings.cache_dir / "models").glob(f"{glob.escape(_identity(model))}-*"))
 
 
 @contextmanager
@@ -58,6 +59,23 @@ def reading(folder: Path) -> Iterator[None]:
         raise UnavailableError(
             f"The files in {folder} could not be loaded. Delete that folder to have it built again."
         ) from error
+
+
+def _local(model: str) -> Path | None:
+    path = Path(model).expanduser()
+    return path.resolve() if path.is_dir() or path.is_absolute() or model.startswith(".") else None
+
+
+def _on_hub(model: str) -> tuple[str, str]:
+    repository, _, revision = model.partition("@")
+    return repository, revision or REVISIONS.get(repository, "main")
+
+
+def _identity(model: str) -> str:
+    if source := _local(model):
+        return f"{source.name}-{_fingerprint(source)}"
+    repository, revision = _on_hub(model)
+    return f"{repository}-{revision[:12]}".replace("/", "--")
 
 
 def _fingerprint(source: Path) -> str:

@@ -33,7 +33,7 @@ class Caret(NamedTuple):
         return self.typed.lower().replace("’", "'")
 
     def fit(self, word: str) -> str:
-        """`word` with the capitals typed or due at a sentence's start, and the writer's kind of apostrophe."""
+        """`word` with the capitals typed or due at a sentence's start, and the writer's apostrophe."""
         typed, recent = self.typed, self.before[-200:]
         if len(typed) > 1 and typed.isupper():
             word = word.upper()

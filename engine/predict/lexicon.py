@@ -17,8 +17,8 @@ from engine.neural.language import LanguageModel
 from engine.neural.store import reading
 from engine.resources import Resources
 
-VERSION = 1
-SIZE = 80_000
+VERSION = 2
+SIZE = 120_000
 COMMON = 5e-6
 """The frequency of about the ten-thousandth word."""
 CASINGS = (str.lower, str.capitalize, str.upper)
@@ -40,8 +40,21 @@ class Lexicon:
         self._words, self._common, self._first, self._share = tables[:4]
         self.opening: NDArray[np.bool_] = tables[4]
         """Whether each token can begin a word, by whether a space comes first."""
-        self.inside: NDArray[np.int64] = tables[5]
-        """The tokens that lengthen a word, in order."""
+        lettered, self._apostrophes = tables[5:]
+        self._straight, self._curly = (model.encode(mark)[0] for mark in "'’")
+        self.inside: NDArray[np.int64] = np.sort(np.concatenate([lettered, self._apostrophes]))
+        """The tokens that can lengthen a word, in order."""
+
+    def lengthening(self, next_token: Floats) -> tuple[Floats, float]:
+        """From a distribution within a word: that of the `inside` tokens, and the chance that the word ends.
+
+        The model spells "don't" with either apostrophe, so the curly one's share goes to the straight ones.
+        A bare apostrophe usually closes a quotation or a plural, so it counts as an end too.
+        """
+        straight = float(next_token[self._apostrophes].sum())
+        next_token[self._apostrophes] *= 1 + float(next_token[self._curly]) / max(straight, 1e-20)
+        inside = next_token.take(self.inside)
+        return inside, max(0.0, 1 - float(inside.sum() - next_token[self._straight]))
 
     def is_common(self, word: str) -> bool:
         return (row := self._find(word)) is not None and bool(self._common[row])
@@ -79,7 +92,7 @@ class Lexicon:
         return row if row < len(self._words) and self._words[row] == encoded else None
 
 
-_TABLES = ("words", "common", "first", "share", "opening", "inside")
+_TABLES = ("words", "common", "first", "share", "opening", "lettered", "apostrophes")
 
 
 def _build(model: LanguageModel, folder: Path) -> None:
@@ -102,14 +115,14 @@ def _build(model: LanguageModel, folder: Path) -> None:
 
     inside = np.array([_is_lettered(piece) for piece in model.pieces])
     spaced = np.array([piece[:1] == b" " and _is_lettered(piece[1:]) for piece in model.pieces])
-    clitic = np.array([bool(re.fullmatch(r"'[a-zA-Z]*|’".encode(), piece)) for piece in model.pieces])
     tables = (
         np.array([word.encode() for word in words]),
         np.array(frequencies) >= COMMON,
         first,
         np.array(share, np.float32),
         np.array([inside, spaced]),
-        np.flatnonzero(inside | clitic),
+        np.flatnonzero(inside),
+        np.flatnonzero([bool(re.fullmatch(b"'[a-zA-Z]*", piece)) for piece in model.pieces]),
     )
     for name, table in zip(_TABLES, tables, strict=True):
         np.save(folder / f"{name}.npy", table)

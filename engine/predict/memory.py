@@ -21,6 +21,8 @@ class Primer:
 
     root: "State"
     """The model after reading the style's prompt."""
+    gap: str
+    """The space, if any, between the prompt and the text."""
     english: bool
     owner: str | None
     """The session whose private style this is."""

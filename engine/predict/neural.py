@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from typing import NamedTuple
 
@@ -17,12 +18,12 @@ from engine.predict.search import Position, Search
 from engine.resources import Resources
 from engine.styles.stored import OpenStyle
 
-WINDOW = 300
+WINDOW = 500
 """The model reads at least this many of the text's last bytes."""
 STRIDE = 200
 """The window's start moves by this much at a time, so that its reading can be kept in between."""
-MAX_TOKENS = 160
-PROMPT_TOKENS = 160
+MAX_TOKENS = 192
+PROMPT_TOKENS = 200
 RECENT = 2000
 """How many of the text's last characters lend their words."""
 REPEATS = 24
@@ -58,13 +59,15 @@ class Predictor:
         self, style: OpenStyle, caret: Caret, top: int, allowed: Callable[[str], bool], session: str | None
     ) -> list[tuple[str, float]]:
         allowed = cache(allowed)
-        primer = self._primer(style, session)
+        primer = self._memory.primer(style.identity) or self._prime(style, session)
         context = style.model.context(caret.before)
         counted = style.model.top(context, 2 * top if primer.english else 4 * top, caret.typed)
         written, length = _written(caret)
 
-        with turn():  # One turn for all its passes, so that it waits behind a long job only once.
-            position = self._position(primer, caret, self._memory.take(session) if session else None)
+        last = self._memory.take(session) if session else None
+        # One turn for all the passes, to wait behind a long job only once. A further letter may need none.
+        with nullcontext() if last and caret.typed else turn():
+            position = self._position(primer, caret, last)
             search = Search(position, caret, allowed)
             if primer.english:
                 search.propose_listed(top)
@@ -87,21 +90,24 @@ class Predictor:
         ranked = [(caret.fit(word), p / total) for word, p in sorted(mixed, key=lambda pair: -pair[1]) if p]
         return [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
-    def _primer(self, style: OpenStyle, session: str | None) -> Primer:
-        if primer := self._memory.primer(style.identity):
-            return primer
-        root = self._model.read(self._model.encode(prompt(style))[-PROMPT_TOKENS:])
+    def _prime(self, style: OpenStyle, session: str | None) -> Primer:
+        opening = prompt(style)
         commonest = [word for word, _ in style.model.top((), 100)]
         english = 2 * sum(map(self._lexicon.is_common, commonest)) >= len(commonest)
-        primer = Primer(root, english, session if style.private else None)
-        self._memory.keep_primer(style.identity, primer)
+        with turn():
+            if not (primer := self._memory.primer(style.identity)):  # Or another request got here first.
+                root = self._model.read(self._encode(opening)[-PROMPT_TOKENS:])
+                primer = Primer(
+                    root, " " * opening.endswith(" "), english, session if style.private else None
+                )
+                self._memory.keep_primer(style.identity, primer)
         return primer
 
     def _position(self, primer: Primer, caret: Caret, last: Position | None) -> Position:
         """The model at the caret. It reads only what it had not read at `last`."""
-        window = _window(caret.before)
+        window = primer.gap + _window(caret.before)
         spaced = window.endswith(" ")
-        tokens = tuple(self._model.encode(window.rstrip(" "))[-MAX_TOKENS:])
+        tokens = tuple(self._encode(window)[-MAX_TOKENS:])
         state = primer.root
         if last and last.state.prefix is state.prefix:
             for known in last.state.branch():
@@ -113,6 +119,10 @@ class Predictor:
                     return last
                 state, tokens = last.nearest(tokens)
         return Position(self._model, self._lexicon, self._model.extend([(state, tokens)])[0], spaced)
+
+    def _encode(self, before: str) -> list[int]:
+        """The tokens that the text has when a word follows: white space at a text's end is cut otherwise."""
+        return self._model.encode(f"{before}A")[:-1]
 
 
 def _window(before: str) -> str:

@@ -20,6 +20,10 @@ PROPOSALS = 20
 SPARE = 3
 """Words checked beyond those asked for, since some will fall."""
 PASSES = 3
+LATER_TOLERANCE = 0.1
+STEM = 3
+WORTH_FOLLOWING = 0.02
+"""How likely a token must be to start or lengthen a candidate that no list has."""
 UNLISTED_SHARE = 0.2
 """The guess at an unlisted word's share of what is known of its tokens."""
 LAST_TOKEN_SHARE = 0.85
@@ -60,7 +64,9 @@ class Position:
         """Given that a word comes next."""
         self.next_token *= lexicon.opening[int(spaced)]
         self.next_token /= self.next_token.sum()
-        self.openings = self.spell([(token,) for token in np.flatnonzero(self.next_token > 0.02).tolist()])
+        self.openings = self.spell(
+            [(token,) for token in np.flatnonzero(self.next_token > WORTH_FOLLOWING).tolist()]
+        )
         """The likeliest first tokens, which may begin words that no list has."""
         self.nodes: dict[Tokens, Node] = {}
 
@@ -83,7 +89,7 @@ class Position:
             if length == len(tokens):
                 candidate.probability, candidate.doubt = probability * node.ends, 0.0
                 return
-            column = min(self.lexicon.inside.searchsorted(tokens[length]), len(node.inside) - 1)
+            column = min(int(self.lexicon.inside.searchsorted(tokens[length])), len(node.inside) - 1)
             probability *= float(node.inside[column]) if self.lexicon.inside[column] == tokens[length] else 0
             share = LAST_TOKEN_SHARE if candidate.whole and length + 1 == len(tokens) else UNLISTED_SHARE
         candidate.probability = probability * share
@@ -94,11 +100,10 @@ class Position:
         paths = list(dict.fromkeys(c.tokens[: end + 1] for c in candidates for end in range(len(c.tokens))))
         paths = [path for path in paths if path not in self.nodes]
         states = self.model.extend(map(self.nearest, paths))
-        inside = np.exp(self.model.log_probs(states).take(self.lexicon.inside, axis=1))
-        for path, state, row in zip(paths, states, inside, strict=True):
-            likely = np.flatnonzero(row > 0.04)
-            longer = [(*path, token) for token in self.lexicon.inside[likely].tolist()]
-            self.nodes[path] = Node(state, row.copy(), max(0.0, 1 - float(row.sum())), self.spell(longer))
+        for path, state, log_probs in zip(paths, states, self.model.log_probs(states), strict=True):
+            inside, ends = self.lexicon.lengthening(np.exp(log_probs))
+            longer = [(*path, token) for token in self.lexicon.inside[inside > WORTH_FOLLOWING].tolist()]
+            self.nodes[path] = Node(state, inside, ends, self.spell(longer))
 
     def nearest(self, tokens: Tokens) -> tuple[State, Tokens]:
         """The furthest state already run along `tokens`, and the tokens that remain."""
@@ -152,22 +157,21 @@ class Search:
 
         The model checks the leading words until their doubt is under `tolerance` of all the probability.
         """
-        position = self._position
+        position, typed = self._position, self._caret.typed.replace("’", "'")
         self._discover(position.openings)
-        if self._prefix and len(self._candidates) < top:
-            self._add(Candidate(self._caret.typed, position.tokens(self._caret.typed), UNLISTED_SHARE, False))
+        # Running the typed letters themselves finds the words that no list has.
+        stem = [Candidate(typed, position.tokens(typed), 0, whole=False)] if len(typed) >= STEM else []
         for done in range(PASSES + 1):
             for node in position.nodes.values():
                 self._discover(node.longer)
             for candidate in self._candidates.values():
                 position.weigh(candidate)
-            total = max(self._unproposed, 0) + sum(c.probability for c in self._candidates.values())
-            leading = [c for word in self._words()[: top + SPARE] for c in word]
-            doubtful = [c for c in leading if c.doubt and c.probability > 0.03 * leading[0].probability]
-            if done == PASSES or sum(c.doubt for c in doubtful) <= tolerance * total:
+            words = [word for word in self._words() if word[0].spelling != typed]
+            doubtful = _doubtful(words, top, tolerance if not done else max(tolerance, LATER_TOLERANCE))
+            unexplored = [c for c in stem if c.tokens and c.tokens not in position.nodes]
+            if done == PASSES or not (doubtful or (unexplored and not words)):
                 break
-            position.check(doubtful)
-            tolerance = max(tolerance, 0.15)
+            position.check(doubtful + unexplored)
         self._candidates = {tokens: c for tokens, c in self._candidates.items() if c.whole or not c.doubt}
         found = [(word[0].spelling, sum(c.probability for c in word)) for word in self._words()]
         return found, max(self._unproposed, 0)
@@ -192,3 +196,14 @@ class Search:
         for candidate in sorted(self._candidates.values(), key=lambda c: -c.probability):
             words.setdefault(candidate.spelling.lower(), []).append(candidate)
         return sorted(words.values(), key=lambda word: -sum(c.probability for c in word))
+
+
+def _doubtful(words: list[list[Candidate]], top: int, tolerance: float) -> list[Candidate]:
+    """The candidates to check: none if the leaders are sure enough, else all that could make the top."""
+    leading = [candidate for word in words[: top + SPARE] for candidate in word]
+    if not leading:
+        return []
+    floor = 0.1 * words[:top][-1][0].probability
+    doubtful = [c for c in leading if c.doubt and c.probability > floor]
+    total = sum(c.probability for word in words for c in word)
+    return doubtful if sum(c.doubt for c in doubtful) > tolerance * total else []

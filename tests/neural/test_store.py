@@ -14,6 +14,7 @@ from engine import Engine, Settings, UnavailableError
 from engine.neural.graph import Graph
 from engine.neural.language import LanguageModel
 from engine.neural.session import Session
+from engine.neural.store import is_converted
 from tests.neural import tiny
 
 LOAD = """
@@ -106,7 +107,10 @@ def test_a_changed_folder_is_converted_again(tmp_path):
     source = tiny.save(tmp_path / "model")
     first = load(source, tmp_path).identity
     assert load(source, tmp_path).identity == first
+    resources = Engine(Settings(cache_dir=tmp_path)).resources
+    assert is_converted(resources, str(source))
     os.utime(source / "model.safetensors", (0, 0))
+    assert not is_converted(resources, str(source))
     assert load(source, tmp_path).identity != first
 
 
