@@ -28,6 +28,9 @@ def bot_process(api, folder, arguments=SERVE, **settings):
         )
     try:
         yield process
+    except AssertionError as error:
+        error.add_note(f"Exit status: {process.poll()}. Log:\n{(folder / 'log').read_text()[-3000:]}")
+        raise
     finally:
         process.kill()
         process.wait()
