@@ -120,26 +120,28 @@ class BrokerEngine(Engine):
             if not self._exchange.send(worker, message):
                 raise _WorkerLostError
 
-        def receive() -> Message:
-            since = time.monotonic()
-            return inbox.receive(lambda: self._check_on(worker, time.monotonic() - since))
-
         def answer(method: Callable[..., Any]) -> Callable[[list[Any]], None]:
             return lambda arguments: tell(pack("answer", method(*arguments)))
 
         tell(job)
         return await_outcome(
-            receive,
+            lambda: self._hear_from(worker, inbox),
             beat=lambda _: None,
             offer=lambda another: self._exchange.send(another, pack("declined")),
             listing=answer(self._originals.listing),
             chunk=answer(self._originals.chunk),
         )
 
-    def _check_on(self, worker: str, silence: float) -> None:
-        work.checkpoint()
-        if silence > SILENCE_SECONDS or (silence > 2 * BEAT_SECONDS and not self._exchange.listeners(worker)):
-            raise _WorkerLostError
+    def _hear_from(self, worker: str, inbox: Inbox) -> Message:
+        since, gone = time.monotonic(), False
+        while not (message := inbox.poll()):
+            work.checkpoint()
+            silence = time.monotonic() - since
+            if gone or silence > SILENCE_SECONDS:
+                raise _WorkerLostError
+            # It also leaves on finishing, so its last word gets one more tick to arrive.
+            gone = silence > 2 * BEAT_SECONDS and not self._exchange.listeners(worker)
+        return message
 
     def _tell_everyone(self, operation: str, arguments: dict[str, Any]) -> None:
         """A worker that is not listening has lost Redis, and on losing it erased all that it held."""

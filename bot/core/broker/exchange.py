@@ -3,7 +3,7 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -15,7 +15,7 @@ from taskiq_redis import ListQueueBroker
 from bot.core.calls import Message, unpack
 from bot.core.config import Config
 from bot.core.config_file import ConfigError
-from engine import UnavailableError
+from engine import UnavailableError, work
 
 log = logging.getLogger(__name__)
 
@@ -61,10 +61,10 @@ class Inbox:
         found = self._next()
         return unpack(found["data"]) if found.get("type") == "message" else None
 
-    def receive(self, on_tick: Callable[[], None]) -> Message:
-        """The next message. `on_tick` is called now and then during the wait, which it may end by raising."""
+    def receive(self) -> Message:
+        """The next message, unless this thread's work is cancelled first."""
         while not (message := self.poll()):
-            on_tick()
+            work.checkpoint()
         return message
 
     def _next(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from bot.core.broker.copies import Copies, erase_abandoned, folder_for_copies
 from bot.core.broker.exchange import BEAT_SECONDS, TASK, BrokerDownError, Exchange, Inbox, reaching_redis
 from bot.core.calls import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from bot.core.config import Config
-from engine import Engine, Settings, Work, work
+from engine import Engine, Settings, Work
 from engine.errors import CancelledError
 
 log = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ class Worker:
             if not tell(pack("offer", inbox.address)):
                 return
             with self._beating(waiting, address):
-                kind, job = inbox.receive(work.checkpoint)
+                kind, job = inbox.receive()
             if kind == "job":
                 with RelayedWork(tell, watched=job["watched"]) as doing, self._beating(doing, address):
                     tell(outcome(partial(self._do, job, tell, inbox)))
@@ -114,7 +114,7 @@ class Worker:
     def _do(self, job: dict[str, Any], tell: Callable[[bytes], object], inbox: Inbox) -> Any:
         def ask(question: str, arguments: list[Any]) -> Any:
             tell(pack(question, arguments))
-            return inbox.receive(work.checkpoint)[1]
+            return inbox.receive()[1]
 
         with self._choosing:
             if job["settings"] != self._choices:
