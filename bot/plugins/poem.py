@@ -20,7 +20,12 @@ def poem(
     ctx: Context,
     text: Annotated[str, Field(description="The topic. Leave it out to have one picked.")] = "",
     form: Annotated[
-        str, Field(description=f"One of {', '.join(FORMS)}; or a rhyme scheme, such as abba.", max_length=80)
+        str,
+        Field(
+            description=f"One of {', '.join(FORMS)}; or a rhyme scheme, such as abba.",
+            max_length=80,
+            examples=list(FORMS),
+        ),
     ] = DEFAULT_FORM,
     lines: Annotated[
         int | None, Field(description="How many lines, if not the form's usual number.", ge=1, le=MAX_LINES)
@@ -34,7 +39,7 @@ def poem(
     """Write a poem on any topic, in the manner of Robert Frost."""
     made = ctx.engine.poem(text, form=form, lines=lines, seed=seed, style=ctx.style(style), method=method)
     return PoemReply(
-        made.text,
+        text=made.text,
         title=made.title,
         lines=made.lines,
         seed=made.seed,

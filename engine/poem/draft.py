@@ -1,16 +1,14 @@
 """A poem in the making, and the steps that lengthen it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import NamedTuple
 
 from engine.neural.language import LanguageModel, State
-from engine.poem.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Word
+from engine.poem.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Floats, Word
 
 FULL_STOPS = (".", "?")
-_ROWS = 32
-"""How many next-token distributions are held at once."""
+_ROWS = 24
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,6 +73,12 @@ def take(model: LanguageModel, steps: Sequence[Step]) -> list[Draft]:
     return drafts
 
 
+def distributions(model: LanguageModel, states: Sequence[State]) -> Iterator[Floats]:
+    """The next token's log-probabilities after each state. They are large, so few are held at once."""
+    for start in range(0, len(states), _ROWS):
+        yield from model.log_probs(states[start : start + _ROWS])
+
+
 def token_log_probs(model: LanguageModel, tails: Sequence[tuple[State, int]]) -> list[list[float]]:
     """For each state and count, the log-probabilities of that many tokens, the last being the state's own."""
     paths = [end.branch()[-count:] for end, count in tails]
@@ -83,8 +87,6 @@ def token_log_probs(model: LanguageModel, tails: Sequence[tuple[State, int]]) ->
         assert state.parent
         followers.setdefault(state.parent, []).append(state)
     found: dict[State, float] = {}
-    parents = iter(followers)
-    while chunk := list(islice(parents, _ROWS)):
-        for parent, row in zip(chunk, model.log_probs(chunk), strict=True):
-            found.update((state, float(row[state.token])) for state in followers[parent])
+    for states, row in zip(followers.values(), distributions(model, list(followers)), strict=True):
+        found.update((state, float(row[state.token])) for state in states)
     return [[found[state] for state in path] for path in paths]

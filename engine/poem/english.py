@@ -55,11 +55,18 @@ STOCK = word_set(
 )
 """Words that fit anywhere, and that the model would therefore put everywhere."""
 
-AFTERTHOUGHTS = word_set("then there too now again still so before anymore do be all here yet today")
+WORN = word_set(
+    "shine shines shining bright sweet lovely happy heart soul dreams free blue sky life world away"
+)
+"""The furniture of greeting cards."""
+
+AFTERTHOUGHTS = word_set(
+    "around outside inside ahead then there too now again still so before anymore do be all here yet today"
+)
 """Words that can be tacked on to a finished line for the sake of a rhyme."""
 
 COPULAS = word_set("is was are were")
-MUSING = word_set("as if though like than not what yet would")
+MUSING = word_set("as if though like than not what would")
 """Words that compare and qualify, which is how plain speech comes to think aloud."""
 
 TURNS = word_set("but yet though as")

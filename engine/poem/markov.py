@@ -30,21 +30,40 @@ class Walker:
 
     def __init__(self, lines: Sequence[Sequence[str]]) -> None:
         self._model = from_lines(map(" ".join, lines), order=3)
+        self._counts = lru_cache(_CACHED_CONTEXTS)(lambda *context: self._model.followers(context))
         self.followers = lru_cache(_CACHED_CONTEXTS)(self._followers)
 
-    def walk(self, start: Sequence[str], draw: Draw, order: int = 2) -> list[str]:
-        """The words that follow `start` to the end of a line."""
-        line, followers = list(start), self.followers
-        while len(line) <= _LONGEST + 1:
-            choices = followers(*line[-order:])
-            if not choices or (word := choices[int(draw() * len(choices))]) == EDGE:
-                break
-            line.append(word)
-        return line[len(start) :]
+    def walk(self, before: str, last: str, draw: Draw, order: int) -> list[str] | None:
+        """The words that follow two to the end of a line, or None if the walk gets stuck or runs too long.
 
-    def _followers(self, *context: str) -> tuple[str, ...]:
+        `before` is empty where only one word is known.
+        """
+        line: list[str] = []
+        followers, remember = self.followers, order == 2
+        for _ in range(_LONGEST + 1):
+            if not (choices := followers(before, last)):
+                break
+            word = choices[int(draw() * len(choices))]
+            if word == EDGE:
+                return line
+            line.append(word)
+            before, last = last if remember else "", word
+        return None
+
+    def _followers(self, before: str, last: str) -> tuple[str, ...]:
         """Each follower as often as it was seen, so that one random index draws by frequency."""
-        return tuple(word for word, count in self._model.followers(context).items() for _ in range(count))
+        counts = self._counts(before, last) if before else self._counts(last)
+        if before and before != EDGE:
+            counts = {word: count for word, count in counts.items() if not self._must_copy(last, word)}
+        return tuple(word for word, count in counts.items() for _ in range(count))
+
+    def _must_copy(self, before: str, last: str) -> bool:
+        """Whether a walk that has said three words of the source has no way on but the rest of a run."""
+        for _ in range(RUN - 3):
+            if last == EDGE or len(counts := self._counts(before, last)) != 1:
+                return False
+            before, last = last, next(iter(counts))
+        return last != EDGE
 
 
 class Chain:
@@ -62,7 +81,7 @@ class Chain:
     def write(self, topic: Topic, plan: Sequence[Stanza], seed: int) -> Iterator[Sequence[str]]:
         """The poem's stanzas. The first line has a word of the topic, where the source does."""
         draw = Random(seed).random
-        subject = next((word for word in reversed(topic.words) if self._forward.followers(word)), "")
+        subject = next((word for word in reversed(topic.words) if self._forward.followers("", word)), "")
         written: list[list[str]] = []
         for stanza in plan:
             for number in range(1, len(stanza) + 1):
@@ -76,12 +95,15 @@ class Chain:
         """Lines to try. Where the second order can only copy, as in a short text, the first takes over."""
         for order in (2, 1) if subject else ():
             for _ in range(_TRIES):
-                rest = [subject, *self._forward.walk([subject], draw, order)]
-                start = [rest[1] if len(rest) > 1 else EDGE, subject]
-                yield self._backward.walk(start, draw, order)[::-1] + rest
+                if (rest := self._forward.walk("", subject, draw, order)) is None:
+                    continue
+                after = (rest[0] if rest else EDGE) if order == 2 else ""
+                if (start := self._backward.walk(after, subject, draw, order)) is not None:
+                    yield [*reversed(start), subject, *rest]
         for order in (2, 1):
             for _ in range(_TRIES):
-                yield self._forward.walk([EDGE], draw, order)
+                if line := self._forward.walk("", EDGE, draw, order):
+                    yield line
 
     def _first_fit(self, attempts: Iterator[list[str]], written: list[list[str]], closing: bool) -> list[str]:
         before = written[-1][1 - RUN :] if written else []

@@ -22,7 +22,6 @@ The kitchen: stove, kettle, bread, spoon, steam
 A storm: thunder, wind, roof, branches, dark
 My sister: hair, laugh, dress, secrets, room
 """
-_PASSAGES = 1
 _PROMPT_RUN = 4
 """The model is quick to echo its prompt, so the prompt is guarded more closely than the source."""
 
@@ -35,7 +34,7 @@ class Poet:
         self._dictionary = resources.get(Dictionary)
         self._sounds = resources.get(Sounds)
         self._associations = self._read(_ASSOCIATIONS)
-        self._primed = lru_cache(maxsize=2)(self._read)
+        self._primed = lru_cache(maxsize=1)(self._read)
 
     def write(
         self, topic: Topic, plan: Sequence[Stanza], source: Source, seed: int
@@ -44,13 +43,13 @@ class Poet:
         model, random = self._model, np.random.default_rng(seed)
         vocabulary = Vocabulary(self._dictionary.words_for(source, topic))
         nearness = self._nearness(topic, vocabulary)
-        near = {vocabulary.words[at].text: float(nearness[at]) for at in np.flatnonzero(nearness)}
+        near = {word.text: value for word, value in zip(vocabulary.words, nearness.tolist(), strict=True)}
         primer = _primer(plan)
-        passages = "".join(f"{title}\n\n{text}\n\n" for title, text in source.nearest(near, _PASSAGES))
+        passages = "".join(f"{title}\n\n{text}\n\n" for title, text in source.nearest(near))
         guards = [source.runs, Runs([primer, passages], _PROMPT_RUN)]
         palette = Palette(vocabulary, source, topic, nearness, random)
         start = Draft(
-            verse=self._read(f"{passages}{topic.title}\n\n", self._primed(primer)),
+            verse=model.extend([(self._primed(primer), self._encode(f"{passages}{topic.title}\n\n"))])[0],
             prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
         )
         return Search(model, plan, palette, source.pairs, guards, random).stanzas(start)
@@ -59,9 +58,12 @@ class Poet:
         """Whether any word of the topic can be pronounced, and so be used in a poem."""
         return any(map(self._sounds.get, words(topic.phrase)))
 
-    def _read(self, lines: str, after: State | None = None) -> State:
+    def _read(self, lines: str) -> State:
+        return self._model.read(self._encode(lines))
+
+    def _encode(self, lines: str) -> list[int]:
         """Line ends are tokenized differently at the end of a text, so a word is added and then dropped."""
-        return self._model.read(self._model.encode(f"{lines}A")[:-1], after)
+        return self._model.encode(f"{lines}A")[:-1]
 
     def _nearness(self, topic: Topic, vocabulary: Vocabulary) -> Floats:
         """From 0 to 1 for each word: how likely the model is to list it, first or second, under the topic."""

@@ -33,6 +33,8 @@ class Palette:
             - english.FUNCTION
         )
         """The forms of the word that the poem should name: the last known one of the title."""
+        self.names_subject = vocabulary.among(self.subject)
+        self._answers: dict[tuple[Word, ...], Mask] = {}
         asked = vocabulary.among(known)
         self._nearness = np.maximum(nearness, asked)
         self._uses = np.array([source.counts[word.text] for word in vocabulary.words])
@@ -58,10 +60,14 @@ class Palette:
 
     def rhymes_with(self, earlier: tuple[Word, ...]) -> Mask:
         """Which words may end a line that rhymes with these."""
-        vocabulary, first, last = self.vocabulary, earlier[0].sound, earlier[-1].sound
-        perfect = (vocabulary.rhyme == first.rhyme) & ~np.isin(vocabulary.onset, [first.onset, last.onset])
-        found: Mask = perfect & vocabulary.can_rhyme & ~vocabulary.among(word.text for word in earlier)
-        return found
+        if earlier not in self._answers:
+            vocabulary, first, last = self.vocabulary, earlier[0].sound, earlier[-1].sound
+            perfect = (vocabulary.rhyme == first.rhyme) & ~np.isin(
+                vocabulary.onset, [first.onset, last.onset]
+            )
+            unused = ~vocabulary.among(word.text for word in earlier)
+            self._answers[earlier] = perfect & vocabulary.can_rhyme & unused
+        return self._answers[earlier]
 
     def _appeal(self, asked: Mask, random: np.random.Generator) -> NDArray[np.floating]:
         vocabulary, among, size = self.vocabulary, self.vocabulary.among, len(asked)
@@ -73,6 +79,7 @@ class Palette:
         )
         stock = among(english.STOCK) * np.minimum(vocabulary.syllables, 2) / 2
         appeal -= taste.STOCK * stock * random.uniform(0.3, 1.7, size)
+        appeal -= taste.WORN * among(english.WORN) * ~asked
         appeal -= taste.GRIM * among(english.GRIM) * (self._nearness < 0.9)
         appeal -= taste.FILLER * among(english.FILLER) * ~asked
         appeal += taste.MUSING * among(english.MUSING) - taste.COPULA * among(english.COPULAS)
@@ -83,4 +90,5 @@ class Palette:
         rhyme = self.vocabulary.rhyme
         onsets, onset = np.unique(self.vocabulary.onset, return_inverse=True)
         alike = rhyme * len(onsets) + onset
-        return np.maximum(np.bincount(rhyme, values)[rhyme] - np.bincount(alike, values)[alike], 0)
+        sums: NDArray[np.floating] = np.bincount(rhyme, values)[rhyme] - np.bincount(alike, values)[alike]
+        return sums

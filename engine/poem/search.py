@@ -14,31 +14,31 @@ from statistics import median
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine import work
 from engine.errors import InputError
 from engine.neural.language import LanguageModel
 from engine.poem import taste
 from engine.poem.critic import Critic, read_as_prose
-from engine.poem.draft import FULL_STOPS, Draft, Step, take
+from engine.poem.draft import FULL_STOPS, Draft, Step, distributions, take
 from engine.poem.english import UNFINISHED
 from engine.poem.forms import EX, Line, Stanza
 from engine.poem.palette import Palette
+from engine.poem.slot import Slot
 from engine.poem.source import RUN, Runs
-from engine.poem.vocabulary import OPENING_LINE, Floats, Word
+from engine.poem.vocabulary import Floats, Word
 
 T = TypeVar("T")
 
 BEAM = 24
-BEAM_NEAR_RHYME = 60
-"""The width over the last syllables before a rhyme, where most drafts will prove to have none."""
-NEAR = 4
-OPENINGS = 5
+"""Drafts kept at each syllable."""
+BEAM_NEAR_RHYME, NEAR = 60, 4
+"""Drafts kept over the last syllables before a rhyme, where most will prove to have none."""
 CHILDREN = 8
-PAUSES = 3
-JUDGED_LINES = 16
-KEPT_LINES = 8
+"""Words tried after each draft."""
+PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -2.0, 1.5
+JUDGED_LINES, KEPT_LINES = 16, 8
+"""Versions of a line that are read again as prose, and that go on to the next line."""
 
 
 class Search:
@@ -55,19 +55,16 @@ class Search:
     ) -> None:
         self._model, self._plan, self._palette, self._random = model, plan, palette, random
         self._source_pairs, self._guards = source_pairs, guards
-        self._vocabulary = palette.vocabulary
-        self._subject = self._vocabulary.among(palette.subject)
         self._rhyming = Counter(line.rhyme for stanza in plan for line in stanza)
         self._length = sum(map(len, plan))
         self._encode = cache(lambda text: tuple(model.encode(text)))
-        self._rhymes_with = cache(palette.rhymes_with)
 
     def stanzas(self, draft: Draft) -> Iterator[list[str]]:
         """Each stanza's lines, as soon as they are settled."""
         for stanza in self._plan:
-            read = self._model.read
-            drafts = [replace(draft, verse=read([], draft.verse), prose=read([], draft.prose))]
-            del draft  # Its prompt's memory has just been copied.
+            if draft.lines:  # What is settled becomes the root, which each pass reads in place.
+                draft = replace(draft, verse=draft.verse.as_root(), prose=draft.prose.as_root())
+            drafts = [draft]
             for number, line in enumerate(stanza, 1):
                 drafts = self._punctuate(self._fill(drafts, line), line, number == len(stanza))
             draft = drafts[0]
@@ -81,13 +78,9 @@ class Search:
         waiting: defaultdict[int, list[Step]] = defaultdict(list)
         for at in range(line.syllables):
             work.checkpoint()
-            if drafts:
-                log_probs = self._next(drafts)
-                if 0 < at < line.syllables - 2 and (paused := self._pause(drafts, log_probs)):
-                    drafts, log_probs = drafts + paused, np.vstack([log_probs, self._next(paused)])
-                for step in self._words(drafts, log_probs, line, at, endings):
-                    assert step.word
-                    waiting[at + len(step.word.sound.stress)].append(step)
+            for step in self._offers(drafts, line, at, endings) if drafts else ():
+                assert step.word
+                waiting[at + len(step.word.sound.stress)].append(step)
             wide = answering and 0 < line.syllables - (at + 1) <= NEAR
             drafts = take(
                 self._model, self._choose(waiting.pop(at + 1, []), BEAM_NEAR_RHYME if wide else BEAM)
@@ -96,65 +89,23 @@ class Search:
             raise InputError("No line could be found that fits this form. Try fewer lines on each rhyme.")
         return drafts
 
-    def _words(
-        self, drafts: list[Draft], log_probs: Floats, line: Line, at: int, endings: Floats
-    ) -> Iterator[Step]:
-        """For each draft, the best words that go on with the line and the best that end it."""
-        vocabulary, left = self._vocabulary, line.syllables - at
-        fit = self._fit(line, at)
-        if not drafts[0].words and not line.initial:
-            fit = self._draw_openings(fit, log_probs[0], left)
-        inner = np.flatnonzero((vocabulary.syllables < left) & (fit > -np.inf))
-        final = np.flatnonzero((vocabulary.syllables == left) & (fit + endings > -np.inf))
-        children = max(CHILDREN, 3 * BEAM // len(drafts))
+    def _offers(self, drafts: list[Draft], line: Line, at: int, endings: Floats) -> Iterator[Step]:
+        """Words for the drafts that have reached syllable `at`, straight on or after a pause."""
+        slot = Slot(self._palette, line, at, endings)
+        count = max(CHILDREN, 3 * BEAM // len(drafts))
         turning = len(drafts[0].lines) >= max(self._length - 2, 1)
-        for draft, row in zip(drafts, log_probs, strict=True):
-            critic = Critic(draft, self._source_pairs, turning)
-            for columns in (inner, self._last_words(draft, line, final)):
-                estimates = vocabulary.estimate(row, draft.place, columns)
-                gains = estimates + fit[columns]
-                if columns is not inner:
-                    gains += endings[columns] + taste.RHYME_FIT * estimates * (line.rhyme in draft.rhymes)
-                for best in _best(gains + self._unnamed(draft) * self._subject[columns], children):
-                    word, estimate = vocabulary.words[columns[best]], float(estimates[best])
-                    score = draft.score + float(gains[best]) + critic.weigh(word, estimate)
-                    if score > -np.inf:
-                        yield Step(
-                            draft,
-                            word.spellings[draft.place],
-                            word.tokens[draft.place],
-                            estimate,
-                            score,
-                            word,
-                        )
-
-    def _fit(self, line: Line, at: int) -> Floats:
-        """What each word earns by starting at this syllable."""
-        fit = self._palette.appeal.copy()
-        if line.iambic:
-            fit -= self._vocabulary.strains[at and 2 - at % 2]
-        if line.initial and not at:
-            fit[[not word.text.startswith(line.initial) for word in self._vocabulary.words]] = -np.inf
-        return fit
-
-    def _draw_openings(self, fit: Floats, log_probs: Floats, room: int) -> Floats:
-        """A few first words, drawn by lot and put on a level, or most poems would start with "The"."""
-        syllables = self._vocabulary.syllables
-        likely = np.where(syllables < room, self._vocabulary.estimate(log_probs, OPENING_LINE) + fit, -np.inf)
-        drawn = _best(np.minimum(likely, -4) + 0.6 * self._random.gumbel(size=len(fit)), OPENINGS)
-        level = np.full_like(fit, -np.inf)
-        level[drawn] = fit[drawn] - 0.8 * likely[drawn] - 2 * syllables[drawn]
-        return level
-
-    def _last_words(self, draft: Draft, line: Line, fitting: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Those that answer the line's rhyme, or else those that echo no recent one."""
-        if line.rhyme in draft.rhymes:
-            return fitting[self._rhymes_with(draft.rhymes[line.rhyme])[fitting]]
-        recent = [ends[0].sound.rhyme for ends in draft.rhymes.values()][-6:]
-        return fitting[~np.isin(self._vocabulary.rhyme[fitting], recent)]
+        pauses: list[Step] = []
+        for draft, row in self._next(drafts):
+            if not draft.words and not line.initial:
+                slot.draw_openings(row, self._random)
+            if 0 < at < line.syllables - 2 and draft.said[-1] not in UNFINISHED:
+                pauses += self._marks(draft, row, ",.", "")
+            yield from slot.offers(draft, row, Critic(draft, self._source_pairs, turning), count)
+        for draft, row in self._next(self._pause(pauses, drafts)):
+            yield from slot.offers(draft, row, Critic(draft, self._source_pairs, turning), count)
 
     def _choose(self, steps: list[Step], width: int) -> list[Step]:
-        """The best steps that copy nothing, with no one word, phrase or earlier line crowding out the rest."""
+        """The best steps that copy nothing, with no word, phrase or earlier line crowding out the rest."""
         versions = len({step.draft.lines for step in steps})
         per_version = max(width // 3, width // max(versions, 1) + 1)
 
@@ -173,15 +124,12 @@ class Search:
 
         return _varied(sorted(steps, key=self._promise, reverse=True), quotas, width, original)
 
-    def _pause(self, drafts: list[Draft], log_probs: Floats) -> list[Draft]:
-        """A few of the better drafts with a comma or full stop inside the line, where one is likely."""
-        floor = median(map(self._standing, drafts)) - 1.5
+    def _pause(self, marks: list[Step], rivals: list[Draft]) -> list[Draft]:
+        """Take the few commas and full stops that are likely and leave their drafts in the running."""
+        floor = median(map(self._standing, rivals)) - PAUSE_MARGIN
         steps = [
-            step
-            for step in self._marks(drafts, log_probs, ",.", "")
-            if step.estimate > -2 and step.draft.said[-1] not in UNFINISHED
+            step._replace(score=step.score - taste.PAUSE) for step in marks if step.estimate > LIKELY_PAUSE
         ]
-        steps = [step._replace(score=step.score - taste.PAUSE) for step in steps]
         steps.sort(key=self._promise, reverse=True)
         return take(self._model, [step for step in steps[:PAUSES] if self._promise(step) > floor])
 
@@ -189,12 +137,14 @@ class Search:
         """End the line in the likeliest ways, and keep the best. A stanza ends with its sentence."""
         # A blank line tells the model that a poem is over, so it sees one only at the very end.
         gap = "\n\n" if len(drafts[0].lines) + 1 == self._length else "\n"
+        marks = FULL_STOPS if closing else ("", ",", ";", *FULL_STOPS)
         steps = []
-        for step in self._marks(drafts, self._next(drafts), FULL_STOPS if closing else ["", *",;.?"], gap):
-            score = step.score + (taste.STANZA_MARK if closing else taste.LINE_MARK) * step.estimate
-            if step.text not in FULL_STOPS:
-                score -= taste.LONG_SENTENCE * step.draft.open_lines + taste.RUN_ON * (not step.text)
-            steps.append(step._replace(score=score))
+        for draft, row in self._next(drafts):
+            for step in self._marks(draft, row, marks, gap):
+                score = step.score + (taste.STANZA_MARK if closing else taste.LINE_MARK) * step.estimate
+                if step.text not in FULL_STOPS:
+                    score -= taste.LONG_SENTENCE * draft.open_lines + taste.RUN_ON * (not step.text)
+                steps.append(step._replace(score=score))
         steps.sort(key=self._promise, reverse=True)
         steps = _varied(steps, lambda step: {step.draft.words[-1]: 2}, JUDGED_LINES)
         judged = sorted(
@@ -203,17 +153,14 @@ class Search:
         finished = (draft.finish_line(line.rhyme) for draft in judged)
         return _varied(finished, lambda draft: {self._open_rhymes(draft) or draft.words[-1]: 2}, KEPT_LINES)
 
-    def _marks(
-        self, drafts: list[Draft], log_probs: Floats, marks: Sequence[str], gap: str
-    ) -> Iterator[Step]:
-        for draft, row in zip(drafts, log_probs, strict=True):
-            for mark in marks:
-                tokens = tuple(token for character in mark + gap for token in self._encode(character))
-                estimate = float(row[tokens[0]])
-                yield Step(draft, mark, tokens, estimate, draft.score + estimate)
+    def _marks(self, draft: Draft, log_probs: Floats, marks: Sequence[str], gap: str) -> Iterator[Step]:
+        for mark in marks:
+            tokens = tuple(token for character in mark + gap for token in self._encode(character))
+            estimate = float(log_probs[tokens[0]])
+            yield Step(draft, mark, tokens, estimate, draft.score + estimate)
 
-    def _next(self, drafts: list[Draft]) -> Floats:
-        return self._model.log_probs([draft.verse for draft in drafts])
+    def _next(self, drafts: list[Draft]) -> Iterator[tuple[Draft, Floats]]:
+        return zip(drafts, distributions(self._model, [draft.verse for draft in drafts]), strict=True)
 
     def _open_rhymes(self, draft: Draft) -> tuple[int, ...]:
         return tuple(
@@ -233,11 +180,6 @@ class Search:
     def _promise(self, step: Step) -> float:
         unfinished = step.word is not None and step.word.text in UNFINISHED
         return step.score - self._unnamed(step.draft, step.word) - taste.UNFINISHED * unfinished
-
-
-def _best(scores: NDArray[np.floating], count: int) -> NDArray[np.intp]:
-    """The places of the highest scores, in no order."""
-    return np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
 
 
 def _varied(

@@ -63,9 +63,11 @@ class Source:
 
     @classmethod
     def of(cls, style: OpenStyle) -> "Source":
-        return cls(style.text())
+        # The primers already lean toward Frost, so another voice needs more quoting to be heard.
+        return cls(style.text(), quoted=1 if style.name == "frost" else 4)
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, quoted: int = 1) -> None:
+        self._quoted = quoted
         self.runs = Runs(_blocks(text))
         clauses = (
             clause.strip()
@@ -84,7 +86,7 @@ class Source:
         """The hash of each pair of neighbouring words."""
         return frozenset(hash(pair) for line in self.lines for pair in pairwise(words(line)))
 
-    def nearest(self, nearness: Mapping[str, float], count: int) -> list[tuple[str, str]]:
+    def nearest(self, nearness: Mapping[str, float]) -> list[tuple[str, str]]:
         """The passages richest in the given words, nearest last, each with its best word as a title."""
 
         def weight(word: str) -> float:
@@ -94,7 +96,7 @@ class Source:
             said = dict.fromkeys(words(passage))
             return sum(map(weight, said)) / sqrt(len(said))
 
-        best = nlargest(count, self._passages, key=richness)
+        best = nlargest(self._quoted, self._passages, key=richness)
         return [(max(words(passage), key=weight).capitalize(), passage) for passage in reversed(best)]
 
     @cached_property

@@ -11,6 +11,7 @@ MOOD = 0.3
 MUSING = 0.7
 COPULA = 0.8
 STOCK = 1.5
+WORN = 1.5
 GRIM = 4.0
 FILLER = 5.0
 
@@ -22,7 +23,7 @@ UNLIKELY, UNLIKELY_BELOW = 0.5, -7.0
 """The share added of a log-probability below this level: one absurd word spoils a line."""
 REPEATED_WORD = 6.0
 REPEATED_PAIR = 4.0
-REPEATED_FUNCTION_WORD = 2.0
+REPEATED_FUNCTION_WORD = 2.5
 REPEATED_LIGHT_WORD = 0.8
 REPEATED_OPENING = 2.5
 LIST = 1.2
@@ -34,6 +35,14 @@ UNNAMED = 12.0
 """For not naming the subject. It falls due by degrees over the first lines."""
 UNFINISHED = 1.0
 """What a draft that ends in "the" or "of" has yet to pay, when compared with others."""
+
+# The poem's first word.
+OPENING_CEILING, OPENING_MOOD = -4.0, 0.6
+"""All words at least this likely have the same chance in the draw, whose noise has this scale."""
+OPENING_LEVEL = 0.8
+"""The share of a drawn word's unlikeliness that is forgiven."""
+SYLLABLE = 2.0
+"""What a syllable usually costs, charged so that a long first word gets no head start."""
 
 # Line ends.
 RHYME_FIT = 0.7
@@ -50,7 +59,9 @@ LINE_MARK, STANZA_MARK = 0.5, 1.5
 """The extra weight on the log-probability of the punctuation that ends a line, and a stanza."""
 
 # The line read again as prose.
-PROSE_BODY = -0.15
-"""Negative: of two lines that are equally good verse, the less predictable prose is better."""
-PROSE_LAST_WORD, PROSE_LAST_WORD_BELOW = 1.0, -4.0
-PROSE_MARK, PROSE_MARK_BELOW = 1.5, -1.0
+PROSE_WORD, PROSE_WORD_BELOW = 0.7, -6.5
+PROSE_LAST_WORD, PROSE_LAST_WORD_BELOW = 0.25, -3.0
+"""Squared, since a rhyme word that is a little unlikely is welcome and a very unlikely one is forced."""
+PROSE_RUN_ON = -1.5
+"""Stands in for the log-probability of the mark, where a line has none."""
+PROSE_MARK, PROSE_MARK_BELOW = 2.0, -1.0

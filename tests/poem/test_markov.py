@@ -28,7 +28,7 @@ def clocks(engine):
 
 def test_first_words_second_words_and_line_ends_have_their_own_counts():
     walker = Walker([["rain", "fell"], ["rain", "came"], ["cold", "rain", "stayed"]])
-    assert sorted(walker.followers(EDGE)) == ["cold", "rain", "rain"]
+    assert sorted(walker.followers("", EDGE)) == ["cold", "rain", "rain"]
     assert sorted(walker.followers(EDGE, "rain")) == ["came", "fell"]
     assert walker.followers("rain", "stayed") == (EDGE,)
 
