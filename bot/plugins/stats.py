@@ -28,8 +28,9 @@ def stats(
     """
     found = ctx.engine.stats(ctx.style(text.strip()), pictures)
     table = _table(found)
+    commonest = ", ".join(word for word, _ in found.grams[0].commonest[:10])
     return Figures(
-        text=f"{found.name}\n{table}",
+        text=f"{found.name}\n{table}\nCommonest: {commonest}",
         marks=[
             Mark(start=0, end=len(found.name), kind="bold"),
             Mark(start=len(found.name) + 1, end=len(found.name) + 1 + len(table), kind="pre"),

@@ -1,6 +1,7 @@
 """A text's commonest n-grams and its coverage, as pictures."""
 
 import threading
+import warnings
 from collections.abc import Sequence
 from io import BytesIO
 
@@ -16,6 +17,9 @@ _COLOURS = ("#1f6fa8", "#c8691c", "#3d8a5a")
 _LONGEST_LABEL = 28
 _DRAWING = threading.Lock()
 """Matplotlib's font cache and text parser are not safe to share between threads."""
+
+# These would copy a private text's characters into the log.
+warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font", UserWarning)
 
 
 def commonest(name: str, tables: Sequence[Sequence[tuple[str, int]]]) -> File:
