@@ -9,7 +9,7 @@ from engine.resources import Resources
 
 if TYPE_CHECKING:
     from engine.neural.language import State
-    from engine.predict.search import Position
+    from engine.predict.position import Position
 
 PRIMER_BYTES = 64 << 20
 SESSION_BYTES = 64 << 20

@@ -13,25 +13,25 @@ from engine.neural.turns import turn
 from engine.predict.caret import Caret
 from engine.predict.lexicon import Lexicon
 from engine.predict.memory import Memory, Primer
+from engine.predict.position import Position
 from engine.predict.prompts import prompt
-from engine.predict.search import Position, Search
+from engine.predict.search import Search
 from engine.resources import Resources
 from engine.styles.stored import OpenStyle
 
-WINDOW = 500
-"""The model reads at least this many of the text's last bytes."""
-STRIDE = 200
-"""The window's start moves by this much at a time, so that its reading can be kept in between."""
-MAX_TOKENS = 192
+WINDOW_CHARACTERS, WINDOW_TOKENS = 500, 128
+"""The model reads the end of a text: as much as the smaller of these, and up to half as much again."""
 PROMPT_TOKENS = 200
 RECENT = 2000
 """How many of the text's last characters lend their words."""
 REPEATS = 24
+"""How many of those words become candidates."""
 SHORT_TEXT = 20
 """Words added to the text's length, so that a few words do not share all of the repeats' weight."""
 REPEAT_BOOST = 20.0
 """How much likelier than usual a word is guessed to be, once the text has used it."""
-TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.15
+TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.06
+"""How much of the probability may be in doubt before the model is asked to check."""
 
 
 class Weights(NamedTuple):
@@ -46,7 +46,7 @@ class Weights(NamedTuple):
 
 STARTER = Weights(0.05, 0.02)
 TRAINED = Weights(0.25, 0.02)
-FOREIGN = Weights(0.6, 0.03)
+FOREIGN = Weights(0.5, 0.03)
 
 
 class Predictor:
@@ -86,20 +86,20 @@ class Predictor:
             (word, weights.mix(probability, ngram, repeats[word.lower()] / (length + SHORT_TEXT)))
             for (word, probability), ngram in zip(found, ngrams, strict=True)
         ]
-        total = sum(probability for _, probability in mixed) + weights.mix(rest, 0, 0) if caret.typed else 1
+        total = sum(probability for _, probability in mixed)
+        total = total + weights.mix(rest, 0, 0) if caret.typed else max(total, 1)
         ranked = [(caret.fit(word), p / total) for word, p in sorted(mixed, key=lambda pair: -pair[1]) if p]
         return [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
     def _prime(self, style: OpenStyle, session: str | None) -> Primer:
         opening = prompt(style)
+        gap = " " * opening.endswith(" ")
         commonest = [word for word, _ in style.model.top((), 100)]
         english = 2 * sum(map(self._lexicon.is_common, commonest)) >= len(commonest)
         with turn():
             if not (primer := self._memory.primer(style.identity)):  # Or another request got here first.
                 root = self._model.read(self._encode(opening)[-PROMPT_TOKENS:])
-                primer = Primer(
-                    root, " " * opening.endswith(" "), english, session if style.private else None
-                )
+                primer = Primer(root, gap, english, owner=session if style.private else None)
                 self._memory.keep_primer(style.identity, primer)
         return primer
 
@@ -107,7 +107,8 @@ class Predictor:
         """The model at the caret. It reads only what it had not read at `last`."""
         window = primer.gap + _window(caret.before)
         spaced = window.endswith(" ")
-        tokens = tuple(self._encode(window)[-MAX_TOKENS:])
+        tokens = tuple(self._encode(window))
+        tokens = tokens[_start(len(tokens), WINDOW_TOKENS) :]
         state = primer.root
         if last and last.state.prefix is state.prefix:
             for known in last.state.branch():
@@ -125,13 +126,16 @@ class Predictor:
         return self._model.encode(f"{before}A")[:-1]
 
 
+def _start(length: int, window: int) -> int:
+    """Where a window begins. It moves in strides, so that its reading can be kept in between."""
+    stride = window // 2
+    return max(0, length - window) // stride * stride
+
+
 def _window(before: str) -> str:
     """The end of the text, with the plain spaces and apostrophes that the model knows best."""
-    data = before.encode(errors="replace")
-    start = max(0, len(data) - WINDOW) // STRIDE * STRIDE
-    window = data[start:].decode(errors="ignore")
-    if start:
-        window = re.sub(r"^\S{,30}\s", "", window)
+    start = _start(len(before), WINDOW_CHARACTERS)
+    window = re.sub(r"^\S{,30}\s", "", before[start:]) if start else before
     return re.sub(r"[^\S\n]+", " ", window.replace("\r", "").replace("’", "'")).lstrip()
 
 

@@ -1,19 +1,9 @@
-"""From next tokens to whole words: propose cheaply, then let the model check the doubtful ones.
-
-A word's probability is that of its tokens, times the chance that no more letters follow. All candidates are
-checked in one pass, as a tree. What that pass learns is kept for the next letter and the next word.
-"""
+"""From next tokens to whole words: propose cheaply, then have the model check the doubtful ones together."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-import numpy as np
-
-from engine.neural.language import LanguageModel, State
-from engine.predict.caret import LONGEST_WORD, Caret, is_letter
-from engine.predict.lexicon import Floats, Lexicon
-
-Tokens = tuple[int, ...]
+from engine.predict.caret import LONGEST_WORD, Caret
+from engine.predict.position import LAST_TOKEN_SHARE, UNLISTED_SHARE, Candidate, Position, Tokens
 
 PROPOSALS = 20
 """Spellings taken from the lexicon, besides three for each word asked for."""
@@ -21,105 +11,9 @@ SPARE = 3
 """Words checked beyond those asked for, since some will fall."""
 PASSES = 3
 LATER_TOLERANCE = 0.1
+"""The doubt that is worth a second or third pass."""
 STEM = 3
-WORTH_FOLLOWING = 0.02
-"""How likely a token must be to start or lengthen a candidate that no list has."""
-UNLISTED_SHARE = 0.2
-"""The guess at an unlisted word's share of what is known of its tokens."""
-LAST_TOKEN_SHARE = 0.85
-"""The same, when all that is unknown is whether the word ends."""
-
-
-@dataclass(slots=True)
-class Node:
-    """What the model expects after the beginning of a word."""
-
-    state: State
-    inside: Floats
-    """The probability of each token that would lengthen the word."""
-    ends: float
-    longer: list[tuple[str, Tokens]]
-    """The likeliest spellings with one token more."""
-
-
-@dataclass(slots=True)
-class Candidate:
-    spelling: str
-    tokens: Tokens
-    share: float
-    """The guess at its share of its first token."""
-    whole: bool
-    """Whether it is known to be a word. Otherwise only the model's check can show that it is one."""
-    probability: float = 0.0
-    doubt: float = 0.0
-    """How far off `probability` may be: 0 once checked."""
-
-
-class Position:
-    """All that the model has said about the word after one text."""
-
-    def __init__(self, model: LanguageModel, lexicon: Lexicon, state: State, spaced: bool) -> None:
-        self.model, self.lexicon, self.state, self.spaced = model, lexicon, state, spaced
-        self.next_token: Floats = np.exp(model.log_probs([state])[0])
-        """Given that a word comes next."""
-        self.next_token *= lexicon.opening[int(spaced)]
-        self.next_token /= self.next_token.sum()
-        self.openings = self.spell(
-            [(token,) for token in np.flatnonzero(self.next_token > WORTH_FOLLOWING).tolist()]
-        )
-        """The likeliest first tokens, which may begin words that no list has."""
-        self.nodes: dict[Tokens, Node] = {}
-
-    @property
-    def nbytes(self) -> int:
-        held = [*self.state.branch(), *(node.state for node in self.nodes.values())]
-        caches = sum(state.cache.nbytes + state.hidden.nbytes for state in held)
-        return caches + self.next_token.nbytes + sum(node.inside.nbytes for node in self.nodes.values())
-
-    def tokens(self, spelling: str) -> Tokens:
-        return tuple(self.model.encode(" " * self.spaced + spelling))
-
-    def weigh(self, candidate: Candidate) -> None:
-        """Set the candidate's probability: exact as far as its tokens have been run, and a guess beyond."""
-        tokens, share = candidate.tokens, candidate.share
-        probability = float(self.next_token[tokens[0]])
-        for length in range(1, len(tokens) + 1):
-            if not (node := self.nodes.get(tokens[:length])):
-                break
-            if length == len(tokens):
-                candidate.probability, candidate.doubt = probability * node.ends, 0.0
-                return
-            column = min(int(self.lexicon.inside.searchsorted(tokens[length])), len(node.inside) - 1)
-            probability *= float(node.inside[column]) if self.lexicon.inside[column] == tokens[length] else 0
-            share = LAST_TOKEN_SHARE if candidate.whole and length + 1 == len(tokens) else UNLISTED_SHARE
-        candidate.probability = probability * share
-        candidate.doubt = candidate.probability * max(1 - share, 0.01) if candidate.whole else probability
-
-    def check(self, candidates: Sequence[Candidate]) -> None:
-        """Run all of the candidates' tokens that have not been run, in one pass."""
-        paths = list(dict.fromkeys(c.tokens[: end + 1] for c in candidates for end in range(len(c.tokens))))
-        paths = [path for path in paths if path not in self.nodes]
-        states = self.model.extend(map(self.nearest, paths))
-        for path, state, log_probs in zip(paths, states, self.model.log_probs(states), strict=True):
-            inside, ends = self.lexicon.lengthening(np.exp(log_probs))
-            longer = [(*path, token) for token in self.lexicon.inside[inside > WORTH_FOLLOWING].tolist()]
-            self.nodes[path] = Node(state, inside, ends, self.spell(longer))
-
-    def nearest(self, tokens: Tokens) -> tuple[State, Tokens]:
-        """The furthest state already run along `tokens`, and the tokens that remain."""
-        state, length = self.state, 0
-        while length < len(tokens) and (node := self.nodes.get(tokens[: length + 1])):
-            state, length = node.state, length + 1
-        return state, tokens[length:]
-
-    def spell(self, paths: Sequence[Tokens]) -> list[tuple[str, Tokens]]:
-        """Those of the paths that look like words, with their spellings."""
-        spelt = ((self.model.decode(path).lstrip(" "), path) for path in paths)
-        return [(spelling, path) for spelling, path in spelt if is_spelling(spelling)]
-
-
-def is_spelling(text: str) -> bool:
-    return len(text) <= LONGEST_WORD and all(part and all(map(is_letter, part)) for part in text.split("'"))
+"""From this many typed letters on, they are run as they stand."""
 
 
 class Search:
@@ -146,11 +40,10 @@ class Search:
     def propose(self, spelling: str, boost: float = 1.0) -> None:
         """Add a word known from elsewhere, taken to be `boost` times as likely as it is in general."""
         position = self._position
-        if tokens := position.tokens(spelling):
+        if len(spelling) <= LONGEST_WORD and (tokens := position.tokens(spelling)):
             share = position.lexicon.share(spelling, position.spaced) or UNLISTED_SHARE / 4
-            self._add(
-                Candidate(spelling, tokens, max(share, min(boost * share, LAST_TOKEN_SHARE)), whole=True)
-            )
+            share = max(share, min(boost * share, LAST_TOKEN_SHARE))
+            self._add(Candidate(spelling, tokens, share, whole=True))
 
     def run(self, top: int, tolerance: float) -> tuple[list[tuple[str, float]], float]:
         """Each word in its likeliest spelling, with its probability, and the estimate for all other words.
@@ -172,14 +65,14 @@ class Search:
             if done == PASSES or not (doubtful or (unexplored and not words)):
                 break
             position.check(doubtful + unexplored)
-        self._candidates = {tokens: c for tokens, c in self._candidates.items() if c.whole or not c.doubt}
+        self._candidates = {t: c for t, c in self._candidates.items() if c.whole or position.vouches_for(c)}
         found = [(word[0].spelling, sum(c.probability for c in word)) for word in self._words()]
         return found, max(self._unproposed, 0)
 
     def _add(self, candidate: Candidate) -> None:
         known = self._candidates.get(candidate.tokens)
         if known is None:
-            if candidate.tokens and self._allowed(candidate.spelling):
+            if self._allowed(candidate.spelling):
                 self._candidates[candidate.tokens] = candidate
         elif candidate.whole:
             known.share, known.whole = max(candidate.share, known.share * known.whole), True

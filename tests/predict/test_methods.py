@@ -156,6 +156,12 @@ def test_a_session_is_not_read_twice_and_serves_nobody_else(engine, tokens_run):
     assert kettle in tokens_run
 
 
+def test_outlandish_words_cost_a_bounded_number_of_tokens(engine, tokens_run):
+    letters = np.random.default_rng(0).choice(list("ᚠᚢᚦᚨᚱᚲᚷᚹ"), (50, 38))
+    engine.predict(" ".join(map("".join, letters)) + " ᚠ", top=20, partial=True)
+    assert len(tokens_run) < 400
+
+
 def test_sessions_are_bounded_by_bytes(engine, monkeypatch):
     monkeypatch.setattr(memory, "SESSION_BYTES", 2 << 20)
     for user in range(12):
