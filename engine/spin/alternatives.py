@@ -60,7 +60,7 @@ def _scored(
 ) -> list[tuple[str, float]]:
     word = " ".join(reading.keys[places.start : places.stop])
     listed = [
-        each for each in listed if each.tier < Tier.RELATED or not reading.words.contrast(word, each.text)
+        each for each in listed if each.tier <= Tier.UNFRAMED or not reading.words.contrast(word, each.text)
     ]
     listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MOST_CANDIDATES]
     if not resources.settings.models.masked:

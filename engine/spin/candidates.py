@@ -22,9 +22,11 @@ class Tier(IntEnum):
     """Right for only some of the word's senses."""
     LOOSE = 3
     """Worth showing to someone who will choose."""
-    RELATED = 4
-    """From a line that lists the word but is not about it, or whose frame does not hold."""
-    GUESSED = 5
+    UNFRAMED = 4
+    """From a line whose frame does not hold."""
+    RELATED = 5
+    """From a line that lists the word but is not about it."""
+    GUESSED = 6
     """From the model alone."""
 
 
@@ -73,12 +75,12 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
     found: dict[str, Candidate] = {}
     for sense, lemma, tag in thesaurus.senses(form):
         applies = lemma in sense.heads and frames.holds(sense.frame, reading, places)
-        if not applies and widest < Tier.RELATED:
+        if not applies and widest < Tier.UNFRAMED:
             continue
         signs = {condition[:2] for condition in sense.frame if applies and condition[0] != "!"}
         framed = any(sign[0] == ">" != sign[1] for sign in signs)
         for rank, (other, tier) in enumerate(_members(sense, lemma)):
-            tier = tier if applies else Tier.RELATED
+            tier = tier if applies else Tier.UNFRAMED if lemma in sense.heads else Tier.RELATED
             inflected = thesaurus.inflect(other, sense.part, tag)
             if tier > widest or not inflected or inflected == form:
                 continue
@@ -128,8 +130,9 @@ def _is_safe(reading: Reading, places: range, candidate: Candidate) -> bool:
     words = candidate.text.split()
     if any(map(guards.is_fixed, words)) or reading.words.contrast(reading.keys[places[0]], candidate.text):
         return False
-    if reading.tokens[places[0]].text[0].isupper() and not candidate.tags & (Tag.ADVERB | Tag.PHRASE):
-        return False  # Any other word that opens a sentence may be a name.
+    never_a_name = Tag.ADVERB | Tag.PHRASE | (Tag.ADJECTIVE if candidate.cued else 0)
+    if reading.tokens[places[0]].text[0].isupper() and not candidate.tags & never_a_name:
+        return False
     nearby = (
         reading.keys[max(0, places.start - 6) : places.start] + reading.keys[places.stop : places.stop + 6]
     )

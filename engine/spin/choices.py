@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from random import Random
 
 from engine.spin.edits import Change
-from engine.spin.fitting import change
+from engine.spin.fitting import article_before, change
 from engine.spin.reading import Reading
 
-ECHO = 25
+ECHO = 15
 """A word is not brought in twice within this many tokens."""
 
 
@@ -21,18 +21,17 @@ class Choice:
     """Each wording, with its weight in the draw."""
     chance: float
     """That the place changes at all."""
+    alone: bool = False
+    """Whether it must stay if the word before it has changed."""
 
 
 def draw(reading: Reading, choices: Iterable[Choice], random: Random) -> Iterator[list[Change]]:
-    """For each place that changes, the change drawn and then those that would have served too.
-
-    Each wording was judged beside the original's neighbours, so two words in a row never both change.
-    """
-    free = 0
+    """For each place that changes, the change drawn and then those that would have served too."""
+    last = -1
     used: dict[str, int] = {}
     for choice in choices:
         at = choice.places.start
-        if at < free or random.random() >= choice.chance:
+        if (at == last and (choice.alone or article_before(reading, at))) or random.random() >= choice.chance:
             continue
         options = {
             text: weight
@@ -42,5 +41,5 @@ def draw(reading: Reading, choices: Iterable[Choice], random: Random) -> Iterato
         if options:
             (drawn,) = random.choices(list(options), list(options.values()))
             ranked = sorted(options, key=lambda text: (text != drawn, -options[text]))
-            used[drawn], free = at, choice.places.stop + 1
+            used[drawn], last = at, choice.places.stop
             yield [made for text in ranked if (made := change(reading, choice.places, text))]

@@ -12,7 +12,7 @@ from engine.resources import Resources
 
 SOURCE = files("engine.spin") / "lists"
 SWAPS, WORDS = "swaps.json", "words.json"
-FORMAT = 1
+FORMAT = 2
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "non-", "mis", "anti-", "de")
 
 

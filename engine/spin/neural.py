@@ -15,10 +15,12 @@ from engine.spin.reading import Reading
 
 USUAL_RATE = 0.5
 """Up to this rate only the safest swaps are made, more or fewer of them. Past it the bar comes down."""
-LEEWAY = {Tier.SURE: 5.5, Tier.CLOSE: 3.5, Tier.PARTIAL: 1.5, Tier.LOOSE: -3.0}
+LEEWAY = {Tier.SURE: 6.5, Tier.CLOSE: 5.0, Tier.PARTIAL: 3.2, Tier.LOOSE: -3.0}
 """How much doubt a swap may carry at the usual rate, in nats."""
 BOLDEST = 5.0
 """What the highest rate adds to each leeway."""
+LEAST_GRAMMAR = 0.6
+USUAL_LIKENESS = 0.76
 SHARPNESS = 1.5
 """How strongly a draw prefers the likelier wording."""
 
@@ -48,25 +50,24 @@ def choices(resources: Resources, reading: Reading, rate: float) -> Iterator[Cho
 def doubt(reading: Reading, slot: Slot, evidence: Evidence) -> float:
     """How much speaks against a swap: nothing if the candidate suits the sentence as well as the word did."""
     candidate = evidence.candidate
-    if evidence.grammar < 0.5:
+    if evidence.grammar < LEAST_GRAMMAR:
         return math.inf
     if candidate.tags & Tag.PHRASE:  # Its frame vouches for it, and the model sees phrases poorly.
         return 0.0 if evidence.fit is None else -evidence.fit - 1
     # One that fits far better than the writer's word tends to say something else.
-    doubt = 2.5 if evidence.fit is None else max(-evidence.fit, evidence.fit - 3)
-    doubt += 12 * (0.76 - evidence.likeness) * (0.4 if candidate.tier == Tier.SURE or candidate.cued else 1)
-    if candidate.tier == Tier.SURE and candidate.cued:
-        doubt -= 2
+    misfit = 3.0 if evidence.fit is None else max(-evidence.fit, evidence.fit - 3)
+    unlike = 12 * (USUAL_LIKENESS - evidence.likeness)
     before, after = (frames.neighbour(reading, at) for at in (slot.places.start - 1, slot.places.stop))
-    if (
-        candidate.tags & NOUNS
-        and not candidate.cued
-        and ("NOUN" in after or ("NOUN" in before and "ADJ" not in before))
-    ):
-        doubt += 2  # It may be half of a compound.
     if candidate.tags & VERBS and "PREP" in after and not candidate.framed:
-        doubt += 1 if evidence.fit is not None else 3
-    return doubt
+        misfit += 1 if evidence.fit is not None else 3
+    if candidate.cued:  # The frame has settled the sense.
+        return misfit + 0.4 * unlike - (2 if candidate.tier == Tier.SURE else 0.5)
+    if candidate.tags & NOUNS:  # It may be half of a compound.
+        misfit += 4 * ("PLURAL" in after or ("NOUN" in after and "VERB" not in after))
+        misfit += 3 * ("NOUN" in before and "ADJ" not in before)
+    if candidate.tier == Tier.SURE:
+        return misfit + 0.4 * unlike
+    return misfit + unlike + 0.7
 
 
 def _weight(evidence: Evidence) -> float:

@@ -14,6 +14,7 @@ WEIGHTS = {
     "close": 2.61,
     "partial": 2.5,
     "loose": 2.39,
+    "unframed": 2.0,
     "related": 1.25,
     "guessed": 0.0,
     "rank": -0.28,
@@ -26,6 +27,7 @@ WEIGHTS = {
     "unmeasured": -1.3,
     "grammar": 0.48,
     "rarity": 0.16,
+    "expected": 0.0,
 }
 
 
@@ -35,6 +37,7 @@ def features(evidence: Evidence) -> dict[str, float]:
         "likeness": 10 * (evidence.likeness - 0.8),
         "grammar": math.log(evidence.grammar + 0.03),
         "rarity": evidence.rarity,
+        "expected": evidence.expected / 3,
     }
     if evidence.fit is None or evidence.echo is None:
         return found | {"unmeasured": 1.0}

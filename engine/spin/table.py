@@ -86,6 +86,7 @@ def inflect(lemma: str, part: str) -> dict[Tag, str]:
 
 def _usual(lemma: str, spellings: Sequence[str], plural: bool) -> str | None:
     """The first American form that people really use: no "quitted", and no "informations"."""
+    spellings = [form for form in spellings if form.count("-") == lemma.count("-") and " " not in form]
     used = {form: zipf_frequency(form, "en") for form in spellings if not (plural and form == lemma)}
     least = max(zipf_frequency(lemma, "en") - RARER[plural], max(used.values(), default=0) - 1)
     common = [form for form, frequency in used.items() if frequency >= least]

@@ -21,7 +21,7 @@ def choices(model: Model, reading: Reading, rate: float) -> Iterator[Choice]:
                     word: float(count) for word, count in middles.items() if _may(model, reading, at, word)
                 }
                 if options:
-                    yield Choice(range(at, at + 1), options, rate)
+                    yield Choice(range(at, at + 1), options, rate, alone=True)
 
 
 def _may(model: Model, reading: Reading, at: int, word: str) -> bool:
