@@ -41,7 +41,7 @@ class Keys:
         return secret
 
     def user(self, secret: str) -> str | None:
-        """Whose key this is, or None if it is unknown or revoked. Nothing is cached."""
+        """Whose key this is, or None if it is unknown or revoked."""
         digest = _hash(secret)
         found = self._database.lookup("SELECT 1 FROM api_keys WHERE hash = ? AND revoked IS NULL", digest)
         return _user(digest) if found else None

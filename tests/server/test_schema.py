@@ -10,7 +10,7 @@ from engine import Engine
 SETTINGS = """
 seed = 1
 request-timeout = 300
-suppress-health-check = true
+suppress-health-check = ["all"]
 generation = { max-examples = 8, database = "none" }
 phases = { coverage.enabled = false, stateful.enabled = false }
 

@@ -38,6 +38,7 @@ class Gate:
         self._settings = settings
         self._count = count
         self._rates = RateLimiter()
+        self._just_seen: dict[bytes, str] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
@@ -70,12 +71,17 @@ class Gate:
         return await _read(receive, int(headers.get(b"content-length", 0)), megabytes)
 
     def _identify(self, authorization: bytes) -> str:
+        """Requests in one turn of the event loop share a lookup, since all had arrived before it."""
+        if user := self._just_seen.get(authorization):
+            return user
         scheme, _, secret = authorization.decode("latin-1").partition(" ")
         if scheme.lower() != "bearer":
             raise KeyRefusedError(
                 "Send a key as `Authorization: Bearer KEY`. `frostline keys create NAME` makes one."
             )
         if user := self._keys.user(secret.strip()):
+            self._just_seen[authorization] = user
+            asyncio.get_running_loop().call_soon(self._just_seen.clear)
             return user
         raise KeyRefusedError("The key is wrong or revoked. `frostline keys create NAME` makes a new one.")
 
