@@ -52,7 +52,7 @@ def segment(
         label = "Spaces only" if result.sentences else "Add stops and capitals"
         buttons.append([Button(label, options={"sentences": not result.sentences, "reading": 1})])
     return Segmented(
-        readings[reading - 1],
+        text=readings[reading - 1],
         sentences=result.sentences,
         alternatives=list(others.values()),
         note=result.note,

@@ -39,7 +39,9 @@ def _find(text: str, cuts: Cuts) -> Iterator[Span]:
         elif text[start - 1 : start].isalpha() and (stop := _NEXT_SENTENCE.search(text, start, end)):
             end = end if text[start] == "@" else stop.start()
         if text[start] == "@" and (mailbox := _MAILBOX.search(text, max(floor, start - 64), start)):
-            among_words = end < found.end() or (mailbox.start() > 0 and not text[mailbox.start() - 1].isspace())
+            among_words = end < found.end() or (
+                mailbox.start() > 0 and not text[mailbox.start() - 1].isspace()
+            )
             start = _mailbox_start(text, cuts, mailbox, among_words)
         yield Span(start, end)
 

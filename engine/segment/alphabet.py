@@ -1,4 +1,4 @@
-"""Text as the search sees it: one small code per letter, with accents folded and each number a single symbol."""
+"""Text as the search sees it: a small code per letter, with accents folded and each number one symbol."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ Cuts = NDArray[np.bool_]
 
 SYMBOLS = f" {ascii_lowercase}'0"
 """What words are spelt with. Symbol 0 is the edge of a word."""
-APOSTROPHE, NUMBER, SPACE, PAUSE, STOP = range(27, 32)
+APOSTROPHE, NUMBER, SPACE, PAUSE = range(27, 31)
 BITS = 5
 SYMBOL = (1 << BITS) - 1
 CAPITAL = 1 << BITS
@@ -51,7 +51,7 @@ def _code_table() -> Codes:
         if character.isalpha() and (letters := fold(character)).isascii() and letters.isalpha():
             table[ord(character), : len(letters)] = [SYMBOLS.index(letter) for letter in letters]
             table[ord(character), 0] |= CAPITAL * character.isupper()
-    kinds = {"'’": APOSTROPHE, "0123456789": NUMBER, " \t\r\n\u00a0": SPACE, ".?!": STOP, _SILENT: 0}
+    kinds = {"'’": APOSTROPHE, "0123456789": NUMBER, " \t\r\n\u00a0": SPACE, _SILENT: 0}
     for characters, code in kinds.items():
         table[list(map(ord, characters)), 0] = code
     table[0x300:0x370] = 0
@@ -70,8 +70,13 @@ class Spelling:
     origins: Offsets
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is nothing but the letters A to Z, so that most rules have nothing to look at."""
+    return text.isascii() and text.encode().isalpha()
+
+
 def spell(text: str) -> Spelling:
-    if text.isascii() and text.encode().isalpha():
+    if is_plain(text):
         codes = np.frombuffer(bytearray(text.encode().translate(_ASCII_CODES)), np.uint8)
         return Spelling(codes, np.arange(len(text)))
     text = _NUMBER.sub(lambda number: "0".ljust(len(number[0]), _SILENT[0]), text)

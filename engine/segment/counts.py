@@ -1,5 +1,6 @@
 """English as PyPI counts it: words from `wordfreq`, and pairs of words from `wordsegment`."""
 
+import re
 from collections import defaultdict
 from importlib.resources import files
 
@@ -7,7 +8,9 @@ import wordfreq
 
 from engine.segment.alphabet import SPELLABLE, fold
 
-SENTENCE_START = "<s>"
+WEB_TOKENS = 1_024_908_267_229
+
+_WEB_KEY = re.compile(r"[a-z]+(?: [a-z]+)?")
 
 
 def web_counts(name: str) -> dict[str, float]:
@@ -15,7 +18,8 @@ def web_counts(name: str) -> dict[str, float]:
     counts: dict[str, float] = defaultdict(float)
     for line in _lines(name):
         key, count = line.split("\t")
-        counts[key] += int(count) / 1.024908267229e12
+        if _WEB_KEY.fullmatch(key):
+            counts[key] += int(count) / WEB_TOKENS
     return dict(counts)
 
 

@@ -3,35 +3,36 @@
 It sees each such place with a word or two on either side, once for each reading. Nothing else reaches it.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from engine import work
 from engine.neural.language import LanguageModel
 from engine.resources import Resources
-from engine.segment.alphabet import Cuts, with_spaces
+from engine.segment.alphabet import Cuts, fold, with_spaces
+from engine.segment.genre import Genre
+from engine.segment.lexicon import Lexicon
 from engine.segment.rival import Rival
 
-SEARCH_WEIGHT = 0.7
-"""The search's cost counts this much beside the model's."""
-WORDS_BEFORE, WORDS_AFTER = 2, 1
+WORDS_BEFORE, WORDS_AFTER = 2, 2
 LONGEST_SIDE = 30
 LONGEST_RIVAL = 60
-MOST_RIVALS = 4
+MOST_RIVALS = 5
 MOST_TOKENS = 5_000
 """What one request may spend, however long its text. The closest calls come first."""
 DOUBTS_PER_CALL = 16
-PROMPT = "..."
-TAG_PROMPT = "Tags:\nsummer\ngood news\nnyc\n"
 
 
 @dataclass(frozen=True, slots=True)
 class _Doubt:
     rivals: list[Rival]
+    readings: list[str]
+    """The one in hand, then each rival's."""
     rows: list[list[int]]
-    """The tokens of the reading in hand, then of each rival."""
 
 
 class Judge:
@@ -39,24 +40,37 @@ class Judge:
 
     def __init__(self, resources: Resources) -> None:
         self._model = model = resources.get(LanguageModel)
-        self._in_text, self._in_tag = (model.read(model.encode(prompt)) for prompt in (PROMPT, TAG_PROMPT))
+        self._lexicon = resources.get(Lexicon)
+        self._primed = cache(lambda prompt: model.read(model.encode(prompt)))
 
-    def reweigh(self, text: str, cuts: Cuts, rivals: Iterable[Rival], is_tag: bool) -> list[Rival]:
+    def reweigh(self, text: str, cuts: Cuts, rivals: Iterable[Rival], genre: Genre) -> list[Rival]:
         """The rivals that there was time for, with the model's opinion in their costs."""
-        doubts = list(self._affordable(text, cuts, rivals, "\n" if is_tag else "."))
+        doubts = list(self._affordable(text, cuts, rivals, genre.ending))
         weighed = []
         for done in range(0, len(doubts), DOUBTS_PER_CALL):
             if done:
                 work.report("Weighing doubtful words", done, len(doubts))
             batch = doubts[done : done + DOUBTS_PER_CALL]
             rows = [row for doubt in batch for row in doubt.rows]
-            scores = self._model.score(self._in_tag if is_tag else self._in_text, rows)
-            costs = (-float(score.sum()) for score in scores)
+            scores = self._model.score(self._primed(genre.prompt), rows)
+            readings = (reading for doubt in batch for reading in doubt.readings)
+            costs = (
+                float(np.dot(genre.shape_costs, self._shape(reading)) - score.sum())
+                for reading, score in zip(readings, scores, strict=True)
+            )
             for doubt in batch:
                 in_hand = next(costs)
                 for rival in doubt.rivals:
-                    weighed.append(replace(rival, cost=SEARCH_WEIGHT * rival.cost + next(costs) - in_hand))
+                    weighed.append(
+                        replace(rival, cost=genre.search_weight * rival.cost + next(costs) - in_hand)
+                    )
         return weighed
+
+    def _shape(self, reading: str) -> tuple[int, int, int, int]:
+        words = re.findall("[a-z']+", fold(reading))
+        unknown = [word for word in words if not self._lexicon.entry(word).known]
+        stray = sum(len(word) == 1 and word not in "ai'" for word in words)
+        return len(words), len(unknown), sum(map(len, unknown)), stray
 
     def _affordable(self, text: str, cuts: Cuts, rivals: Iterable[Rival], ending: str) -> Iterator[_Doubt]:
         spent = 0
@@ -68,7 +82,7 @@ class Judge:
             spent += len({tuple(row[:length]) for row in rows for length in range(1, len(row))})
             if spent > MOST_TOKENS:
                 return
-            yield _Doubt(group, rows)
+            yield _Doubt(group, readings, rows)
 
 
 def _overlapping(rivals: Iterable[Rival]) -> Iterator[list[Rival]]:

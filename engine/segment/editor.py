@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 from engine.neural.language import LanguageModel, State
 from engine.resources import Resources
 from engine.segment.forms import capitalised, possible_forms
-from engine.segment.lexicon import START
-from engine.segment.sentences import Choice, Word
+from engine.segment.sentences import Choice, Word, opening_bonus
 from engine.segment.vocabulary import Vocabulary
 
 MARK_BONUS = {"": 0.0, ".": 0.7, "?": -0.5, ",": -0.3}
 LINE_END_BONUS = 2.0
 """For a stop where the text has a line break."""
-MOST_TRIED, TRIED_WITHIN = 8, 6.0
+MOST_TRIED, TRIED_WITHIN = 8, 5.5
 MOST_KEPT, KEPT_WITHIN = 4, 6.0
 """How many hypotheses are run in a step and kept after it, and how many nats they may lag the best."""
 MEMORY = 3
@@ -97,7 +96,7 @@ class Editor:
         opening = list(dict.fromkeys(map(capitalised, forms))) if word.bare else forms
         entry = vocabulary.entry(word.text[:LONGEST_WORD])
         cost = min(entry.cost, 11)
-        after_stop = max(cost + vocabulary.lexicon.link(START, entry.entered) - 2, 0)
+        after_stop = max(cost - opening_bonus(word.text) - 1.5, 0)
         options = []
         for mark in MARK_BONUS if before and before.takes_mark else [""]:
             stop = mark in (".", "?")

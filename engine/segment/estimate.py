@@ -21,7 +21,6 @@ from engine.segment.lexicon import (
     SLOT_BITS,
     SPELLING_ORDER,
     SPELLING_WINDOW,
-    START,
     Tables,
     pair_slot,
 )
@@ -31,6 +30,8 @@ WEB_WORDS = 0.57
 """The share of the web corpus that is words, and not numbers or punctuation."""
 PAIR_WEIGHT = 0.85
 """How far the web's pairs are trusted in other kinds of text."""
+ABSENCE_WEIGHT = 0.6
+"""Two common words that were never counted together do not belong together."""
 LEAST_UNPAIRED = 0.1
 DROPPED_APOSTROPHE = 0.25
 """How often `we've` is written `weve`."""
@@ -40,12 +41,13 @@ RAREST_WITH_DIGITS = 1e-6
 """Keeps `mp3` and `21st` whole, and few model numbers."""
 RUN_TOGETHER_COST = 2.0
 """Added to an entry such as `wallstreet`, which is in no dictionary and is a counted pair of words."""
+SHORTEST_HASHTAG, COMMON_PART = 13, 13.0
 SPELLING_DISCOUNT = 0.8
 PREFIX_COST = 13.0
 PREFIXES = (
-    "un non re de dis mis mal pre post anti multi semi sub super over under inter intra trans ultra hyper hypo "
-    "micro macro nano mono poly proto pseudo meta auto bio geo eco neuro psycho socio electro thermo hydro "
-    "photo radio astro cyber crypto immuno cardio ethno morpho paleo"
+    "un non re de dis mis mal pre post anti multi semi sub super over under inter intra trans ultra hyper "
+    "hypo micro macro nano mono poly proto pseudo meta auto bio geo eco neuro psycho socio electro thermo "
+    "hydro photo radio astro cyber crypto immuno cardio ethno morpho paleo counter"
 )
 
 ENDINGS = {
@@ -56,6 +58,10 @@ ENDINGS = {
     **dict.fromkeys(["ize", "ized", "izing", "ization", "ise", "ised", "ising", "isation"], 3e-6),
 }
 """What can be added to a word that no list has in that form, and how often it is."""
+_NEWER_WORD = re.compile(
+    r"gonna|wanna|gotta|kinda|etc|non|pre|multi|com|(?:internet|podcast|healthcare|smartphone|soundtrack|admin)s?"
+    r"|.{4,}(?:ing|ed|ive|ation|ness|ment|able|ity|ally|ised|ware)s?"
+)
 _CONTRACTION = re.compile(r"(.+?)(n't|'[a-z]+)")
 _SPELT_OUT = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "is"}
 _PRONOUNS = frozenset(["it", "he", "she", "that", "there", "here", "what", "who", "where", "how"])
@@ -65,13 +71,14 @@ def estimate_tables() -> Tables:
     label = "Preparing the word lists"
     work.report(label, 0, 4)
     dictionary, counted = counts.dictionary_words() | {"a", "i", "0"}, counts.web_counts("bigrams")
+    counted["can not"] /= 20  # The web corpus's tokenizer counted `cannot` under it.
     costs = _word_costs(dictionary, run_together={pair.replace(" ", "") for pair in counted} - dictionary)
     work.report(label, 1, 4)
     classes, pairs, backoff = _pair_tables(counted)
     work.report(label, 2, 4)
     words, prefixes = list(costs), PREFIXES.split()
     common = dictionary | {word.replace("'", "") for word in words if _is_contraction(word)}
-    names = np.array([word.isalpha() and word not in common for word in words])
+    names = np.array([word.isalpha() and not _is_common(word, common) for word in words])
     units = _units(list(costs.values())) & ~NAME | names * NAME
     trie = build_trie(words, units, [_classes_of(word, classes) for word in words])
     work.report(label, 3, 4)
@@ -91,7 +98,26 @@ def _word_costs(dictionary: set[str], run_together: set[str]) -> dict[str, float
             costs[word] = -math.log(frequency)
             if word not in dictionary:
                 costs[word] += FRAGMENT_COST.get(len(word), RUN_TOGETHER_COST * (word in run_together))
+    costs = {word: cost for word, cost in costs.items() if word in dictionary or not _is_hashtag(word, costs)}
     return costs | {ending: -math.log(frequency) for ending, frequency in ENDINGS.items()}
+
+
+def _is_hashtag(word: str, costs: Mapping[str, float]) -> bool:
+    """Whether a long, rare entry is only common words run together, as `blacklivesmatter` is."""
+
+    def is_phrase(rest: str, parts: int) -> bool:
+        heads = (size for size in range(3, len(rest) + 1) if costs.get(rest[:size], math.inf) < COMMON_PART)
+        return any(is_phrase(rest[size:], parts + 1) for size in heads) if rest else parts > 2
+
+    if len(word) < SHORTEST_HASHTAG or costs[word] < COMMON_PART or word.startswith(tuple(PREFIXES.split())):
+        return False
+    return is_phrase(word, 0)
+
+
+def _is_common(word: str, dictionary: set[str]) -> bool:
+    """Whether it is an ordinary word, be it spelt the British way or newer than the dictionary."""
+    american = word.replace("our", "or").replace("is", "iz") if len(word) > 5 else word
+    return word in dictionary or american in dictionary or bool(_NEWER_WORD.fullmatch(word))
 
 
 def _is_contraction(word: str) -> bool:
@@ -102,7 +128,7 @@ def _is_contraction(word: str) -> bool:
 def _classes_of(word: str, classes: Mapping[str, int]) -> int:
     if word in ENDINGS:
         return BOUND | NEUTRAL << CLASS_BITS | NEUTRAL
-    entered = left = word
+    entered, left = ("can", "not") if word == "cannot" else (word, word)
     if "'" in word and (parts := _CONTRACTION.fullmatch(word)):
         entered = parts[1]
         left = "their" if parts[2] == "'s" and entered not in _PRONOUNS else _SPELT_OUT.get(parts[2], word)
@@ -112,16 +138,15 @@ def _classes_of(word: str, classes: Mapping[str, int]) -> int:
 def _pair_tables(counted: Mapping[str, float]) -> tuple[dict[str, int], NDArray[np.int32], NDArray[np.int16]]:
     """A counted pair adds its pointwise mutual information. The others share what is left of their words."""
     web = counts.web_counts("unigrams")
-    classes = {"0": NEUTRAL, counts.SENTENCE_START: START}
+    classes = {"0": NEUTRAL}
     rows = []
     for pair, frequency in counted.items():
         words = pair.split()
-        if len(words) == 2 and all(word in web or word == counts.SENTENCE_START for word in words):
+        if len(words) == 2 and all(word in web for word in words):
             rows.append([*(classes.setdefault(word, len(classes) + 1) for word in words), frequency])
     first, second, together = np.array(rows).T
     first, second = first.astype(int), second.astype(int)
     alone = np.array([1, *(web.get(word, 1) for word in classes)])
-    alone[START] = 2 * together[first == START].sum()
 
     paired = np.stack([np.bincount(side, together, len(alone)) for side in (first, second)], axis=1)
     unpaired = np.maximum(1 - paired / alone[:, None], LEAST_UNPAIRED)
@@ -137,11 +162,12 @@ def _pair_tables(counted: Mapping[str, float]) -> tuple[dict[str, int], NDArray[
     order = np.argsort(-together)
     for one, other, cost in np.stack([first, second, _units(PAIR_WEIGHT * added)], axis=1)[order].tolist():
         pairs[pair_slot(pairs, one, other)] = one << CLASS_BITS | other, cost
-    return classes, pairs, _units(PAIR_WEIGHT * backoff).astype(np.int16)
+    size = np.log(np.maximum(paired, 1e-12) / math.sqrt(together.sum() * together.min()))
+    return classes, pairs, _units(np.hstack([PAIR_WEIGHT * backoff, ABSENCE_WEIGHT * size])).astype(np.int16)
 
 
 def _spelling_table(words: Sequence[str]) -> NDArray[np.uint8]:
-    """A character n-gram with absolute discounting. Each word counts once, as new words resemble rare ones."""
+    """A discounted character n-gram. Each word counts once, as new words resemble rare ones."""
     seen = np.zeros(SPELLING_WINDOW + 1)
     windows = np.zeros(len(words), np.int64)
     for column in symbol_rows(words).T:
@@ -159,4 +185,4 @@ def _spelling_table(words: Sequence[str]) -> NDArray[np.uint8]:
 
 
 def _units(nats: Sequence[float] | NDArray[np.float64]) -> NDArray[np.int32]:
-    return np.rint(NAT * np.asarray(nats)).astype(np.int32)
+    return np.asarray(np.rint(NAT * np.asarray(nats)), np.int32)

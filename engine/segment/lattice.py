@@ -16,7 +16,6 @@ from engine.segment.alphabet import (
     CAPITAL,
     PAUSE,
     SPACE,
-    STOP,
     SYMBOL,
     SYMBOLS,
     Codes,
@@ -31,7 +30,6 @@ from engine.segment.lexicon import (
     RARE,
     SPELLING_ORDER,
     SPELLING_WINDOW,
-    START,
     UNKNOWN_WORD,
     Tables,
     home_slot,
@@ -60,8 +58,8 @@ ODD_CAPITAL = 4 * NAT
 """For a capital inside a known word, as in `YouTube`. An unknown word pays it twice."""
 NAME_BONUS = 2 * NAT
 """How much likelier a word is to be unknown when it has a capital."""
-LOWER_NAME = 2 * NAT
-"""For a name in lower case, in a text that has capitals."""
+MISCASED = 2 * NAT
+"""For a word that goes against the text's use of capitals, such as a name in lower case."""
 _PLURAL = SYMBOLS.index("s")
 
 
@@ -73,8 +71,8 @@ class Lattice(NamedTuple):
     """For each place, the least total of the rows that end there."""
     beam: int
     """A row is dropped if another has come as far for this much less."""
-    lower_name: int
-    """What a name pays for having no capital."""
+    miscased: int
+    """MISCASED, or 0 if the text is all in one case."""
 
 
 @register_jitable(forceinline=True)
@@ -125,18 +123,18 @@ def fill(codes: Codes, tables: Tables, extra: Trie, beam: int, per_word: int) ->
         np.full(len(codes) + 1, NO_ROW, np.int32),
         np.full(len(codes) + 1, NEVER, np.int32),
         beam,
-        LOWER_NAME if (codes & CAPITAL).any() else 0,
+        MISCASED if codes.max() > CAPITAL and codes.min() < APOSTROPHE else 0,
     )
     _fill(codes, tables, extra, per_word, lattice, np.full((SHORTEST_UNKNOWN, 2), NEVER, np.int32))
     return lattice
 
 
-# It allocates nothing, so it can do without Numba's reference counting.
-@njit(cache=True, nogil=True, _nrt=False)
+# It allocates nothing, so it can do without Numba's reference counting, which would take most of its time.
+@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload, untyped-decorator]
 def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lattice, ways: Rows) -> None:
     spelling = tables.spelling
     used = _add(lattice, 0, 0, (0, 0, 0, NEUTRAL, NO_ROW))
-    # Past its first letters, an unknown word's spelling costs the same wherever it began. So only the cheapest
+    # Past its first letters, an unknown word's spelling costs the same wherever it began. So only the best
     # beginning is kept open. `ways` has the cost of starting one at each of the last few places.
     open_begin, open_total, open_own, open_previous, window = 0, NEVER, 0, NO_ROW, 0
 
@@ -165,7 +163,7 @@ def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lat
         if symbol == SPACE:
             used = _carry(lattice, used, at)
         elif symbol > SPACE:
-            pause = (at, total, 0, START if symbol == STOP else NEUTRAL, previous)
+            pause = (at, total, 0, NEUTRAL, previous)
             used = _add(lattice, used, at + 1, pause)
         elif total < NEVER:
             used = _add_words(codes, at, at, per_word, tables.trie, tables, lattice, used)
@@ -182,7 +180,9 @@ def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lat
 def _add_words(
     codes: Codes, begin: int, stem: int, added: int, trie: Trie, tables: Tables, lattice: Lattice, used: int
 ) -> int:
-    """A row for each of the trie's words that starts at `stem`. If `begin` is earlier, a prefix lies between."""
+    """A row for each of the trie's words at `stem`. If `begin` is earlier, a prefix lies between."""
+    if begin and codes[begin - 1] & codes[begin] & CAPITAL and codes[begin + 1] >= APOSTROPHE:
+        added += lattice.miscased * 2  # Initials run on.
     for at in range(begin, stem):
         added += _case_cost(codes, begin, at)
     node, end = child(trie, 0, codes[stem] & SYMBOL), stem
@@ -194,7 +194,8 @@ def _add_words(
             # Rare words take a prefix about as readily as common ones.
             own, kind = (own * 3 // 5 if end - stem >= SHORTEST_STEM and own > COMMONEST_STEM else 0), RARE
         if own:
-            own += lattice.lower_name if trie[node, COST] & NAME and codes[begin] < CAPITAL else 0
+            if trie[node, COST] & NAME:
+                own += lattice.miscased if codes[begin] < CAPITAL else -NAME_BONUS // 2
             total, previous = _cheapest_way(lattice, begin, tables, kind >> CLASS_BITS & CLASS)
             used = _add(lattice, used, end, (begin, total + own + added, own + added, kind, previous))
         node = child(trie, node, codes[end] & SYMBOL)

@@ -1,6 +1,6 @@
 """What words, pairs of words and unknown spellings cost, in memory-mapped tables.
 
-A cost is a negative log-probability in whole units of 1/NAT. A word has two classes, one as the word before it
+A cost is a negative log-probability in whole units of 1/NAT. A word has two classes, one as the word before
 sees it and one as the word after does: `don't` is entered as `do` and left as `not`.
 """
 
@@ -18,8 +18,8 @@ from engine.segment.trie import CLASSES, COST, Trie, find
 NAT = 16
 NAME = 1
 """The lowest bit of a word's cost is set if no dictionary has the word, which makes it probably a name."""
-RARE, NEUTRAL, START = range(3)
-"""The classes of a word that is in no counted pair, of a pause, and of a sentence's start."""
+RARE, NEUTRAL = range(2)
+"""The classes of a word that is in no counted pair, and of a number or a pause."""
 CLASS_BITS = 15
 CLASS = (1 << CLASS_BITS) - 1
 BOUND = 1 << 2 * CLASS_BITS
@@ -27,6 +27,8 @@ BOUND = 1 << 2 * CLASS_BITS
 SLOT_BITS = 19
 SPELLING_ORDER = 4
 SPELLING_WINDOW = (1 << BITS * SPELLING_ORDER) - 1
+FUNCTION_WORD = 7.0
+"""The most, in nats, that `the`, `we` and their like cost."""
 UNKNOWN_WORD = 5 * NAT
 """What a word pays, besides its spelling, for being in no list."""
 
@@ -38,7 +40,8 @@ class Tables(NamedTuple):
     pairs: NDArray[np.int32]
     """A hash table of counted pairs of classes: the key, and what the pair adds to its words' costs."""
     backoff: NDArray[np.int16]
-    """What each class adds as the first and as the second of a pair that was not counted."""
+    """For a pair that was not counted: what each class adds as the first and as the second, and then
+    its part, as either, in how surprising that absence is."""
     spelling: NDArray[np.uint8]
     """The cost of a symbol after the three before it."""
 
@@ -63,7 +66,8 @@ def link(tables: Tables, first: int, second: int) -> int:
         slot = pair_slot(pairs, first, second)
         if pairs[slot, 0]:
             return int(pairs[slot, 1])
-    return int(backoff[first, 0] + backoff[second, 1])
+    absence = max(backoff[first, 2] + backoff[second, 3], 0)
+    return int(backoff[first, 0] + backoff[second, 1] + absence)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +84,7 @@ class Lexicon:
     """English in general. It needs no compiled code, so every method can ask it about a word."""
 
     def __init__(self, resources: Resources) -> None:
-        folder = resources.built("segment/lexicon-1", _build)
+        folder = resources.built("segment/lexicon-2", _build)
         self.tables = Tables(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in Tables._fields))
 
     def entry(self, word: str) -> Entry:

@@ -36,8 +36,8 @@ class Network(NamedTuple):
         for column in features(characters).T:
             hidden += self.embeddings.take(column, axis=0)
         logits = np.maximum(hidden, 0) @ self.output
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.divide(odds, odds.sum(axis=1, keepdims=True), out=odds)
+        odds: Weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def features(characters: NDArray[np.uint8]) -> Features:
@@ -58,4 +58,4 @@ def features(characters: NDArray[np.uint8]) -> Features:
 def tags_of(starts: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """The labels of characters, given which of them start a word."""
     ends = np.append(starts[1:], True)
-    return np.array([[INSIDE, END], [BEGINNING, SINGLE]], np.uint8)[starts.astype(int), ends.astype(int)]
+    return np.where(starts, np.where(ends, SINGLE, BEGINNING), np.where(ends, END, INSIDE)).astype(np.uint8)

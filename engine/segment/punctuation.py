@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.segment.alphabet import LATIN, Cuts, with_spaces
+from engine.segment.alphabet import LATIN, Cuts, Offsets, is_plain, with_spaces
 from engine.segment.rival import Rival
 
 SUFFIXES = (
@@ -17,11 +17,10 @@ _EMOJI = "\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff"
 _SPACED_SCRIPTS = "\u0370-\u06ff\u0900-\u0dff"
 _BEGINS = rf"[{LATIN}0-9(\[“‘$£€¥#{_EMOJI}]"
 
-# Each match ends where a space goes. All start with the mark itself, so that plain letters are passed quickly.
+# Each match ends where a space goes. All start with the mark itself, so that letters are passed quickly.
 _SPACE_AFTER = re.compile(
     rf"""
-      [,;](?<![0-9].)(?={_BEGINS})
-    | [,;](?![0-9])(?={_BEGINS})
+      [,;](?<![0-9].)(?={_BEGINS}) | ,(?![0-9])(?={_BEGINS})
     | ,(?<=[0-9]{{4}},)(?=[0-9]) | ,(?=[0-9]{{4}}\b)          # a year is no part of a longer number
     | :(?<=[{LATIN})”"]:)(?={_BEGINS}) | :(?<=[0-9]:)(?=[{LATIN}])
     | [?!…%)\]”](?<=\S.)(?={_BEGINS})
@@ -47,8 +46,12 @@ _ELISION = re.compile(r"(?<=\b[OoDdLl].)|(?<=[^\W\d]{2}in.)")
 _HYPHEN = re.compile(r"[-–](?<=[^\s–-].)(?=[^\s–-])")
 _COMPOUND = re.compile(r"[\w-]*")
 _AFTER_DASH = re.compile(
-    r"(?i)a|an|the|and|but|or|which|who|whose|that|as|with|including|is|are|was|were|has|have|had|will|would|"
+    r"a|an|the|and|but|or|which|who|whose|that|as|with|including|is|are|was|were|has|have|had|will|would|"
     r"could|can|it|its|he|she|they|we|i|you|his|her|their|this|if|when|while|not|for|from|at|such|so|despite"
+)
+_HALF_SPACED_DASH = re.compile(
+    rf"[-–](?:(?<=\s.)(?P<after>)(?=[{LATIN}]{{3}})"
+    rf"|(?<=[{LATIN}].)(?= (?!and|or)(?:{_AFTER_DASH.pattern})\b))"
 )
 _PREFIX = re.compile(r"(?i)anti|co|ex|mid|multi|non|post|pre|pro|re|self|semi|sub|vice|well|e|al")
 DASH_COST = 2.0
@@ -57,15 +60,17 @@ DASH_COST = 2.0
 
 def punctuate(text: str, cuts: Cuts) -> list[Rival]:
     """Add the spaces around marks to `cuts`, and return the other readings of hyphens."""
-    if text.isascii() and text.encode().isalpha():
+    if is_plain(text):
         return []
     draft = with_spaces(text, cuts)
     places = np.arange(len(text)) + cuts.cumsum()
     spaces = [mark.end() for mark in _SPACE_AFTER.finditer(draft)]
     spaces += [mark.start() for mark in _SPACE_BEFORE.finditer(draft)]
     cuts[places.searchsorted(spaces)] = True
-    for at, opens in _quotes(draft):
-        _space_quote(text, cuts, int(places.searchsorted(at)), opens)
+    for at, opens in _quotes(text, draft, places):
+        _space_quote(text, cuts, at, opens)
+    for mark in _HALF_SPACED_DASH.finditer(draft):
+        cuts[places.searchsorted(mark.start() + (mark.lastgroup == "after"))] = True
     rivals = []
     for at, is_dash in _hyphens(draft):
         at = int(places.searchsorted(at))
@@ -74,7 +79,7 @@ def punctuate(text: str, cuts: Cuts) -> list[Rival]:
     return rivals
 
 
-def _quotes(draft: str) -> Iterator[tuple[int, bool | None]]:
+def _quotes(text: str, draft: str, places: Offsets) -> Iterator[tuple[int, bool | None]]:
     """Each straight quote, and whether it opens or closes. None marks the apostrophe of `O'Hara`."""
     marks = list(_QUOTE.finditer(draft))
     paired, later = [], set[str]()
@@ -83,16 +88,16 @@ def _quotes(draft: str) -> Iterator[tuple[int, bool | None]]:
         later = set() if mark[0] == "\n" else later | {mark[0]}
     inside: set[str] = set()
     for mark, has_partner in zip(marks, reversed(paired), strict=True):
-        sign, at = mark[0], mark.start()
-        before, after = draft[at - 1 : at], draft[at + 1 : at + 2]
+        sign, at = mark[0], int(places.searchsorted(mark.start()))
+        before, after = text[at - 1 : at], text[at + 1 : at + 2]
         if sign == "\n":
             inside.clear()
-        elif sign != '"' and _ELISION.match(draft, at + 1):
-            yield at, None if draft[at - 1] != "n" else False
+        elif sign != '"' and _ELISION.match(draft, mark.end()):
+            yield at, False if before == "n" else None
         else:
             if not before.strip() or before in "([":
-                opens = True
-            elif sign in inside or sign == "’" or after in ",.;:?!)":
+                opens = bool(after.strip()) or sign not in inside
+            elif sign in inside or sign == "’" or after in ",.;:?!)" or after.isspace():
                 opens = False
             elif sign == "'":
                 opens = has_partner and before != "s"
@@ -119,6 +124,6 @@ def _hyphens(draft: str) -> Iterator[tuple[int, bool]]:
         if _PREFIX.fullmatch(left) or (left[-1:].isdigit() and right[:1].isdigit()):
             continue
         beside_mark = draft[at - 1] in '")”,' or draft[at + 1] in '"(“'
-        is_dash = beside_mark or bool(_AFTER_DASH.fullmatch(right) and "-" not in left)
+        is_dash = beside_mark or bool(_AFTER_DASH.fullmatch(right.lower()) and "-" not in left)
         if is_dash or "-" not in left + right:
             yield at, is_dash

@@ -12,8 +12,6 @@ from engine.segment.lexicon import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
 from engine.segment.rival import Rival
 from engine.segment.vocabulary import Vocabulary
 
-PER_WORD = -0.6
-PER_WORD_IN_TAG = 1.0
 LEAST_BEAM = 3.0
 MOST_STEPS = 40
 """How far the look for rivals goes back from one word's end."""
@@ -22,15 +20,14 @@ MOST_STEPS = 40
 class Search:
     """One text's lattice. `margin` is how much more, in nats, a rival may cost than the best reading."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary, is_tag: bool, margin: float) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary, per_word: float, margin: float) -> None:
         self._length = len(text)
         self._tables = vocabulary.lexicon.tables
         self._margin = round(margin * NAT)
         self._spelling = spell(text)
         beam = round((margin + LEAST_BEAM) * NAT)
-        per_word = round(NAT * (PER_WORD_IN_TAG if is_tag else PER_WORD))
         self._rows, self._last, *_ = lattice.fill(
-            self._spelling.codes, self._tables, vocabulary.trie, beam, per_word
+            self._spelling.codes, self._tables, vocabulary.trie, beam, round(per_word * NAT)
         )
         self._path = lattice.best_path(self._rows, self._last)
 
@@ -67,7 +64,7 @@ class Search:
                     if start in changes:  # An ending has turned into a word, or the reverse.
                         start -= 1
                     if start >= 0 and symbols[start] < SPACE:
-                        cuts = tuple(origins[cut] for cut in sorted(new - {start}))
+                        cuts = tuple(origins[cut] for cut in sorted(new) if origins[cut] > origins[start])
                         yield Rival(origins[start], origins[end], cuts, cost / NAT)
 
     def _detours(

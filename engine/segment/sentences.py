@@ -2,19 +2,18 @@
 
 import math
 import re
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import monotonic
 
 from engine import work
 from engine.resources import Resources
+from engine.segment.alphabet import fold
 from engine.segment.forms import capitalised, is_bare, usual_form
-from engine.segment.lexicon import RARE, START
+from engine.segment.lexicon import FUNCTION_WORD
 from engine.segment.vocabulary import Vocabulary
 
 FEWEST_WORDS = 6
-FUNCTION_WORD = 7.0
-"""The most that `the`, `we` and their like cost. English prose is over a third such words."""
 MODEL_SECONDS = 90
 """After this long, the rest of a text is done without the model."""
 TOO_LONG = (
@@ -23,14 +22,49 @@ TOO_LONG = (
 )
 STOPS = (".", "?", "!", "…")
 
-BREAK_COST = 2.0
-ENDING_WEIGHT = 1.5
+OPENERS = {
+    **dict.fromkeys(["however", "meanwhile", "he", "she", "we", "they", "i", "there", "but"], 3.0),
+    **dict.fromkeys(["it", "this", "these", "you", "mr", "if", "last", "despite", "although"], 2.0),
+    **dict.fromkeys(["the", "his", "her", "our", "my", "in", "a", "when", "what", "then", "now"], 1.3),
+    **dict.fromkeys(["of", "to", "is", "are", "was", "were", "has", "have", "had", "be", "than", "or"], -4.0),
+}
+"""How much likelier than other words, in nats, each is to open a sentence."""
+BREAK_COST = 2.6
+LEAD_IN_COST = 3.0
 USUAL_LENGTH, LENGTH_WEIGHT, LONGEST_SENTENCE = 16, 1.2, 60
 
 _WORD = re.compile(r"""(\s*)(["'“‘(\[]*)(\S*?)([.,;:?!…"'”’)\]]{,8})(?!\S)""")
 _OWN_STOP = re.compile(r"[.?!](?![0-9])")
 _NEVER_LAST = frozenset(
-    ["the", "an", "of", "and", "or", "but", "my", "your", "their", "its", "our", "than", "if", "nor", "whose", "very", "mr", "mrs", "ms", "dr", "st", "prof", "i"]
+    [
+        "the",
+        "an",
+        "of",
+        "and",
+        "or",
+        "but",
+        "my",
+        "your",
+        "their",
+        "its",
+        "our",
+        "than",
+        "if",
+        "nor",
+        "whose",
+        "very",
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "st",
+        "prof",
+        "i",
+    ]
+)
+_LEADS_IN = re.compile(
+    r"that|when|as|because|while|which|what|where|how|why|so|said|says|think|thought|know|hope|a|to|for|with|in|"
+    r"on|at|by|from|is|was|are|were|he|she|we|they|after|before|until|since|though|although|however"
 )
 _ABBREVIATION = re.compile(r"(?i)(?:\w\.)+\w|mrs?|ms|dr|st|prof|vs|etc|inc|jr")
 
@@ -60,6 +94,10 @@ Choice = tuple[str, str]
 """For one word: the mark added after the word before it, and its own form."""
 
 
+def opening_bonus(word: str) -> float:
+    return OPENERS.get(fold(word).partition("'")[0], 0)
+
+
 def lacks_sentences(text: str, vocabulary: Vocabulary) -> bool:
     """Whether this is English prose of a sentence or more, with no capitals or stops of its own."""
     words = text.split(maxsplit=200)[:200]
@@ -72,7 +110,9 @@ def lacks_sentences(text: str, vocabulary: Vocabulary) -> bool:
         return False
     if max(len(line.split()) for line in text.splitlines()) < FEWEST_WORDS - 1:
         return False
-    return sum(vocabulary.entry(word).cost < FUNCTION_WORD for word in words) > len(words) / 5
+    return (
+        sum(word.isalpha() and vocabulary.entry(word).cost < FUNCTION_WORD for word in words) > len(words) / 5
+    )
 
 
 def restore_sentences(
@@ -86,15 +126,15 @@ def restore_sentences(
         from engine.segment.editor import Editor
 
         editor = resources.get(Editor)
-    deadline = time.monotonic() + MODEL_SECONDS
+    deadline = monotonic() + MODEL_SECONDS
     written = []
     for words in paragraphs:
         choices: list[Choice] = []
         last_mark = "."
-        if editor and time.monotonic() < deadline:
+        if editor and monotonic() < deadline:
             for choices, last_mark in editor.edit(words, vocabulary):  # noqa: B007
                 work.report("Finding sentences", done + len(choices), total)
-                if time.monotonic() > deadline:
+                if monotonic() > deadline:
                     break
         modelled, done = modelled + len(choices), done + len(words)
         choices = [*choices, *_by_counts(words, len(choices), vocabulary)]
@@ -138,7 +178,7 @@ def _by_counts(words: Sequence[Word], first: int, vocabulary: Vocabulary) -> lis
 
 
 def _sentence_starts(words: Sequence[Word], first: int, vocabulary: Vocabulary) -> set[int]:
-    """Break where a word would rather start a sentence than follow the last, into sentences of likely lengths."""
+    """Break where a word would rather open a sentence than follow the last, at likely lengths."""
     lexicon, entries = vocabulary.lexicon, [vocabulary.entry(word.text) for word in words[first:]]
     lengths = [LENGTH_WEIGHT * math.log((size + 1) / USUAL_LENGTH) ** 2 for size in range(LONGEST_SENTENCE)]
     best = [(0.0, 0)]
@@ -149,8 +189,9 @@ def _sentence_starts(words: Sequence[Word], first: int, vocabulary: Vocabulary) 
             cost = -100
         elif end < len(entries):
             left, entered = entries[end - 1].left, entries[end].entered
-            cost = BREAK_COST + lexicon.link(START, entered) - lexicon.link(left, entered)
-            cost += ENDING_WEIGHT * lexicon.link(left, RARE) + 1000 * (not before.takes_mark)
+            cost = BREAK_COST - opening_bonus(words[first + end].text) - lexicon.link(left, entered)
+            cost += 1000 * (not before.takes_mark)
+            cost += LEAD_IN_COST * bool(_LEADS_IN.fullmatch(before.text))
         starts = range(max(end - LONGEST_SENTENCE, 0), end)
         best.append(min((best[start][0] + lengths[end - start - 1] + cost, start) for start in starts))
     found, at = set(), best[-1][1]

@@ -75,7 +75,7 @@ def _sampled_text() -> str:
     words = {
         word: share for word, share in counts.everyday_frequencies().items() if len(word) > 1 or word in "ai0"
     }
-    pairs = {pair: share for pair, share in counts.web_counts("bigrams").items() if "<" not in pair}
+    pairs = counts.web_counts("bigrams")
     random = np.random.default_rng(0)
     drawn = []
     for table, share in (words, 1 - PAIRED_SHARE), (pairs, PAIRED_SHARE / 2):

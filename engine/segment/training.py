@@ -43,7 +43,8 @@ def _descend(
                 hidden[unit] += embeddings[row, unit]
         error[:] = 0
         for unit, tag in np.ndindex(output.shape):
-            error[tag] += max(hidden[unit], 0) * output[unit, tag]
+            if hidden[unit] > 0:
+                error[tag] += hidden[unit] * output[unit, tag]
         _softmax(error)
         error[tags[example]] -= 1
         step[:] = 0

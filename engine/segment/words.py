@@ -9,18 +9,13 @@ from engine.resources import Resources
 from engine.segment.addresses import keep_addresses
 from engine.segment.alphabet import Cuts, with_spaces
 from engine.segment.damage import confine
+from engine.segment.genre import Genre, genre_of
 from engine.segment.punctuation import punctuate
 from engine.segment.rival import Rival
 from engine.segment.vocabulary import Vocabulary
 from engine.settings import SegmentMethod
 from engine.text import Span
 
-TAG_LENGTH = 16
-"""Up to this many characters, a text is taken for a tag or a name, which has fewer and stranger words."""
-MARGIN = 5.0
-"""How much more than the best reading a rival may cost, in nats."""
-DOUBTFUL = 2.5
-"""The model is called only if some rival is this close, since a call costs more than a few further tokens."""
 READINGS_LENGTH = 40
 MOST_READINGS = 3
 CLOSE_READING = 4.0
@@ -30,19 +25,17 @@ def restore_spaces(
     resources: Resources, text: str, method: SegmentMethod, vocabulary: Vocabulary
 ) -> list[str]:
     """The best reading and then, for a short text, those that came close."""
-    is_tag, wants_readings = len(text) <= TAG_LENGTH, len(text) <= READINGS_LENGTH
+    genre, wants_readings = genre_of(text), len(text) <= READINGS_LENGTH
     asks_model = method == "best" and bool(resources.settings.models.language)
-    cuts, rivals = _words(
-        resources, text, method, vocabulary, is_tag, MARGIN * (asks_model or wants_readings)
-    )
+    cuts, rivals = _words(resources, text, method, vocabulary, genre, asks_model or wants_readings)
     rivals += punctuate(text, cuts)
     addresses = keep_addresses(text, cuts)
     damaged = confine(text, cuts, vocabulary)
     rivals = [rival for rival in rivals if _within(rival, damaged) and not _touches(rival, addresses)]
-    if asks_model and any(rival.cost <= DOUBTFUL for rival in rivals):
+    if asks_model and any(rival.cost <= genre.doubtful for rival in rivals):
         from engine.segment.doubts import Judge
 
-        rivals = resources.get(Judge).reweigh(text, cuts, rivals, is_tag)
+        rivals = resources.get(Judge).reweigh(text, cuts, rivals, genre)
     rivals.sort(key=lambda rival: rival.cost)
     winners = [rival for rival in rivals if rival.cost < 0]
     readings = [winners]
@@ -59,8 +52,8 @@ def _words(
     text: str,
     method: SegmentMethod,
     vocabulary: Vocabulary,
-    is_tag: bool,
-    margin: float,
+    genre: Genre,
+    with_rivals: bool,
 ) -> tuple[Cuts, list[Rival]]:
     """The cuts between letters. Each method is imported when needed: the tagger must not wait for Numba."""
     if method == "tagger":
@@ -69,8 +62,8 @@ def _words(
         return resources.get(Tagger).cuts(text), []
     from engine.segment.search import Search
 
-    search = Search(text, vocabulary, is_tag, margin)
-    return search.cuts(), list(search.rivals()) if margin else []
+    search = Search(text, vocabulary, genre.per_word, genre.margin if with_rivals else 0)
+    return search.cuts(), list(search.rivals()) if with_rivals else []
 
 
 def _within(rival: Rival, spans: list[Span]) -> bool:

@@ -1,0 +1,43 @@
+import json
+import subprocess
+import sys
+
+
+def labels(reply):
+    return [button.label for row in reply.buttons for button in row]
+
+
+def test_a_button_switches_sentences_off_and_on(chat):
+    assert chat.say("/segment wewenttolondononfriday").text == "We went to London on Friday."
+    assert chat.press("Spaces only").text == "we went to london on friday"
+    assert chat.press("Add stops and capitals").text == "We went to London on Friday."
+
+
+def test_a_close_reading_is_a_button_and_so_is_the_way_back(chat):
+    first = chat.say("/segment choosespain")
+    other = labels(first)[0]
+    second = chat.press(other)
+    assert second.text == other != first.text
+    assert first.text in labels(second)
+
+
+def test_programs_get_fields_and_no_buttons(frostline):
+    request = {"command": "segment", "text": "choosespain", "method": "search"}
+    lines = f"{json.dumps(request)}\n{json.dumps(request | {'reading': 9})}\n"
+    reply, refusal = map(json.loads, frostline("batch", stdin=lines).stdout.splitlines())
+    assert reply["sentences"] is False
+    assert {reply["text"], *reply["alternatives"]} >= {"choose spain", "chooses pain"}
+    assert "buttons" not in reply
+    assert "no reading 9" in refusal["error"]
+
+
+def test_a_trained_tagger_needs_no_numba(engine):
+    engine.segment("warmup", method="tagger")
+    program = (
+        "import sys; from bot.core.config import Config; from engine import Engine;"
+        "print(Engine(Config()).segment('goodnight,world', method='tagger').text, 'numba' in sys.modules)"
+    )
+    output = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout
+    assert output.endswith(", world False\n")
