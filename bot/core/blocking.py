@@ -41,7 +41,12 @@ def open_blocking(
 ) -> Iterator[BlockingApp]:
     """`open_app`, with its event loop on a thread so that plugins reload while the caller waits for input."""
     loop = asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, name="core", daemon=True)
+
+    def run_loop() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:  # Cancels leftover tasks, then closes.
+            runner.get_loop().run_forever()
+
+    thread = threading.Thread(target=run_loop, name="core", daemon=True)
     thread.start()
     stack = AsyncExitStack()
     try:
@@ -51,7 +56,6 @@ def open_blocking(
         _wait(loop, stack.aclose())
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
-        loop.close()
 
 
 def _wait(loop: asyncio.AbstractEventLoop, step: Coroutine[Any, Any, T]) -> T:

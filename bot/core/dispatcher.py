@@ -107,7 +107,7 @@ class Dispatcher:
                 request = Request(command=request.command, text=file.text(), options=request.options)
         if len(request.text) > limit:
             raise TooLargeError(
-                f"The text has {len(request.text):,} characters, and the limit is {limit:,}. Send it in parts."
+                f"The text has {len(request.text):,} characters, and the limit is {limit:,}. Split it up."
             )
         try:
             size = len(to_json([request.text, request.options]))
