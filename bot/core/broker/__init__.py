@@ -9,4 +9,4 @@ from importlib.util import find_spec
 from engine import UnavailableError
 
 if not all(map(find_spec, ("redis", "taskiq", "taskiq_redis"))):
-    raise UnavailableError('`broker.url` needs an extra. Install it: pip install "frostline[broker]"')
+    raise UnavailableError('`broker.url` needs an extra. In a clone, run: pip install ".[broker]"')
