@@ -26,7 +26,11 @@ class Operation(Generic[P, R]):
         self.name = name
 
     def __get__(self, engine: "Engine", owner: type | None = None) -> Callable[P, R]:
-        return cast(Callable[P, R], self if engine is None else partial(engine.run, self))
+        if engine is None:
+            return cast(Callable[P, R], self)
+        method = partial(engine.run, self)
+        method.__doc__ = self.__doc__
+        return method
 
 
 class Engine:
