@@ -159,8 +159,8 @@ def test_poem_segment_corpus_and_history(page, client):
     panel.locator("[name=form]").fill("couplet")
     panel.get_by_text("More options").click()
     panel.get_by_label("Method").select_option("markov")
-    expect(submit(panel, "snow").locator(".poem p")).to_have_count(2)
-    expect(submit(open_tab(page, "Segment"), "theoldhouse")).to_contain_text(re.compile("he old house"))
+    assert submit(panel, "snow").locator(".poem p").count() == 2
+    assert "he old house" in submit(open_tab(page, "Segment"), "theoldhouse").inner_text()
     expect(open_tab(page, "History").locator("summary b")).to_have_text(["segment", "poem"])
 
     with page.expect_response("**/v1/style"):
