@@ -20,7 +20,7 @@ from tests.telegram.fake_api import FakeTelegram
 from tests.telegram.process import SERVE, bot_process
 
 ECHO = ("-m", "benchmarks.telegram", "echo")
-UPDATES = 2000
+UPDATES = 1000
 ROUNDS = 3
 OPENINGS = ["thanks for the", "I can't wait to", "the mayor said that", "it was a", "see you", "one of the"]
 
