@@ -44,8 +44,8 @@ class Weights(NamedTuple):
         return (1 - self.ngrams - self.repeats) * model + self.ngrams * ngrams + self.repeats * repeats
 
 
-STARTER = Weights(0.05, 0.02)
-TRAINED = Weights(0.25, 0.02)
+STARTER = Weights(0.02, 0.02)
+TRAINED = Weights(0.2, 0.02)
 FOREIGN = Weights(0.5, 0.03)
 
 
