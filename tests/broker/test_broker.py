@@ -235,5 +235,5 @@ def test_a_missing_extra_gives_the_install_command(config, monkeypatch):
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "taskiq", None)
     monkeypatch.setenv("FROSTLINE_BROKER__URL", "redis://127.0.0.1:9")
-    with pytest.raises(UnavailableError, match=r'pip install "frostline\[broker\]"'), open_blocking(Config()):
+    with pytest.raises(UnavailableError, match=r'pip install "\.\[broker\]"'), open_blocking(Config()):
         pass
