@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from engine import poem, predict, segment, spin, styles
+from engine.neural.heap import share_one_heap
 from engine.resources import Resources
 from engine.settings import Settings
 
@@ -37,6 +38,7 @@ class Engine:
     """Text in, text out. Synchronous and safe to share between threads; models load on first use."""
 
     def __init__(self, settings: Settings | None = None) -> None:
+        share_one_heap()
         self.settings = settings or Settings()
         self.resources = Resources(self.settings)
 
