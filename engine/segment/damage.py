@@ -76,6 +76,11 @@ def _is_code(chunk: str, alone: bool) -> bool:
     return 10 * signs > len(sample)
 
 
+def _surprise(share: float) -> float:
+    """At a lost space, in nats, when this share of the chunks has lost one. It falls to 0 as that spreads."""
+    return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MOST_SURPRISE)
+
+
 def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: Vocabulary) -> list[Span]:
     def split(span: Span) -> list[str]:
         part = slice(span.start, min(span.end, span.start + SAMPLE))
@@ -103,7 +108,7 @@ def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: Vocabulary) ->
     damaged: list[Span] = []
     while True:
         share = (len(damaged) + PRIOR_DAMAGED) / (len(chunks) + PRIOR_CHUNKS)
-        surprise = min(max(math.log(WIDESPREAD / share), 0) ** 1.5 / 2.2, MOST_SURPRISE)
+        surprise = _surprise(share)
         found = [case.span for case in cases if case.gain > case.burden * surprise * (1 + case.strangeness)]
         if len(found) <= len(damaged):
             return sorted(damaged + tags) if share > WIDESPREAD else damaged

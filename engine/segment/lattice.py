@@ -125,17 +125,17 @@ def fill(codes: Codes, tables: Tables, extra: Trie, beam: int, per_word: int) ->
         beam,
         MISCASED if codes.max() > CAPITAL and codes.min() < APOSTROPHE else 0,
     )
-    _fill(codes, tables, extra, per_word, lattice, np.full((SHORTEST_UNKNOWN, 2), NEVER, np.int32))
+    _fill(codes, tables, extra, per_word, lattice)
     return lattice
 
 
-# It allocates nothing, so it can do without Numba's reference counting, which would take most of its time.
-@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload, untyped-decorator]
-def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lattice, ways: Rows) -> None:
+@njit(cache=True, nogil=True)
+def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lattice) -> None:
     spelling = tables.spelling
     used = _add(lattice, 0, 0, (0, 0, 0, NEUTRAL, NO_ROW))
     # Past its first letters, an unknown word's spelling costs the same wherever it began. So only the best
     # beginning is kept open. `ways` has the cost of starting one at each of the last few places.
+    ways = np.full((SHORTEST_UNKNOWN, 2), NEVER, np.int32)
     open_begin, open_total, open_own, open_previous, window = 0, NEVER, 0, NO_ROW, 0
 
     for at in range(len(codes)):

@@ -24,8 +24,8 @@ CLOSE_READING = 4.0
 def restore_spaces(
     resources: Resources, text: str, method: SegmentMethod, vocabulary: Vocabulary
 ) -> list[str]:
-    """The best reading and then, for a short text, those that came close."""
-    genre, wants_readings = genre_of(text), len(text) <= READINGS_LENGTH
+    """The best reading and then, for a short text under `best`, those that came close."""
+    genre, wants_readings = genre_of(text), method == "best" and len(text) <= READINGS_LENGTH
     asks_model = method == "best" and bool(resources.settings.models.language)
     cuts, rivals = _words(resources, text, method, vocabulary, genre, asks_model or wants_readings)
     rivals += punctuate(text, cuts)

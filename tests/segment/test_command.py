@@ -22,7 +22,7 @@ def test_a_close_reading_is_a_button_and_so_is_the_way_back(chat):
 
 
 def test_programs_get_fields_and_no_buttons(frostline):
-    request = {"command": "segment", "text": "choosespain", "method": "search"}
+    request = {"command": "segment", "text": "choosespain"}
     lines = f"{json.dumps(request)}\n{json.dumps(request | {'reading': 9})}\n"
     reply, refusal = map(json.loads, frostline("batch", stdin=lines).stdout.splitlines())
     assert reply["sentences"] is False
