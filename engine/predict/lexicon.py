@@ -79,10 +79,8 @@ class Lexicon:
     def best(self, start: int, estimates: Floats, count: int) -> Iterator[tuple[str, float]]:
         """The likeliest spellings, and their estimates."""
         flat = estimates.ravel()
-        plausible = np.flatnonzero(flat > flat.max(initial=0) * 1e-4)
-        if len(plausible) > count:
-            plausible = plausible[np.argpartition(flat[plausible], -count)[-count:]]
-        for index in plausible.tolist():
+        best = np.argpartition(-flat, count)[:count] if len(flat) > count else np.arange(len(flat))
+        for index in best[flat[best] > 0].tolist():
             row, casing = divmod(index, len(CASINGS))
             yield CASINGS[casing](self._words[start + row].decode()), float(flat[index])
 

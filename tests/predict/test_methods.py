@@ -78,6 +78,10 @@ def test_words_are_whole_and_cased(engine, text, partial, expected):
     assert expected in words(engine.predict(text, partial=partial))
 
 
+def test_a_near_certain_word_leaves_room_for_others(engine):
+    assert len(engine.predict("Thank you so much, I can hardly beli", partial=True, top=6).words) == 6
+
+
 def test_a_probability_is_the_models_own_for_the_whole_word(engine):
     model = engine.resources.get(LanguageModel)
     text = "They have lived in the United"
