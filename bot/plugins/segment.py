@@ -48,7 +48,7 @@ def segment(
         raise InputError(f"This text has no reading {reading}. The last is {len(readings)}.")
     others = {number: other for number, other in enumerate(readings, 1) if number != reading}
     buttons = [[Button(other, options={"reading": number})] for number, other in others.items()]
-    if result.sentences or len(result.text.split(maxsplit=2)) > 2:
+    if result.sentences or len(result.text.split(maxsplit=3)) > 3:
         label = "Spaces only" if result.sentences else "Add stops and capitals"
         buttons.append([Button(label, options={"sentences": not result.sentences, "reading": 1})])
     return Segmented(
