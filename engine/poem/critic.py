@@ -68,12 +68,13 @@ def read_as_prose(model: LanguageModel, drafts: Sequence[Draft]) -> list[Draft]:
     for draft, end, log_probs in zip(drafts, ends, scores, strict=True):
         mark = taste.PROSE_RUN_ON if draft.line[-1].isalpha() else log_probs.pop()
         cut = -len(draft.words[-1].tokens[0])
-        score = (
+        faults = (
             taste.PROSE_WORD * sum(min(0, each - taste.PROSE_WORD_BELOW) for each in log_probs[1:cut])
             - taste.PROSE_LAST_WORD * min(0, sum(log_probs[cut:]) - taste.PROSE_LAST_WORD_BELOW) ** 2
             + taste.PROSE_MARK * min(0, mark - taste.PROSE_MARK_BELOW)
         )
-        judged.append(replace(draft, prose=end, score=draft.score + score))
+        score = draft.score + faults + taste.PROSE_SENSE * sum(log_probs)
+        judged.append(replace(draft, prose=end, score=score, faults=draft.faults + faults))
     return judged
 
 

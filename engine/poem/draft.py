@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from engine.neural.language import LanguageModel, State
+from engine.poem import taste
 from engine.poem.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Floats, Word
 
 FULL_STOPS = (".", "?")
@@ -18,6 +19,8 @@ class Draft:
     prose: State
     """The model after the finished lines, set as prose."""
     score: float = 0.0
+    faults: float = 0.0
+    """The part of the score lost to words and marks that are unlikely in prose."""
     lines: tuple[str, ...] = ()
     """The finished lines."""
     line: str = ""
@@ -43,7 +46,9 @@ class Draft:
 
     def finish_line(self, rhyme: str) -> "Draft":
         ends = {rhyme: (*self.rhymes.get(rhyme, ()), self.words[-1])} if rhyme else {}
-        return replace(self, lines=(*self.lines, self.line), line="", rhymes={**self.rhymes, **ends})
+        score = self.faults + taste.MEMORY * (self.score - self.faults)
+        lines, rhymes = (*self.lines, self.line), {**self.rhymes, **ends}
+        return replace(self, score=score, lines=lines, line="", rhymes=rhymes)
 
 
 class Step(NamedTuple):

@@ -65,6 +65,23 @@ AFTERTHOUGHTS = word_set(
 )
 """Words that can be tacked on to a finished line for the sake of a rhyme."""
 
+OPENERS = tuple(
+    map(
+        word_set,
+        [
+            "the this",
+            "i some",
+            "a an one",
+            "we our",
+            "my that",
+            "when before at",
+            "there it they",
+            "all each last",
+        ],
+    )
+)
+"""Ways to start a poem, of which the seed picks one. Left to itself, the model starts with "The"."""
+
 COPULAS = word_set("is was are were")
 MUSING = word_set("as if though like than not what would")
 """Words that compare and qualify, which is how plain speech comes to think aloud."""

@@ -40,19 +40,19 @@ class Poet:
         self, topic: Topic, plan: Sequence[Stanza], source: Source, seed: int
     ) -> Iterator[Sequence[str]]:
         """The poem's stanzas, one by one."""
-        model, random = self._model, np.random.default_rng(seed)
+        model = self._model
         vocabulary = Vocabulary(self._dictionary.words_for(source, topic))
         nearness = self._nearness(topic, vocabulary)
         near = {word.text: value for word, value in zip(vocabulary.words, nearness.tolist(), strict=True)}
         primer = _primer(plan)
         passages = "".join(f"{title}\n\n{text}\n\n" for title, text in source.nearest(near))
         guards = [source.runs, Runs([primer, passages], _PROMPT_RUN)]
-        palette = Palette(vocabulary, source, topic, nearness, random)
+        palette = Palette(vocabulary, source, topic, nearness, seed)
         start = Draft(
             verse=model.extend([(self._primed(primer), self._encode(f"{passages}{topic.title}\n\n"))])[0],
             prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
         )
-        return Search(model, plan, palette, source.pairs, guards, random).stanzas(start)
+        return Search(model, plan, palette, source.pairs, guards).stanzas(start)
 
     def knows(self, topic: Topic) -> bool:
         """Whether any word of the topic can be pronounced, and so be used in a poem."""

@@ -24,8 +24,10 @@ class Palette:
         source: Source,
         topic: Topic,
         nearness: Floats,
-        random: np.random.Generator,
+        seed: int,
     ) -> None:
+        random = np.random.default_rng(seed)
+        self.openers = vocabulary.among(english.OPENERS[seed % len(english.OPENERS)])
         self.vocabulary = vocabulary
         known = [word for word in topic.words if vocabulary.among([word]).any()]
         self.subject = (

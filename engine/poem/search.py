@@ -13,8 +13,6 @@ from functools import cache
 from statistics import median
 from typing import TypeVar
 
-import numpy as np
-
 from engine import work
 from engine.errors import InputError
 from engine.neural.language import LanguageModel
@@ -37,7 +35,7 @@ BEAM_NEAR_RHYME, NEAR = 60, 4
 CHILDREN = 8
 """Words tried after each draft."""
 PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -2.0, 1.5
-JUDGED_LINES, KEPT_LINES = 16, 8
+JUDGED_LINES, KEPT_LINES = 18, 10
 """Versions of a line that are read again as prose, and that go on to the next line."""
 
 
@@ -51,9 +49,8 @@ class Search:
         palette: Palette,
         source_pairs: frozenset[int],
         guards: Sequence[Runs],
-        random: np.random.Generator,
     ) -> None:
-        self._model, self._plan, self._palette, self._random = model, plan, palette, random
+        self._model, self._plan, self._palette = model, plan, palette
         self._source_pairs, self._guards = source_pairs, guards
         self._rhyming = Counter(line.rhyme for stanza in plan for line in stanza)
         self._length = sum(map(len, plan))
@@ -91,13 +88,11 @@ class Search:
 
     def _offers(self, drafts: list[Draft], line: Line, at: int, endings: Floats) -> Iterator[Step]:
         """Words for the drafts that have reached syllable `at`, straight on or after a pause."""
-        slot = Slot(self._palette, line, at, endings)
+        slot = Slot(self._palette, line, at, endings, first=not drafts[0].lines)
         count = max(CHILDREN, 3 * BEAM // len(drafts))
         turning = len(drafts[0].lines) >= max(self._length - 2, 1)
         pauses: list[Step] = []
         for draft, row in self._next(drafts):
-            if not draft.words and not line.initial:
-                slot.draw_openings(row, self._random)
             if 0 < at < line.syllables - 2 and draft.said[-1] not in UNFINISHED:
                 pauses += self._marks(draft, row, ",.", "")
             yield from slot.offers(draft, row, Critic(draft, self._source_pairs, turning), count)
@@ -107,7 +102,7 @@ class Search:
     def _choose(self, steps: list[Step], width: int) -> list[Step]:
         """The best steps that copy nothing, with no word, phrase or earlier line crowding out the rest."""
         versions = len({step.draft.lines for step in steps})
-        per_version = max(width // 3, width // max(versions, 1) + 1)
+        per_version = max(width // 4, width // max(versions, 1) + 1)
 
         def quotas(step: Step) -> Mapping[Hashable, int]:
             return {

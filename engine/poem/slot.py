@@ -10,16 +10,18 @@ from engine.poem.critic import Critic
 from engine.poem.draft import Draft, Step
 from engine.poem.forms import Line
 from engine.poem.palette import Palette
-from engine.poem.vocabulary import OPENING_LINE, Floats
+from engine.poem.vocabulary import Floats
 
-_OPENINGS = 5
 _RECENT_RHYMES = 6
 
 
 class Slot:
-    """`at` counts syllables from 0, and `endings` is what each word earns by ending the line."""
+    """`at` counts syllables from 0, and `endings` is what each word earns by ending the line.
 
-    def __init__(self, palette: Palette, line: Line, at: int, endings: Floats) -> None:
+    `first` is whether this is the poem's first line.
+    """
+
+    def __init__(self, palette: Palette, line: Line, at: int, endings: Floats, first: bool) -> None:
         self._palette, self._line, self._endings = palette, line, endings
         self._vocabulary = vocabulary = palette.vocabulary
         self._fit = palette.appeal.copy()
@@ -27,20 +29,11 @@ class Slot:
             self._fit -= vocabulary.strains[at and 2 - at % 2]
         if line.initial and not at:
             self._fit[[not word.text.startswith(line.initial) for word in vocabulary.words]] = -np.inf
+        elif first and not at:
+            self._fit[~palette.openers] = -np.inf
         room = line.syllables - at
         self._inner = np.flatnonzero((vocabulary.syllables < room) & (self._fit > -np.inf))
         self._final = np.flatnonzero((vocabulary.syllables == room) & (self._fit + endings > -np.inf))
-
-    def draw_openings(self, log_probs: Floats, random: np.random.Generator) -> None:
-        """Allow a few first words, drawn by lot and put on a level, or most poems would start with "The"."""
-        inner = self._inner
-        likely = self._vocabulary.estimate(log_probs, OPENING_LINE, inner) + self._fit[inner]
-        lots = np.minimum(likely, taste.OPENING_CEILING) + taste.OPENING_MOOD * random.gumbel(size=len(inner))
-        drawn = _best(lots, _OPENINGS)
-        self._inner = inner[drawn]
-        self._fit[self._inner] -= (
-            taste.OPENING_LEVEL * likely[drawn] + taste.SYLLABLE * self._vocabulary.syllables[self._inner]
-        )
 
     def offers(self, draft: Draft, log_probs: Floats, critic: Critic, count: int) -> Iterator[Step]:
         """The `count` best words that go on with the line, and as many that end it."""

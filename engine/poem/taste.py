@@ -36,16 +36,8 @@ UNNAMED = 12.0
 UNFINISHED = 1.0
 """What a draft that ends in "the" or "of" has yet to pay, when compared with others."""
 
-# The poem's first word.
-OPENING_CEILING, OPENING_MOOD = -4.0, 0.6
-"""All words at least this likely have the same chance in the draw, whose noise has this scale."""
-OPENING_LEVEL = 0.8
-"""The share of a drawn word's unlikeliness that is forgiven."""
-SYLLABLE = 2.0
-"""What a syllable usually costs, charged so that a long first word gets no head start."""
-
 # Line ends.
-RHYME_FIT = 0.7
+RHYME_FIT = 1.0
 """The extra weight on the log-probability of a word that answers a rhyme."""
 RHYME_PROSPECTS = 2.0
 RHYME_MOOD = 1.0
@@ -58,7 +50,13 @@ LONG_SENTENCE = 3.0
 LINE_MARK, STANZA_MARK = 0.5, 1.5
 """The extra weight on the log-probability of the punctuation that ends a line, and a stanza."""
 
+MEMORY = 0.6
+"""The share of a draft's lead that it carries into the next line. Its faults it carries whole: a reader
+forgives a plainer opening sooner than a forced rhyme."""
+
 # The line read again as prose.
+PROSE_SENSE = 0.15
+"""The weight on the whole line's log-probability."""
 PROSE_WORD, PROSE_WORD_BELOW = 0.7, -6.5
 PROSE_LAST_WORD, PROSE_LAST_WORD_BELOW = 0.25, -3.0
 """Squared, since a rhyme word that is a little unlikely is welcome and a very unlikely one is forced."""
