@@ -1,4 +1,4 @@
-"""Rewording BBC articles of several lengths, beside nlpaug's WordNet spinner if it is installed with its data.
+"""Rewording BBC articles of several lengths, beside nlpaug's WordNet spinner if that is installed.
 
 python -m benchmarks.spin
 """

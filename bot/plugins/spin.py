@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated
 
@@ -16,10 +17,12 @@ STARRED = re.compile(r"(\*{1,2})([^*\s](?:[^*]*[^*\s])?)\1")
 
 
 class SpinReply(Reply):
-    changes: list[Change] = Field(default_factory=list)
-    """Offsets count the request's text, a text file's source, or the words of a .docx."""
-    variants: list[str] = Field(default_factory=list)
-    """Every version, if several were asked for. `changes` makes the first."""
+    changes: list[Change] = Field(
+        default_factory=list, description="Offsets count the text, a text file's source, or a .docx's words."
+    )
+    variants: list[str] = Field(
+        default_factory=list, description="Every version, if there are several. `changes` makes the first."
+    )
 
 
 class SynonymsReply(Reply):
@@ -28,7 +31,7 @@ class SynonymsReply(Reply):
 
 @command(
     examples={
-        "The firm began a difficult search for a new boss, and quickly found several strong candidates.": None,
+        "The firm began a difficult search for a new boss and quickly found several candidates.": None,
         "rate=1 keep=firm The firm bought a large building in order to expand.": None,
         "spintax=true Perhaps we should buy a big house.": None,
     },
@@ -59,20 +62,20 @@ def spin(
     """
     if not (file or text.strip()):
         if ctx.chat:
-            return SpinReply(PROMPT, follow_up=Action(text=""))
+            return SpinReply(text=PROMPT, follow_up=Action(text=""))
         raise InputError("There is nothing to reword. Give some text or a file.")
     if spintax and (diff or variants > 1):
         raise InputError("`spintax` shows every choice at once, so leave out `diff` and `variants`.")
     kept = keep.split(",") if isinstance(keep, str) else keep
-    options = {"rate": rate, "seed": seed, "method": method, "style": ctx.style(style), "keep": kept}
     if file:
-        spun = ctx.engine.spin_file(file, variants=variants, **options)  # type: ignore[arg-type]
+        run = partial(ctx.engine.spin_file, file)
     else:
         protect = [(mark.start, mark.end) for mark in ctx.marks if mark.kind in VERBATIM]
         seams = [at for mark in ctx.marks for at in (mark.start, mark.end)]
-        spun = ctx.engine.spin(text, variants=variants, protect=protect, seams=seams, **options)  # type: ignore[arg-type]
+        run = partial(ctx.engine.spin, text, protect=protect, seams=seams)
+    spun = run(rate=rate, seed=seed, method=method, style=ctx.style(style), keep=kept, variants=variants)
 
-    reply = SpinReply(spun.spintax, changes=spun.changes, note=spun.note, replay={"seed": spun.seed})
+    reply = SpinReply(text=spun.spintax, changes=spun.changes, note=spun.note, replay={"seed": spun.seed})
     if not spintax:
         reply.text, reply.marks = _show(spun, [] if file else ctx.marks, diff, marked=not clean)
     if variants > 1:
@@ -151,7 +154,7 @@ def synonyms(
         raise InputError("Give both `start` and `end`, or neither.")
     words = ctx.engine.synonyms(text, start, end, top=top)
     listing = ", ".join(synonym.word for synonym in words)
-    return SynonymsReply(listing or f"I know no other word for “{text[start:end]}” there.", words=words)
+    return SynonymsReply(text=listing or f"I know no other word for “{text[start:end]}” there.", words=words)
 
 
 def _marked_word(text: str, marks: Sequence[Mark]) -> tuple[str, int, int]:

@@ -9,6 +9,8 @@ from engine.spin.lexicon import VERBS, Sense, Tag, Thesaurus
 from engine.spin.reading import Reading
 
 LONGEST_PHRASE = 5
+NEARBY = 4
+"""A word is not brought in this close to another use of it."""
 
 
 class Tier(IntEnum):
@@ -133,10 +135,9 @@ def _is_safe(reading: Reading, places: range, candidate: Candidate) -> bool:
     never_a_name = Tag.ADVERB | Tag.PHRASE | (Tag.ADJECTIVE if candidate.cued else 0)
     if reading.tokens[places[0]].text[0].isupper() and not candidate.tags & never_a_name:
         return False
-    nearby = (
-        reading.keys[max(0, places.start - 6) : places.start] + reading.keys[places.stop : places.stop + 6]
-    )
-    if max(words, key=len) in nearby or words[-1] == reading.key(places.stop):
+    nearby = reading.keys[max(0, places.start - NEARBY) : places.stop + NEARBY]
+    own = reading.keys[places.start : places.stop]
+    if nearby.count(key := max(words, key=len)) > own.count(key) or words[-1] == reading.key(places.stop):
         return False
     if candidate.tags & VERBS and not candidate.framed:
         following = [reading.key(places.stop + step) for step in range(3)]

@@ -7,18 +7,18 @@ in view and the candidate standing in for it: does it mean the same there?
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
-from engine.spin.fitting import article_before, article_for
 from engine.spin.candidates import Candidate, Slot
 from engine.spin.encoder import Encoder, Ids, Row, StandIn, Vectors
+from engine.spin.fitting import article_before, article_for
 from engine.spin.lexicon import Tag, Words
 from engine.spin.reading import Reading
 
-APART = 6
-"""Words at least this many tokens apart are hidden in the same pass."""
+APART = 4
+"""Words with this many tokens between them are hidden in the same pass."""
 CONTEXT = 8
 """A sentence shorter than twice this is read with this many tokens of its neighbours."""
 LONGEST_WORD = 5
@@ -34,8 +34,8 @@ class Evidence:
     """The cosine between the candidate's hidden state and the word's."""
     fit: float | None
     """How much likelier than the word it is in the gap, in nats; unknown if it is several tokens."""
-    echo: float | None
-    """Its log-probability where the word is in view."""
+    echo: int | None
+    """How many tokens are likelier than it where the word is in view."""
     grammar: float
     """The probability that the word is a part of speech under which the candidate has the right form."""
     expected: float
@@ -62,14 +62,18 @@ class Passage:
         ids = [[self._candidate(slot, each.text) for each in slot.candidates] for slot in slots]
         wanted = [at for start, end in spans for at in range(start, end)]
         stand_ins = [StandIn(*span, each) for span, row in zip(spans, ids, strict=True) for each in row]
-        (states,) = self.encoder.read([Row(self.tokens, wanted, stand_ins)])
+        passes = self._passes(slots)
+        hidden = [self._hide([(slots[number].places, article) for number, article in row]) for row in passes]
+        states, *masked = self.encoder.read([Row(self.tokens, wanted, stand_ins), *hidden])
         own = np.split(states[: len(wanted)], np.cumsum([end - start for start, end in spans])[:-1])
         tried = np.split(states[len(wanted) :], np.cumsum([len(row) for row in ids])[:-1])
-        echoes = self.encoder.log_probs(np.stack([word[0] for word in own]))
-        gaps = self._gaps(slots)
+        log_probs = self.encoder.log_probs(np.concatenate([*(word[:1] for word in own), *masked]))
+        gaps: list[dict[str, Vectors]] = [{} for _ in slots]
+        for (number, article), gap in zip(chain(*passes), log_probs[len(slots) :], strict=True):
+            gaps[number][article] = gap
         for number, slot in enumerate(slots):
             likeness = _cosines(tried[number], own[number].mean(axis=0))
-            yield list(self._evidence(slot, ids[number], likeness, echoes[number], gaps[number]))
+            yield list(self._evidence(slot, ids[number], likeness, log_probs[number], gaps[number]))
 
     def guesses(self, places: range, count: int) -> list[str]:
         """The words that the model itself finds nearest, from both readings."""
@@ -94,39 +98,32 @@ class Passage:
             fit = None
             if len(tokens) == 1:
                 needed = article and article_for(candidate.text)
-                fit = (
-                    float(gaps[needed][tokens[0]]) - expected + _ARTICLE_ODDS[needed] - _ARTICLE_ODDS[article]
-                )
+                odds = _ARTICLE_ODDS[needed] - _ARTICLE_ODDS[article]
+                fit = float(gaps[needed][tokens[0]]) + odds - expected
             grammar = sum(share for tag, share in shares.items() if tag & candidate.tags)
             yield Evidence(
                 candidate,
                 float(cosine),
                 fit,
-                float(echo[tokens[0]]) if len(tokens) == 1 else None,
+                int(np.count_nonzero(echo > echo[tokens[0]])) if len(tokens) == 1 else None,
                 1.0 if candidate.tags & Tag.PHRASE or not possible else grammar,
                 expected,
                 math.log(tokens[0] / original) if len(tokens) == 1 == end - start else 0.0,
             )
 
-    def _gaps(self, slots: Sequence[Slot]) -> list[dict[str, Vectors]]:
-        """Log-probabilities in each slot's place: after "a" and after "an", if its candidates need both."""
+    def _passes(self, slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
+        """Which slots to hide together. One whose candidates need both "a" and "an" is hidden after each."""
         passes: list[list[tuple[int, str]]] = []
         for number, slot in enumerate(slots):
             article = article_before(self.reading, slot.places.start)
-            needed = {article} | {article and article_for(each.text) for each in slot.candidates}
-            for each in sorted(needed):
-                room = (
-                    row for row in passes if slots[row[-1][0]].places.stop + APART <= slot.places.start + 1
-                )
-                if (row := next(room, None)) is None:
+            for needed in sorted(
+                {article, *(article and article_for(each.text) for each in slot.candidates)}
+            ):
+                clear = (row for row in passes if slots[row[-1][0]].places.stop + APART <= slot.places.start)
+                if (row := next(clear, None)) is None:
                     passes.append(row := [])
-                row.append((number, each))
-        rows = [self._hide([(slots[number].places, article) for number, article in row]) for row in passes]
-        log_probs = self.encoder.log_probs(np.concatenate(list(self.encoder.read(rows))))
-        gaps: list[dict[str, Vectors]] = [{} for _ in slots]
-        for (number, article), found in zip((gap for row in passes for gap in row), log_probs, strict=True):
-            gaps[number][article] = found
-        return gaps
+                row.append((number, needed))
+        return passes
 
     def _hide(self, gaps: list[tuple[range, str]]) -> Row:
         row, done = Row([], []), 0

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from engine.errors import InputError
+
+MOST_KEPT = 500
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -45,7 +49,8 @@ _PATTERNS = [
     r"\{[^{}\n]*+\}",
     r"\$\$[^$]++\$\$|\$(?=[A-Za-z\\])[^$\n]++\$",
     # A line that ends or begins as a program's does.
-    r"(?m)^.*(?:[{}]|\);)[^\S\n]*$|^[^\S\n]*+(?:\$ |[\w.]++ [+-]?= |(?:def|import|class) [\w.]++(?:[(:]|\r?$)).*",
+    r"(?m)^.*(?:[{}]|\);)[^\S\n]*$",
+    r"(?m)^[^\S\n]*+(?:\$ |[\w.]++ [+-]?= |(?:def|import|class) [\w.]++(?:[(:]|\r?$)).*",
     # Anything between spaces that holds a digit, a symbol, a call, an option or an inner stop.
     r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++",
 ]
@@ -59,6 +64,8 @@ def is_fixed(word: str) -> bool:
 
 def protected(text: str, keep: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Spans of the text that must stay as they are. They may overlap."""
+    if len(keep) > MOST_KEPT:
+        raise InputError(f"`keep` takes up to {MOST_KEPT} words and phrases.")
     kept = [r"\s+".join(map(re.escape, phrase.split())) for phrase in keep if phrase.strip()]
     own = [re.compile(rf"(?<!\w){phrase}(?:e?s)?(?!\w)", re.IGNORECASE) for phrase in kept]
     for pattern in _COMPILED + own:

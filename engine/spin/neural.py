@@ -17,10 +17,11 @@ USUAL_RATE = 0.5
 """Up to this rate only the safest swaps are made, more or fewer of them. Past it the bar comes down."""
 LEEWAY = {Tier.SURE: 6.5, Tier.CLOSE: 5.0, Tier.PARTIAL: 3.2, Tier.LOOSE: -3.0}
 """How much doubt a swap may carry at the usual rate, in nats."""
-BOLDEST = 5.0
+BOLDEST = 8.0
 """What the highest rate adds to each leeway."""
-LEAST_GRAMMAR = 0.6
 USUAL_LIKENESS = 0.76
+MOST_LEEWAY = 7.0
+"""Past this a swap breaks the grammar too often for any rate."""
 SHARPNESS = 1.5
 """How strongly a draw prefers the likelier wording."""
 
@@ -28,17 +29,14 @@ SHARPNESS = 1.5
 def choices(resources: Resources, reading: Reading, rate: float) -> Iterator[Choice]:
     thesaurus, encoder = resources.get(Thesaurus), resources.get(Encoder)
     boldness = BOLDEST * max(0, rate - USUAL_RATE) / (1 - USUAL_RATE)
+    leeway = {tier: min(usual + boldness, MOST_LEEWAY) for tier, usual in LEEWAY.items()}
     widest = Tier.LOOSE if boldness else Tier.PARTIAL
     for sentence in reading.sentences:
         work.report("Rewording", sentence.start, len(reading.tokens))
         found = list(slots(reading, thesaurus, sentence, widest))
         weighed = Passage(encoder, reading, sentence).weigh(found) if found else ()
         for slot, evidence in zip(found, weighed, strict=True):
-            safe = [
-                each
-                for each in evidence
-                if doubt(reading, slot, each) <= LEEWAY[each.candidate.tier] + boldness
-            ]
+            safe = [each for each in evidence if doubt(reading, slot, each) <= leeway[each.candidate.tier]]
             if safe:
                 yield Choice(
                     slot.places,
@@ -50,7 +48,7 @@ def choices(resources: Resources, reading: Reading, rate: float) -> Iterator[Cho
 def doubt(reading: Reading, slot: Slot, evidence: Evidence) -> float:
     """How much speaks against a swap: nothing if the candidate suits the sentence as well as the word did."""
     candidate = evidence.candidate
-    if evidence.grammar < LEAST_GRAMMAR:
+    if evidence.grammar < (0.3 if candidate.cued else 0.6):
         return math.inf
     if candidate.tags & Tag.PHRASE:  # Its frame vouches for it, and the model sees phrases poorly.
         return 0.0 if evidence.fit is None else -evidence.fit - 1

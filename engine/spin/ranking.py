@@ -9,25 +9,26 @@ from engine.spin.candidates import Candidate, Tier
 from engine.spin.evidence import Evidence
 
 WEIGHTS = {
-    "bias": -1.54,
-    "sure": 2.74,
-    "close": 2.61,
-    "partial": 2.5,
-    "loose": 2.39,
-    "unframed": 2.0,
-    "related": 1.25,
-    "guessed": 0.0,
-    "rank": -0.28,
-    "mutual": 0.44,
-    "phrase": 0.48,
-    "likeness": 0.19,
-    "misfit": 0.3,
-    "overfit": -0.62,
-    "echo": 0.39,
-    "unmeasured": -1.3,
-    "grammar": 0.48,
+    "bias": -0.16,
+    "sure": 1.2,
+    "close": 1.01,
+    "partial": 0.35,
+    "loose": 0.39,
+    "unframed": -0.32,
+    "related": -0.66,
+    "guessed": -2.14,
+    "rank": -0.22,
+    "mutual": 0.22,
+    "phrase": 0.27,
+    "likeness": 0.33,
+    "grammar": 0.34,
     "rarity": 0.16,
-    "expected": 0.0,
+    "expected": 0.09,
+    "unmeasured": -0.08,
+    "misfit": 0.16,
+    "overfit": -0.29,
+    "usual": 0.32,
+    "echo": -0.22,
 }
 
 
@@ -43,7 +44,12 @@ def features(evidence: Evidence) -> dict[str, float]:
         return found | {"unmeasured": 1.0}
     # A candidate that is far likelier than the writer's own word tends to say something else.
     fit = min(max(evidence.fit, -10), 6) / 3
-    return found | {"misfit": min(fit, 0), "overfit": max(fit, 0), "echo": (evidence.echo + 10) / 3}
+    return found | {
+        "misfit": min(fit, 0),
+        "overfit": max(fit, 0),
+        "usual": (max(evidence.fit + evidence.expected, -14) + 8) / 3,
+        "echo": math.log1p(evidence.echo) - 4,
+    }
 
 
 def probability(evidence: Evidence) -> float:
@@ -52,7 +58,7 @@ def probability(evidence: Evidence) -> float:
 
 def prior(candidate: Candidate) -> float:
     """The probability by the lists alone, for a candidate that would fit no better or worse than most."""
-    return _logistic(_listed(candidate) | {"misfit": -1.0, "echo": -1.0})
+    return _logistic(_listed(candidate) | {"misfit": -1.0, "expected": -1.0})
 
 
 def _listed(candidate: Candidate) -> dict[str, float]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from engine.spin import guards
 from engine.spin.frames import FUNCTION_WORDS
-from engine.spin.lexicon import Words
+from engine.spin.lexicon import NOUNS, Words
 from engine.text import Token, tokens
 
 LONGEST_SENTENCE = 64
@@ -73,7 +73,7 @@ class Reading:
             return False
         if "-" in (self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]):
             return False
-        if at and self.is_number(at - 1):  # Its unit.
+        if at and self.is_number(at - 1) and self._may_be_unit(self.keys[at]):
             return False
         return token.text.islower() or self._opens_sentence(at)
 
@@ -92,6 +92,10 @@ class Reading:
         if self.british is None and british != phrase:
             return None
         return british if self.british else phrase
+
+    def _may_be_unit(self, word: str) -> bool:
+        tags = self.words.tags(word)
+        return bool(tags & NOUNS or not tags)
 
     def _opens_sentence(self, at: int) -> bool:
         """Whether a capital is there only because the sentence begins."""

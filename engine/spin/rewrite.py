@@ -17,7 +17,10 @@ from engine.styles import Style
 
 SPINTAX_CHOICES = 4
 NOT_ENGLISH = "This does not look like English, the only language I can reword, so it is unchanged."
-NO_CHANGE = "I found nothing that I could safely change. Names, numbers, quotations and code always stay."
+NO_CHANGE = {
+    "neural": "I found nothing that I could safely change. Names, numbers, quotations and code always stay.",
+    "trigram": "Nothing changed. Try a higher rate, or a style with more text.",
+}
 
 
 def rewrite(
@@ -46,7 +49,7 @@ def rewrite(
     versions = [_version(document, [place[0] for place in places]) for places in draws]
     groups = (_aligned(reading.text, place[:SPINTAX_CHOICES]) for place in draws[0])
     spintax = edits.spintax(document.original, ([*map(document.locate, group)] for group in groups))
-    note = NOT_ENGLISH if reading.foreign else NO_CHANGE if rate and not draws[0] else ""
+    note = NOT_ENGLISH if reading.foreign else NO_CHANGE[method] if rate and not draws[0] else ""
     return Spun(document.original, versions, spintax, rate, seed, note)
 
 

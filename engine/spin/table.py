@@ -86,11 +86,16 @@ def inflect(lemma: str, part: str) -> dict[Tag, str]:
 
 def _usual(lemma: str, spellings: Sequence[str], plural: bool) -> str | None:
     """The first American form that people really use: no "quitted", and no "informations"."""
-    spellings = [form for form in spellings if form.count("-") == lemma.count("-") and " " not in form]
+    spellings = [form for form in spellings if _is_plain(form, lemma)]
     used = {form: zipf_frequency(form, "en") for form in spellings if not (plural and form == lemma)}
     least = max(zipf_frequency(lemma, "en") - RARER[plural], max(used.values(), default=0) - 1)
     common = [form for form, frequency in used.items() if frequency >= least]
     return min(common, key=lambda form: form in _BRITISH_FORMS, default=None)
+
+
+def _is_plain(form: str, lemma: str) -> bool:
+    """Whether a form is spelt like its lemma and suits both dialects."""
+    return form.count("-") == lemma.count("-") and " " not in form and form != "gotten"
 
 
 def _listed(text: str | None) -> list[str]:

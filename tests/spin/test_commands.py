@@ -71,6 +71,11 @@ def test_synonyms_finds_the_marked_word(chat, text):
     assert "bought" in chat.say(f"/synonyms {text}").text.split(", ")[:2]
 
 
+def test_a_bare_command_asks_for_the_text(chat):
+    assert "Send the text" in chat.say("/spin").text
+    assert chat.say("We purchased it.").text == "We bought it."
+
+
 def test_synonyms_asks_which_word(chat):
     with pytest.raises(InputError, match="between stars"):
         chat.say("/synonyms We purchased a car.")

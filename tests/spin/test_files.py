@@ -69,27 +69,19 @@ def test_html(plain):
         plain,
         "page.html",
         """<!DOCTYPE html><HTML><style>/* we purchased it */</style><script>if (a<b) we purchased it</script>
-<!-- we purchased it --><p title="we purchased it" class=x>Tom &amp; I <B>@@</B> it&nbsp;here<br>
+<!-- we purchased it --><p title="we purchased it" class=x>Tom &amp; &# &#x I <B>@@</B> it&nbsp;here<br>
 <p>He said &ldquo;we <i>purchased</i> it&#8221; and <a href=x>we purchased it</a>.
 <p>We <b>pur</b>chased it. <span translate=no>we purchased it</span><pre>we <b>purchased</b> it</pre>
 <blockquote><p>we purchased it</blockquote><ul><li>We<li>@@ it</ul>""",
     )
 
 
+MARKUP = '<p>,</p>,<b>,</b>,<a,<!--,-->,<![,<?,<script>,</,&amp;,&#,&,<,>,",\r,\n,é,🙂,```,#,|,---, '
+PIECES = [*MARKUP.split(","), " we purchased it ", " a huge ", "purchased"]
+
+
 @settings(max_examples=300)
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *'<p> </p> <b> </b> <a <!-- --> <![ <? <script> </ &amp; &# & < > " \r \n é 🙂 ``` # | ---'.split(
-                    " "
-                )
-            ]
-            + [" ", " we purchased it ", " a huge ", "purchased"]
-        )
-    ).map("".join),
-    st.sampled_from(["a.html", "a.md"]),
-)
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(["a.html", "a.md"]))
 def test_any_markup_changes_only_where_it_says(plain, source, name):
     try:
         result = plain.spin_file(File(name=name, data=source.encode()), seed=0)

@@ -35,14 +35,13 @@ def free(reading):
     ],
 )
 def test_nothing_inside_is_free(read, guarded):
-    assert free(read(f"so we saw the {guarded} , and then we all went home")) == (
-        "so we saw the and then we all went home".split()
-    )
+    text = f"so we saw the {guarded} , and then we all went home"
+    assert " ".join(free(read(text))) == "so we saw the and then we all went home"
 
 
 def test_an_open_quotation_ends_with_its_paragraph(read):
     text = 'he said: "it is big. "it is huge." we left\n\n"still talking\n\nafter that'
-    assert free(read(text)) == "he said we left after that".split()
+    assert " ".join(free(read(text))) == "he said we left after that"
 
 
 def test_apostrophes_open_no_quotation(read):

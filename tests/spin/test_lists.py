@@ -45,7 +45,7 @@ def test_inflection(lemma, part, tag, form):
     ],
 )
 def test_spelling_follows_the_text(plain, read, text, expected):
-    found = offered(read(text), plain.resources.get(Thesaurus), range(1, 2), Tier.PARTIAL)
+    found = offered(read(text), plain.resources.get(Thesaurus), range(1, 2), Tier.LOOSE)
     assert next((each.text for each in found if each.text.startswith("emph")), None) == expected
 
 

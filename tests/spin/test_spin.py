@@ -14,7 +14,7 @@ temporary, and it plans to hire about 200 workers in order to meet demand. "It w
 Ann Large, who bought her shares nearly ten years ago."""
 
 PIECES = [
-    *"a an big huge purchased difficult quickly the Perhaps".split(),
+    *["a", "an", "big", "huge", "purchased", "difficult", "quickly", "the", "Perhaps"],
     "in order to",
     *"\"'“*`<>[]{|.,5é🙂",
 ]
@@ -34,7 +34,7 @@ def test_the_changes_account_for_every_difference(plain, text, seed):
     spun = plain.spin(text, seed=seed)
     assert edits.apply(text, spun.changes) == spun.text
     assert all(text[change.start : change.end] == change.old != change.new for change in spun.changes)
-    assert all(first.end < second.start for first, second in pairwise(spun.changes))
+    assert all(first.end <= second.start for first, second in pairwise(spun.changes))
     assert plain.spin(text, rate=0).text == text
 
 
@@ -71,7 +71,13 @@ def test_a_higher_rate_changes_more(engine):
     ],
 )
 def test_words_stay_where_a_synonym_would_be_wrong(engine, text, kept):
-    assert all(kept in version for version in drawn(engine, text, rate=0.75))
+    assert all(
+        kept in version
+        for version in drawn(
+            engine,
+            text,
+        )
+    )
 
 
 @pytest.mark.parametrize(

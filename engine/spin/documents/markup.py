@@ -1,11 +1,15 @@
 """A parser of tags that knows where in the source each piece of text stands."""
 
+import re
 from html import unescape
 from html.parser import HTMLParser
 from itertools import accumulate
 
 from engine.errors import InputError
 from engine.spin.documents.layout import Layout
+
+_BAD_REFERENCE = re.compile(r"&#(?!(?:[0-9]+|[xX][0-9a-fA-F]+)[^0-9a-fA-F])")
+"""The parser would stop at one."""
 
 
 class MarkupParser(HTMLParser):
@@ -19,8 +23,8 @@ class MarkupParser(HTMLParser):
 
     def read(self, name: str) -> Layout:
         try:
-            self.feed(self._source)
-            self.close()
+            # Without `close`, a tag that never ends is left as it is, not retried from each later "<".
+            self.feed(_BAD_REFERENCE.sub("& ", self._source))
         except AssertionError as error:  # How `html.parser` refuses a declaration.
             raise InputError(f"{name} has markup that I cannot read. Save it again and resend it.") from error
         return self.layout

@@ -81,7 +81,7 @@ def _unpack(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bytes:
 
 def _not_word(file: File) -> InputError:
     return InputError(
-        f"{file.name} is damaged, locked with a password, or not a Word document. Save it again as a plain .docx."
+        f"{file.name} is damaged, locked, or not a Word document. Save it again as a .docx with no password."
     )
 
 
