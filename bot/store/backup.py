@@ -2,76 +2,89 @@
 
 import shutil
 import sqlite3
+import stat
 import zipfile
 import zlib
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from bot.store.errors import StoreError, explained
-from bot.store.schema import pending
-from engine import InputError
+from bot.store.schema import migrations, pending
+from engine import InputError, UnavailableError
 from engine.resources import publish
+from engine.styles import shelf
 
 FOLDERS = ("styles", "plugins")
+TRANSIENT = {"__pycache__", ".locks", ".draft"}
 
 
 def verify(database: Path) -> None:
-    """Raise `StoreError` unless the file is intact and no newer than this release."""
+    """Raise `StoreError` unless the file is intact, holds our tables and is no newer than this release."""
     with explained(), closing(_open(database)) as connection:
-        pending(connection)
+        if pending(connection) == migrations():
+            raise StoreError(f"{database.name} is empty, or is another program's. Restore an earlier backup.")
         if connection.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise StoreError(f"{database.name} fails SQLite's integrity check. Restore an earlier backup.")
 
 
-def back_up(database: Path, archive: Path) -> None:
-    """Safe while serving. An earlier file at `archive` is replaced only by a whole, checked one."""
-    if not database.exists():
-        raise InputError(f"There is nothing to back up: {database} does not exist. Check `data_dir`.")
+def damaged_styles(data_dir: Path) -> list[str]:
+    """A line for each trained style that does not open, with its path, since private ones share names."""
+    faults = []
+    for path in _files_in(data_dir / "styles"):
+        try:
+            if path.suffix == shelf.SUFFIX:
+                shelf.verify(path)
+        except UnavailableError as error:
+            if path.exists():
+                faults.append(f"{path}: {error}")
+    return faults
+
+
+def back_up(database: Path, archive: Path) -> list[str]:
+    """Safe while serving. An earlier file at `archive` is replaced only by a whole, checked one.
+
+    Returns the `damaged_styles`: one user's spoilt file must not leave everyone else with no backup.
+    """
     if archive.suffix.lower() != ".zip":
         raise InputError(f"A backup is a zip file. Name it so, as in {archive.name}.zip.")
-    try:
-        with TemporaryDirectory(dir=archive.parent, prefix=".backup-") as scratch:
-            copy, draft = Path(scratch, database.name), Path(scratch, "draft.zip")
-            with explained(), closing(_open(database)) as connection:
-                connection.execute("VACUUM INTO ?", (str(copy),))
-            verify(copy)
-            draft.touch(mode=0o600)
-            with zipfile.ZipFile(
-                draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-            ) as out:
-                out.write(copy, database.name)
-                for path in _files_beside(database):
-                    with suppress(FileNotFoundError):  # Its owner deleted it just now.
-                        out.write(path, path.relative_to(database.parent))
-            publish(draft, archive)
-    except OSError as error:
-        raise StoreError(f"Cannot write the backup {archive}: {error.strerror}.") from None
+    with _drafted(database, archive.parent) as (draft, faults):
+        if faults and archive.exists():
+            raise StoreError(f"{archive} was not replaced, as it may hold the last good copy of {faults[0]}")
+        publish(draft, archive)
+    return faults
 
 
-def restore(archive: Path, database: Path) -> Path | None:
+def stream(database: Path, out: IO[bytes]) -> list[str]:
+    """Like `back_up`. The draft is made in the data folder, so that users' text touches no other disk."""
+    with _drafted(database, database.parent) as (draft, faults), draft.open("rb") as file:
+        shutil.copyfileobj(file, out)
+        out.flush()
+    return faults
+
+
+def restore(archive: IO[bytes], database: Path) -> Path | None:
     """Check the backup and put it in place. Returns the folder that holds what was there before, if any."""
     data_dir = database.parent
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         with TemporaryDirectory(dir=data_dir, prefix=".restore-") as scratch:
-            with zipfile.ZipFile(archive) as backup:
-                if database.name not in backup.namelist():
-                    raise InputError(f"{archive} is not a Frostline backup: it holds no {database.name}.")
-                backup.extractall(scratch)
+            _unpack(archive, Path(scratch))
+            if not Path(scratch, database.name).is_file():
+                raise InputError(f"That is not a Frostline backup: it holds no {database.name}.")
             verify(Path(scratch, database.name))
-            for path in Path(scratch).rglob("*"):
-                path.chmod(0o700 if path.is_dir() else 0o600)
             _require_unused(database)
             aside = _set_aside(database)
             for name in (*FOLDERS, database.name):
                 if Path(scratch, name).exists():
                     publish(Path(scratch, name), data_dir / name)
     except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise InputError(f"{archive} is damaged, or is not a zip file. Nothing was changed.") from None
+        raise InputError("The backup is damaged, or is not a zip file. Nothing was changed.") from None
     except OSError as error:
-        raise StoreError(f"Cannot restore {archive} into {data_dir}: {error.strerror}.") from None
+        raise StoreError(f"Cannot restore into {data_dir}: {_reason(error)}.") from None
     return aside
 
 
@@ -79,9 +92,68 @@ def _open(database: Path, mode: str = "ro") -> sqlite3.Connection:
     return sqlite3.connect(f"{database.absolute().as_uri()}?mode={mode}", uri=True)
 
 
-def _files_beside(database: Path) -> list[Path]:
-    paths = (path for folder in FOLDERS for path in sorted((database.parent / folder).rglob("*")))
-    return [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+@contextmanager
+def _drafted(database: Path, folder: Path) -> Iterator[tuple[Path, list[str]]]:
+    """A finished backup in a scratch folder inside `folder`, and the damaged styles that it holds."""
+    if not database.exists():
+        raise InputError(f"There is nothing to back up: {database} does not exist. Check `data_dir`.")
+    try:
+        with TemporaryDirectory(dir=folder, prefix=".backup-") as scratch:
+            copy, draft = Path(scratch, database.name), Path(scratch, "draft.zip")
+            _copy(database, copy)
+            verify(copy)
+            draft.touch(mode=0o600)
+            with zipfile.ZipFile(
+                draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            ) as out:
+                out.write(copy, database.name)
+                for path in (path for name in FOLDERS for path in _files_in(database.parent / name)):
+                    with suppress(FileNotFoundError):  # Its owner deleted it just now.
+                        out.write(path, path.relative_to(database.parent))
+            yield draft, damaged_styles(database.parent)
+    except OSError as error:
+        raise StoreError(f"No backup was made in {folder.absolute()}: {_reason(error)}.") from None
+
+
+def _copy(database: Path, copy: Path) -> None:
+    with explained(), closing(_open(database)) as connection:
+        try:
+            connection.execute("VACUUM INTO ?", (str(copy),))
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_FULL:  # Only the copy is written to.
+                raise OSError("its disk is full") from error
+            raise
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, this follows links, and fails at a folder that it cannot read."""
+    with suppress(FileNotFoundError):
+        for path in sorted(folder.iterdir()):
+            if path.name in TRANSIENT:
+                continue
+            if path.is_dir():
+                yield from _files_in(path)
+            elif path.is_file():
+                yield path
+
+
+def _unpack(archive: IO[bytes], folder: Path) -> None:
+    """Everything comes out private to this user, and a plugin's programs stay executable."""
+    with TemporaryFile(dir=folder) as spool:
+        if not archive.seekable():
+            shutil.copyfileobj(archive, spool)
+            archive = spool
+        with zipfile.ZipFile(archive) as backup:
+            for member in backup.infolist():
+                runs = member.is_dir() or member.external_attr >> 16 & stat.S_IXUSR
+                Path(backup.extract(member, folder)).chmod(0o700 if runs else 0o600)
+    for path in filter(Path.is_dir, folder.rglob("*")):
+        path.chmod(0o700)
+
+
+def _reason(error: OSError) -> str:
+    where = f" ({error.filename})" if error.filename else ""
+    return f"{error.strerror or error}{where}"
 
 
 def _require_unused(database: Path) -> None:

@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pytest
@@ -34,6 +35,7 @@ async def test_a_backup_made_while_serving_restores_over_a_damaged_database(conf
         (None, InputError, "not a zip"),
         ({"other.txt": "x"}, InputError, "not a Frostline backup"),
         ({"frostline.db": "ruined " * 1000}, StoreError, "damaged"),
+        ({"frostline.db": ""}, StoreError, "empty"),
     ],
 )
 async def test_a_bad_backup_changes_nothing(config, tmp_path, members, error, message):
@@ -45,15 +47,56 @@ async def test_a_bad_backup_changes_nothing(config, tmp_path, members, error, me
         with zipfile.ZipFile(archive, "w") as out:
             for name, content in members.items():
                 out.writestr(name, content)
-    with pytest.raises(error, match=message):
-        restore(archive, config.database)
+    with pytest.raises(error, match=message), archive.open("rb") as file:
+        restore(file, config.database)
     assert config.database.read_bytes() == before
 
 
-def test_a_failed_backup_keeps_the_last_good_one(config, tmp_path):
+@pytest.mark.parametrize(("content", "message"), [(b"ruined " * 1000, "damaged"), (b"", "empty")])
+def test_a_failed_backup_keeps_the_last_good_one(config, tmp_path, content, message):
     config.data_dir.mkdir()
-    config.database.write_bytes(b"ruined " * 1000)
+    config.database.write_bytes(content)
     (archive := tmp_path / "saved.zip").write_text("yesterday's")
-    with pytest.raises(StoreError, match="damaged"):
+    with pytest.raises(StoreError, match=message):
         back_up(config.database, archive)
     assert archive.read_text() == "yesterday's"
+
+
+@pytest.fixture
+async def data_dir(config):
+    async with Database.open(config.database):
+        return config.data_dir
+
+
+def test_a_linked_plugin_comes_back_whole_through_pipes(data_dir, frostline, tmp_path):
+    (real := tmp_path / "real").mkdir()
+    (real / "tool.sh").touch(mode=0o755)
+    (data_dir / "plugins").mkdir()
+    (data_dir / "plugins" / "linked").symlink_to(real)
+
+    frostline("restore", "-", stdin=frostline("backup", "-", stdin=b"").stdout)
+
+    restored = data_dir / "plugins" / "linked"
+    assert not restored.is_symlink()
+    assert [path.stat().st_mode & 0o777 for path in (restored, restored / "tool.sh")] == [0o700, 0o700]
+
+
+def test_a_damaged_style_is_reported_and_never_replaces_an_earlier_backup(data_dir, frostline, tmp_path):
+    (style := data_dir / "styles" / "shared" / "torn.style").parent.mkdir(parents=True)
+    style.write_bytes(b"half a style")
+    assert str(style) in frostline("backup", "saved.zip", status=1).stderr
+    with zipfile.ZipFile(archive := tmp_path / "saved.zip") as saved:
+        assert "frostline.db" in saved.namelist()
+    archive.write_text("yesterday's")
+    assert "not replaced" in frostline("backup", "saved.zip", status=1).stderr
+    assert archive.read_text() == "yesterday's"
+
+
+def test_a_folder_that_cannot_be_read_is_not_left_out_in_silence(data_dir, config, tmp_path):
+    if os.geteuid():
+        (data_dir / "styles").mkdir(mode=0)
+    else:  # Root can read any folder, but cannot list a file.
+        (data_dir / "styles").touch()
+    with pytest.raises(StoreError, match="styles"):
+        back_up(config.database, tmp_path / "saved.zip")
+    assert not (tmp_path / "saved.zip").exists()

@@ -1,6 +1,8 @@
 """`frostline backup`, `restore` and `config`."""
 
+import sys
 from pathlib import Path
+from typing import IO
 
 import click
 
@@ -10,17 +12,31 @@ from bot.store import backup as backups
 
 
 @click.command()
-@click.argument("archive", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("archive", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 def backup(archive: Path) -> None:
-    """Save the database, trained styles and plugins to the zip file ARCHIVE, even while serving."""
-    backups.back_up(current_config().database, archive)
-    click.echo(f"Saved {archive}")
+    """Save the database, trained styles and plugins to the zip file ARCHIVE, even while serving.
+
+    With - for ARCHIVE, it goes to standard output.
+    """
+    database = current_config().database
+    if archive != Path("-"):
+        faults = backups.back_up(database, archive)
+        click.echo(f"Saved {archive}")
+    elif sys.stdout.isatty():
+        raise click.UsageError("Send the backup to a file or a pipe, as in: frostline backup - > saved.zip")
+    else:
+        faults = backups.stream(database, sys.stdout.buffer)
+    if faults:
+        raise click.ClickException("\n".join(["All else was saved, but these styles do not open.", *faults]))
 
 
 @click.command()
-@click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def restore(archive: Path) -> None:
-    """Put the backup ARCHIVE in place. Stop Frostline first. What was there is moved aside, not deleted."""
+@click.argument("archive", type=click.File("rb"))
+def restore(archive: IO[bytes]) -> None:
+    """Put the backup ARCHIVE in place. Stop Frostline first. What was there is moved aside, not deleted.
+
+    With - for ARCHIVE, it is read from standard input.
+    """
     settings = current_config()
     aside = backups.restore(archive, settings.database)
     click.echo(f"Restored {settings.data_dir}")
