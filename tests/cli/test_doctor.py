@@ -13,7 +13,7 @@ def test_a_healthy_install_passes_every_check(frostline, monkeypatch):
     assert all(line.startswith("ok") for line in found.values())
     assert "knows it as @" in found["token"]
     assert "loads and runs" in found["language model"]
-    assert "intact" in found["database"]
+    assert "tagger" in found["segment"]
 
 
 def test_each_fault_is_named_with_its_remedy(frostline, config, monkeypatch, tmp_path):
@@ -29,6 +29,20 @@ def test_each_fault_is_named_with_its_remedy(frostline, config, monkeypatch, tmp
     remedies = {"token": "BotFather", "language model": "lacks", "database": "restore", "styles": "nonesuch"}
     assert all(found[name].startswith("FAIL") and remedy in found[name] for name, remedy in remedies.items())
     assert wrong not in done.stdout + done.stderr
+
+
+def test_every_damaged_style_is_named_by_its_path(frostline, config, monkeypatch):
+    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
+    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
+    frostline("history")
+    styles = [config.data_dir / "styles" / "private" / owner / "mine.style" for owner in ("ann", "bob")]
+    for style in styles:
+        style.parent.mkdir(parents=True)
+        style.write_bytes(b"half a style")
+    done = frostline("doctor", "--prepare", status=1)
+    assert all(str(style) in done.stdout for style in styles)
+    assert [name for name, line in verdicts(done).items() if line.startswith("FAIL")] == ["styles"]
+    assert "intact" in verdicts(done)["database"]
 
 
 def test_a_bad_config_is_the_only_finding(frostline, monkeypatch):

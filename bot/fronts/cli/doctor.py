@@ -1,31 +1,34 @@
 """`frostline doctor`: finds what would stop the bot, and says how to mend it."""
 
 import asyncio
+import logging
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from bot.core.blocking import open_blocking
-from bot.core.chat import parse
 from bot.core.config import TOKEN_VARIABLE, Config, telegram_token
-from bot.core.dispatcher import Caller
 from bot.core.logs import redact
 from bot.fronts.cli.shared import current_config
-from bot.fronts.local import LOCAL_USER
 from bot.fronts.progress import progress_bar
 from bot.store import backup
 from engine import Engine, FrostlineError, UnavailableError, Work
 from engine.neural.store import is_converted
-from engine.styles.shelf import Shelf, verify
+from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
+from engine.styles.shelf import Shelf
+
+log = logging.getLogger(__name__)
 
 GIGABYTE = 2**30
 SPARE_BYTES = GIGABYTE // 10
 BYTES_TO_FETCH_MODELS = 2 * GIGABYTE
+
+Check = Callable[[], str]
 
 
 @click.command()
@@ -36,7 +39,7 @@ def doctor(prepare: bool) -> None:
         sys.exit(1)
     config = current_config()
     engine = Engine(config)
-    checks: dict[str, Callable[[], str]] = {"prepare": partial(_prepare, config, engine)} if prepare else {}
+    checks = _rehearsals(engine) if prepare else {}
     checks |= {
         "token": partial(_token, config),
         "language model": lambda: _model(
@@ -56,25 +59,37 @@ def doctor(prepare: bool) -> None:
     sys.exit(1 if failed else 0)
 
 
-def _report(name: str, check: Callable[[], str]) -> bool:
+def _report(name: str, check: Check) -> bool:
     try:
         with progress_bar() as listener, Work(listener):
             passed, finding = True, check()
     except (FrostlineError, OSError) as error:
         passed, finding = False, str(error)
+    except Exception as error:  # The other checks must still run.
+        log.debug("The check crashed", exc_info=True)
+        remedy = "If the cache may be damaged, delete it. `logging.level: debug` gives the traceback."
+        passed, finding = False, f"{error!r}. {remedy}"
     verdict = click.style("ok  ", "green") if passed else click.style("FAIL", "red")
     click.echo(f"{verdict}  {name}: {redact(finding)}")
     return passed
 
 
-def _prepare(config: Config, engine: Engine) -> str:
-    with open_blocking(config, engine=engine) as app:
-        specs = [spec for spec in app.app.registry.specs() if spec.history and spec.examples]
-        for spec in specs:
-            for example in spec.examples:
-                with progress_bar() as listener:
-                    app.ask(parse(spec, example), Caller(LOCAL_USER, history=False), on_progress=listener)
-    return f"ran the examples of {', '.join(f'/{spec.name}' for spec in specs)}"
+def _rehearsals(engine: Engine) -> dict[str, Check]:
+    """Each job by each method, which leaves every model, table and compiled function in the cache."""
+    poem_methods = get_args(PoemMethod) if engine.settings.models.language else ["markov"]
+    return {
+        "predict": partial(_by_each, get_args(PredictMethod), partial(engine.predict, "Thank you so")),
+        "spin": partial(_by_each, get_args(SpinMethod), partial(engine.spin, "They bought a big house.")),
+        "poem": partial(_by_each, poem_methods, partial(engine.poem, "snow", form="aa", seed=0)),
+        "segment": partial(_by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain")),
+        "stats": lambda: f"drew {len(engine.stats().pictures)} plots",
+    }
+
+
+def _by_each(methods: Sequence[str], job: Callable[..., object]) -> str:
+    for method in methods:
+        job(method=method)
+    return f"ran by {', '.join(methods)}"
 
 
 def _token(config: Config) -> str:
@@ -116,6 +131,8 @@ def _disk(folder: Path, needed: int) -> str:
 def _database(path: Path) -> str:
     if not path.exists():
         return "will be created on first use"
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise UnavailableError(f"This user cannot write {path}. Change its owner or mode.")
     backup.verify(path)
     if path.stat().st_mode & 0o077:
         raise UnavailableError(f"Other users of this machine can read it. Run: chmod 600 {path}")
@@ -123,9 +140,8 @@ def _database(path: Path) -> str:
 
 
 def _styles(engine: Engine) -> str:
-    files = Shelf(engine.settings).files()
-    for path in files:
-        verify(path)
+    if faults := backup.damaged_styles(engine.settings.data_dir):
+        raise UnavailableError("\n      ".join(faults))
     default = engine.settings.styles.default
     engine.predict("a", style=default, method="kneser-ney")
-    return f"the default is {default}; trained and intact: {len(files)}"
+    return f"the default is {default}; trained and intact: {len(Shelf(engine.settings).files())}"
