@@ -22,7 +22,9 @@ By Staff Writer
 
 (Story continued from page 1)
 
-[...] """,
+[...]
+
+""",
     "twitter": """\
 Twitter timeline: random tweets and replies from March 2012
 Page 2 of 40
