@@ -58,11 +58,12 @@ def doubt(reading: Reading, slot: Slot, evidence: Evidence) -> float:
     before, after = (frames.neighbour(reading, at) for at in (slot.places.start - 1, slot.places.stop))
     if candidate.tags & VERBS and "PREP" in after and not candidate.framed:
         misfit += 1 if evidence.fit is not None else 3
+    if candidate.tags & NOUNS and not candidate.framed:  # It may be the first half of a compound.
+        misfit += 4 * ("PLURAL" in after or ("NOUN" in after and "VERB" not in after))
     if candidate.cued:  # The frame has settled the sense.
         return misfit + 0.4 * unlike - (2 if candidate.tier == Tier.SURE else 0.5)
-    if candidate.tags & NOUNS:  # It may be half of a compound.
-        misfit += 4 * ("PLURAL" in after or ("NOUN" in after and "VERB" not in after))
-        misfit += 3 * ("NOUN" in before and "ADJ" not in before)
+    if candidate.tags & NOUNS and "NOUN" in before and "ADJ" not in before:  # Or the second half.
+        misfit += 3
     if candidate.tier == Tier.SURE:
         return misfit + 0.4 * unlike
     return misfit + unlike + 0.7
