@@ -15,6 +15,7 @@ from engine.styles import Style
 __all__ = ["DEFAULT_FORM", "FORMS", "MAX_LINES", "Poem", "poem", "poem_card", "rhymes"]
 
 _UNKNOWN_TOPIC = "I know none of those words in English, so the poem may stray from its title."
+_NO_MODEL = "`models.language` is none, so the markov method wrote this."
 _MARKOV_FORM = "The markov method keeps only a form's number of lines, not its metre or rhyme."
 
 
@@ -60,7 +61,7 @@ def poem(
     notes = [opened.note]
     settings = resources.settings
     writing: Iterator[Sequence[str]]
-    if (method or (settings.poem.method if settings.models.language else "markov")) == "neural":
+    if settings.models.language and (method or settings.poem.method) == "neural":
         from engine.poem.neural import Poet
 
         poet = resources.get(Poet)
@@ -74,6 +75,7 @@ def poem(
         with work.loading():
             chain = opened.derived(Chain)
         writing = chain.write(about, stanzas, seed)
+        notes.append(_NO_MODEL if method == "neural" else "")
         notes.append("" if form == DEFAULT_FORM else _MARKOV_FORM)
 
     written: list[str] = []

@@ -13,6 +13,8 @@ _FAMILIAR = 30
 _AMPLE = 0.03
 """The share of all good rhyme words past which a sound needs no more of them."""
 _SPARE_RHYMES = 3
+_COMMONPLACE = 13.9
+"""The log of the uses in a billion words above which a word has no rarity at all."""
 
 
 class Palette:
@@ -74,7 +76,7 @@ class Palette:
     def _appeal(self, asked: Mask, random: np.random.Generator) -> NDArray[np.floating]:
         vocabulary, among, size = self.vocabulary, self.vocabulary.among, len(asked)
         appeal: NDArray[np.floating] = vocabulary.content * (
-            taste.RARITY * np.clip(20 - vocabulary.log_count, 0, 4.5)
+            taste.RARITY * np.clip(_COMMONPLACE - vocabulary.log_count, 0, 4.5)
             + taste.TOPICAL * self._nearness
             - taste.FOREIGN * (1 - self._nearness) / (1 + self._uses)
             + taste.MOOD * (random.gumbel(size=size) - np.euler_gamma)

@@ -28,7 +28,7 @@ _COMMON_WORDS = 20_000
 _SOURCE_WORDS = 8_000
 _UNSURE = 1.5
 """Taken off the estimate for a word of several tokens, whose first token also starts unlisted words."""
-_RARE = 1e5
+_RARE = 200.0
 """The count assumed for a word that the frequency list lacks."""
 
 

@@ -55,6 +55,7 @@ def test_it_serves_when_there_is_no_model(config):
     config = config.model_copy(update={"models": config.models.model_copy(update={"language": None})})
     engine = Engine(config)
     assert engine.poem("oak", seed=1) == engine.poem("oak", seed=1, method="markov")
+    assert "markov method wrote this" in engine.poem("oak", method="neural").note
 
 
 def test_a_trained_style_stands_in_without_its_obscenity(engine, clocks):
