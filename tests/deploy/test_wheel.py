@@ -16,6 +16,7 @@ from tests.conftest import ROOT
 
 PACKAGES = ("bot", "engine")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+OWNERS = packages_distributions()
 
 
 def names(requirements):
@@ -42,18 +43,23 @@ def test_the_wheel_works_from_any_folder(config, tmp_path):
     assert run("-m", "bot", "predict", "--method=backoff", "--top=1", "one of").strip() == "the"
 
 
+def used_by(source):
+    """The modules that it imports, and the installed packages that it names in order to read their files."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+        elif isinstance(node, ast.Constant) and "locate_file" in source and node.value in OWNERS:
+            yield node.value
+
+
 def test_every_import_is_declared_and_every_dependency_pinned():
-    imported = set()
-    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name.partition(".")[0] for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                imported.add(node.module.partition(".")[0])
+    paths = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    imported = {module for path in paths for module in used_by(path.read_text())}
     declared = names(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["broker"])
-    owners = packages_distributions()
     # These come with, and at the version chosen by, a declared package. Only pytest loads bot.testing.
     bundled = {"pydantic_core", "starlette", "mcp_types", "uvloop", "llvmlite", "pytest"}
     foreign = imported - sys.stdlib_module_names - {*PACKAGES} - bundled
-    assert {module for module in foreign if declared.isdisjoint(names(owners.get(module, [])))} == set()
+    assert {module for module in foreign if declared.isdisjoint(names(OWNERS.get(module, [])))} == set()
     assert declared <= names((ROOT / "deploy" / "constraints.txt").read_text().splitlines())
