@@ -112,7 +112,7 @@ def _drafted(database: Path, folder: Path) -> Iterator[tuple[Path, list[str]]]:
                         out.write(path, path.relative_to(database.parent))
             yield draft, damaged_styles(database.parent)
     except OSError as error:
-        raise StoreError(f"No backup was made in {folder.absolute()}: {_reason(error)}.") from None
+        raise StoreError(f"No backup was made: {_reason(error)}.") from None
 
 
 def _copy(database: Path, copy: Path) -> None:
@@ -121,7 +121,7 @@ def _copy(database: Path, copy: Path) -> None:
             connection.execute("VACUUM INTO ?", (str(copy),))
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_FULL:  # Only the copy is written to.
-                raise OSError("its disk is full") from error
+                raise OSError(f"the disk of {copy.parents[1].absolute()} is full") from error
             raise
 
 
