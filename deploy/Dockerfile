@@ -16,6 +16,7 @@ ENV PATH=/opt/frostline/bin:$PATH \
     FROSTLINE_CACHE_DIR=/cache \
     FROSTLINE_SERVER__HOST=0.0.0.0 \
     FROSTLINE_SERVER__PORT=8080 \
+    MPLCONFIGDIR=/cache/matplotlib \
     XDG_CACHE_HOME=/cache
 USER 10001
 WORKDIR /data

@@ -24,6 +24,8 @@ services:
     mem_limit: 3g
     restart: unless-stopped
     stop_grace_period: 45s
+    logging:
+      driver: local # Rotates its files, which the default driver does not.
 
 volumes:
   data:
