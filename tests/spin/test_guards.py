@@ -81,7 +81,7 @@ def test_a_foreign_sentence_in_an_english_text_stays(plain):
 
 
 class TestTrigram:
-    @pytest.fixture(scope="class")
+    @pytest.fixture
     def spin(self, plain):
         middles = ["rose", "fell", "climbed", "never", "must", "Acme", "seven", "rises"]
         lines = [f"the shares {middle} again on the news" for middle in middles]
