@@ -3,36 +3,44 @@
 import os
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 from engine.errors import UnavailableError
 from engine.settings import Settings
-from engine.work import loading
+from engine.work import checkpoint, current, loading
 
 T = TypeVar("T")
 
 
-class Resources:
-    """The first argument of every engine operation."""
+class Memo:
+    """Keeps what is made from it, for as long as it lives itself."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self) -> None:
         self._loaded: dict[Callable[..., Any], Any] = {}
         self._locks: dict[Callable[..., Any], threading.Lock] = {}
 
-    def get(self, load: Callable[["Resources"], T]) -> T:
+    def get(self, load: Callable[[Self], T]) -> T:
         """What `load` (a function or a class) makes, called on first use only. A failure is not kept."""
         if load not in self._loaded:
-            with loading(), self._locks.setdefault(load, threading.Lock()):
+            with loading(), _holding(self._locks.setdefault(load, threading.Lock())):
                 if load not in self._loaded:
                     self._loaded[load] = load(self)
         return cast(T, self._loaded[load])
 
-    def peek(self, load: Callable[["Resources"], T]) -> T | None:
+    def peek(self, load: Callable[[Self], T]) -> T | None:
         """What `load` made, if anything has asked for it yet."""
         return self._loaded.get(load)
+
+
+class Resources(Memo):
+    """The first argument of every engine operation."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
 
     def built(self, name: str, build: Callable[[Path], None]) -> Path:
         """The cache folder `name`, which `build` fills if it is absent.
@@ -62,9 +70,21 @@ def publish(draft: Path, place: Path) -> None:
     draft.replace(place)
 
 
+@contextmanager
+def _holding(lock: threading.Lock) -> Iterator[None]:
+    """A cancelled request stops waiting, or those that gave up on a download would hold every thread."""
+    while not lock.acquire(timeout=0.1):
+        checkpoint()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def _build(folder: Path, build: Callable[[Path], None]) -> None:
     from filelock import FileLock
 
+    work = current()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(f".{folder.name}.lock")):
         if folder.is_dir():
@@ -72,8 +92,10 @@ def _build(folder: Path, build: Callable[[Path], None]) -> None:
         draft = folder.with_name(f".{folder.name}.draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
+        work.builds += 1
         try:
             build(draft)
             publish(draft, folder)
         finally:
+            work.builds -= 1
             shutil.rmtree(draft, ignore_errors=True)

@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, cast
 
 import regex
 
+from engine.work import loading
+
 Kind = Literal["word", "number", "url", "email", "handle", "punctuation"]
 
 EDGE = "\n"
@@ -134,6 +136,7 @@ def sentences(text: str) -> list[Span]:
 
 
 @cache
+@loading()
 def _punkt() -> Any:
     """NLTK's Punkt with a list of abbreviations in place of its trained data, which is a download."""
     from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer

@@ -30,6 +30,10 @@ class Work:
     def __init__(self, listener: Callable[[Progress], None] | None = None) -> None:
         self.listener = listener
         self.cancelled = False
+        self.finishes_builds = False
+        """Whether cancelling waits for a download or build, which the next request would begin afresh."""
+        self.builds = 0
+        """How many of those it is in the middle of."""
         self.model_seconds = 0.0
         """Model time used so far. The request that has used least gets the next turn."""
         self._loads = 0
@@ -42,6 +46,10 @@ class Work:
 
     def __exit__(self, *_: object) -> None:
         _current.reset(self._token)
+
+    def checkpoint(self) -> None:
+        if self.cancelled and not (self.builds and self.finishes_builds):
+            raise CancelledError("The request was cancelled.")
 
     def begin_loading(self) -> None:
         if not self._loads:
@@ -69,8 +77,7 @@ def current() -> Work:
 
 def checkpoint() -> None:
     """Stop here if the request was cancelled. Long loops call this."""
-    if current().cancelled:
-        raise CancelledError("The request was cancelled.")
+    current().checkpoint()
 
 
 def report(label: str, done: float = 0, total: float | None = None, preview: str = "") -> None:

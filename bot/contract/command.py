@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict
 from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar, get_type_hints
@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from bot.contract.context import Context, PluginSettings
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec, Schema
+from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec, Declaration, Schema
 from bot.contract.validation import explain
 from engine import FrostlineError, InputError
 
@@ -27,20 +27,6 @@ RESERVED_OPTIONS = frozenset({"command", "help", "json", "output"})
 
 class PluginError(FrostlineError):
     """A plugin is written or configured wrongly."""
-
-
-@dataclass(frozen=True, slots=True)
-class Declaration:
-    name: str
-    examples: dict[str, str | None]
-    prompt: str
-    files: tuple[str, ...]
-    deadline: float
-    long_text: bool
-    private: bool
-    history: bool
-    inline: bool
-    destructive: bool
 
 
 def command(
@@ -79,10 +65,11 @@ def command(
         raise PluginError("Write `@command()`, with the brackets.")
 
     def declare(function: H) -> H:
+        called = name or function.__name__
         function.__dict__[_DECLARED] = Declaration(
-            name or function.__name__,
+            called,
             dict(examples or {}),
-            prompt,
+            prompt or f"Send the text for /{called}.",
             tuple(files),
             deadline,
             long_text,
@@ -138,23 +125,14 @@ class Command:
     @cached_property
     def spec(self) -> CommandSpec:
         summary, _, description = (inspect.getdoc(self._function) or f"Run {self.name}.").partition("\n")
-        declared, text = self._declared, self._fields.get("text")
+        text = self._fields.get("text")
         return CommandSpec(
-            name=self.name,
+            **asdict(self._declared),
             plugin=self._plugin,
             summary=summary,
             description=description.strip(),
             text="none" if text is None else "required" if text[1] is ... else "optional",
             request_schema=self._arguments.model_json_schema(),
-            examples=declared.examples,
-            prompt=declared.prompt or f"Send the text for /{self.name}.",
-            files=declared.files,
-            deadline=declared.deadline,
-            long_text=declared.long_text,
-            private=declared.private,
-            history=declared.history,
-            inline=declared.inline,
-            destructive=declared.destructive,
         )
 
     def reply_schema(self) -> Schema:

@@ -11,16 +11,10 @@ Schema = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class CommandSpec:
+class Declaration:
+    """The arguments of `@command`, which explains them."""
+
     name: str
-    plugin: str
-    summary: str
-    """The docstring's first line."""
-    description: str
-    """The rest of the docstring."""
-    text: Literal["required", "optional", "none"]
-    request_schema: Schema
-    """JSON Schema of the request: `text`, `file` and the options."""
     examples: dict[str, str | None]
     prompt: str
     files: tuple[str, ...]
@@ -29,7 +23,21 @@ class CommandSpec:
     private: bool
     history: bool
     inline: bool
-    destructive: bool = False
+    destructive: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CommandSpec(Declaration):
+    """What was declared, and what the function itself tells."""
+
+    plugin: str
+    summary: str
+    """The docstring's first line."""
+    description: str
+    """The rest of the docstring."""
+    text: Literal["required", "optional", "none"]
+    request_schema: Schema
+    """JSON Schema of the request: `text`, `file` and the options."""
 
     @property
     def endings(self) -> tuple[str, ...]:

@@ -1,9 +1,9 @@
 """One user's view of the store, for a command that runs on a worker thread."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import JsonValue
 
@@ -11,8 +11,9 @@ from bot.contract.context import Export, HistoryEntry
 from bot.contract.spec import CommandSpec
 from bot.core.config import Config
 from bot.core.registry import Registry
+from bot.core.workers import Workers
 from bot.store import Users
-from engine import Engine
+from engine import Engine, Work, work
 
 T = TypeVar("T")
 
@@ -25,10 +26,18 @@ class Services:
     engine: Engine
     registry: Registry
     users: Users
+    workers: Workers
     loop: asyncio.AbstractEventLoop
 
-    def wait(self, step: Coroutine[Any, Any, T]) -> T:
-        return asyncio.run_coroutine_threadsafe(step, self.loop).result()
+    def wait(self, step: Callable[..., Awaitable[T]], *args: object) -> T:
+        """Take the step on the event loop, unless by then this thread's request is cancelled."""
+        mine = work.current()
+
+        async def on_loop() -> T:
+            mine.checkpoint()
+            return await step(*args)
+
+        return asyncio.run_coroutine_threadsafe(on_loop(), self.loop).result()
 
 
 class UserStorage:
@@ -42,10 +51,10 @@ class UserStorage:
         return self._users.value(*self._owner, key, default)
 
     def set(self, key: str, value: JsonValue) -> None:
-        self._wait(self._users.set_value(*self._owner, key, value))
+        self._wait(self._users.set_value, *self._owner, key, value)
 
     def delete(self, key: str) -> None:
-        self._wait(self._users.erase_value(*self._owner, key))
+        self._wait(self._users.erase_value, *self._owner, key)
 
 
 class UserAccount:
@@ -59,18 +68,25 @@ class UserAccount:
         return self._services.registry.specs()
 
     def choose_style(self, name: str) -> None:
-        self._wait(self._users.choose_style(self._user, name))
+        self._wait(self._users.choose_style, self._user, name)
 
     def history(self, skip: int, limit: int) -> list[HistoryEntry]:
-        return self._wait(self._users.history(self._user, skip, limit))
+        return self._wait(self._users.history, self._user, skip, limit)
 
     def retention_days(self) -> int:
         return self._services.config.history.retention_days
 
     def export(self) -> Export:
-        return self._wait(self._users.export(self._user))
+        return self._wait(self._users.export, self._user)
 
     def forget(self) -> None:
-        self._wait(self._users.forget(self._user))
-        self._services.engine.delete_styles(self._user)
-        self._services.engine.forget_session(self._user)
+        try:
+            self._wait(self._erase_rows, work.current())
+        finally:  # A full disk stops the database's rewrite, and must not save the styles.
+            self._services.engine.delete_styles(self._user)
+            self._services.engine.forget_session(self._user)
+
+    async def _erase_rows(self, mine: Work) -> None:
+        """A request still in flight would write the user's text back."""
+        self._services.workers.cancel_others(self._user, mine)
+        await self._users.forget(self._user)

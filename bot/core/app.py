@@ -44,8 +44,8 @@ async def open_app(
             stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
         else:
             await expire(config, users)
-        services = Services(config, engine, registry, users, asyncio.get_running_loop())
-        yield App(config, engine, database, users, registry, workers, Dispatcher(services, workers))
+        services = Services(config, engine, registry, users, workers, asyncio.get_running_loop())
+        yield App(config, engine, database, users, registry, workers, Dispatcher(services))
 
 
 def _open_engine(config: Config, stack: AsyncExitStack) -> Engine:

@@ -117,7 +117,13 @@ def load_config(path: Path | None = None) -> Config:
     path = path or find_config(Config.model_fields)
     given = read_config(path) if path else {}
     where = f"{path} or the FROSTLINE_ variables" if path else "the FROSTLINE_ variables"
-    if isinstance(telegram := given.get("telegram"), dict) and "token" in telegram:
+    for name, field in Config.model_fields.items():
+        # A variable for any key of the section would take this value's place, and so hide the mistake.
+        if field.annotation is not Path and not isinstance(given.get(name, {}), dict):
+            raise ConfigError(
+                f"In {path}: `{name}` must hold `key: value` lines, with a plain space after each colon."
+            )
+    if "token" in given.get("telegram", ()):
         raise ConfigError(f"Remove `telegram.token` from {path} and set {TOKEN_VARIABLE} instead.")
     try:
         return Config(**given)

@@ -16,7 +16,6 @@ from bot.core.errors import CommandFailedError
 from bot.core.logs import traceback_without
 from bot.core.rate_limit import RateLimiter
 from bot.core.registry import Runnable
-from bot.core.workers import Workers
 from bot.store import StoreError
 from engine import FrostlineError, InputError, Progress, Work
 from engine.errors import TooLargeError
@@ -38,9 +37,9 @@ class Caller:
 
 
 class Dispatcher:
-    def __init__(self, services: Services, workers: Workers) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
-        self._workers = workers
+        self._workers = services.workers
         self._rates = RateLimiter()
         self.observers: list[Callable[[str, str, float], None]] = []
         """Told each request's command, outcome ("ok" or the error's class) and seconds."""
@@ -135,6 +134,10 @@ class Dispatcher:
         except FrostlineError:
             raise
         except Exception as error:
-            private = f"{request.text} {' '.join(map(str, request.options.values()))}"
-            log.error("/%s failed\n%s", command.name, traceback_without(private, error))
+            log.error("/%s failed\n%s", command.name, traceback_without(_words_of(request), error))
             raise CommandFailedError(f"/{command.name} failed. The operator's log has the details.") from None
+
+
+def _words_of(request: Request) -> str:
+    file = (request.file.name, request.file.data.decode(errors="replace")) if request.file else ()
+    return " ".join([request.text, *map(str, request.options.values()), *file])

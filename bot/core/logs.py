@@ -13,7 +13,13 @@ _SECRETS = re.compile(
     r"\d{5,}(?::|%3A)[\w-]{20,}"  # a bot token, whoever's it is
     r"|(?<=://)[^/@\s]*:[^/@\s]+(?=@)"  # a password in a URL
 )
-_WORD = re.compile(r"\w+")
+_FRAME_OR_WORD = re.compile(
+    r'^(?P<indent>[ |]*)File ".*", line \d+.*(?:\n(?P=indent)  .*)*'  # a frame, with its source
+    r"|^Traceback \(.*|\\[nrt]"  # what is ours, and an escape that `repr` glued to a word
+    r"|(?P<word>\w+)",
+    re.MULTILINE,
+)
+_SHORTEST_FRAGMENT = 4
 _TALKATIVE = (
     "httpx",
     "httpcore",
@@ -35,15 +41,15 @@ def redact(text: str) -> str:
 
 
 def traceback_without(private: str, error: BaseException) -> str:
-    """The traceback, with every word of `private` blanked in the exceptions' messages."""
-    words = set(_WORD.findall(private.casefold()))
+    """The traceback, with the words of `private`, whole or cut short, blanked in the exceptions' messages."""
+    words = set(re.findall(r"\w+", private.casefold()))
+    joined = " ".join(words)
 
-    def blank(line: str) -> str:
-        if line.startswith(("  ", "Traceback (")):
-            return line
-        return _WORD.sub(lambda word: "…" if word[0].casefold() in words else word[0], line)
+    def blank(found: re.Match[str]) -> str:
+        word = (found["word"] or "").casefold()
+        return "…" if word in words or (len(word) >= _SHORTEST_FRAGMENT and word in joined) else found[0]
 
-    return "\n".join(map(blank, "".join(traceback.format_exception(error)).splitlines()))
+    return _FRAME_OR_WORD.sub(blank, "".join(traceback.format_exception(error)).rstrip())
 
 
 class _Text(logging.Formatter):

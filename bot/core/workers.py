@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Container
 from contextlib import AsyncExitStack, asynccontextmanager
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from bot.contract.reply import Reply
 from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
@@ -25,8 +25,10 @@ PROCESSES = 8
 class Workers:
     def __init__(self, max_requests: int, isolated: Container[str] = ()) -> None:
         """`isolated` names the plugins that run in processes of their own."""
-        self.in_flight = 0
-        """Requests running or waiting to."""
+        self._users: dict[Work, str] = {}
+        """Whose each request is, while it runs or waits to."""
+        self._alive: WeakSet[Work] = WeakSet()
+        """Those, and the ones that were given up on but still hold a thread."""
         self._max_requests = max_requests
         self._threads = Threads(THREADS)
         self._long_jobs = asyncio.Semaphore(LONG_JOBS)
@@ -35,11 +37,22 @@ class Workers:
         self._processes: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._plugins_requests: Counter[str] = Counter()
 
+    @property
+    def in_flight(self) -> int:
+        return len(self._users)
+
+    def cancel_others(self, user: str, mine: Work) -> None:
+        """Cancel the user's other requests. None of them will be answered."""
+        for work, owner in self._users.items():
+            if owner == user and work is not mine:
+                work.cancelled = True
+
     async def run(self, spec: CommandSpec, user: str, work: Work, job: Callable[[], Reply]) -> Reply:
         """Run `job` under `work`, which is cancelled if the deadline passes or this task is cancelled."""
         if self.in_flight >= self._max_requests:
             raise BusyError
-        self.in_flight += 1
+        self._users[work], work.finishes_builds = user, True
+        self._alive.add(work)
         try:
             async with AsyncExitStack() as turns:
                 if spec.plugin in self._isolated:
@@ -50,9 +63,11 @@ class Workers:
                     )
                     await turns.enter_async_context(users_share)
                     await turns.enter_async_context(self._long_jobs)
-                return await self._run(spec, work, job)
+                reply = await self._run(spec, work, job)
+            work.checkpoint()
+            return reply
         finally:
-            self.in_flight -= 1
+            del self._users[work]
             work.cancelled = True
 
     @asynccontextmanager
@@ -99,4 +114,6 @@ class Workers:
             timer.cancel()
 
     async def close(self) -> None:
+        for work in self._alive:
+            work.finishes_builds = False
         await self._threads.close()

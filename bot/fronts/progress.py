@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from bot.fronts.local import printable
 from engine import Progress
 
 if TYPE_CHECKING:
@@ -54,5 +55,5 @@ def _draw(live: "Live", progress: Progress) -> None:
     from rich.progress_bar import ProgressBar
     from rich.text import Text
 
-    bar = Columns([Text(progress.label), ProgressBar(progress.total, progress.done, width=30)])
-    live.update(Group(Text(progress.preview, "dim"), bar) if progress.preview else bar)
+    bar = Columns([Text(printable(progress.label)), ProgressBar(progress.total, progress.done, width=30)])
+    live.update(Group(Text(printable(progress.preview), "dim"), bar) if progress.preview else bar)

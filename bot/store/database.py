@@ -1,8 +1,10 @@
 """The connections to `frostline.db`. Writes that arrive together share one commit."""
 
 import asyncio
+import math
 import sqlite3
 import threading
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
@@ -17,8 +19,13 @@ from bot.store.schema import migrate, pending
 
 Statement = tuple[str, Sequence[Any]]
 
+OLDEST_SQLITE = (3, 37)
+"""The first with STRICT tables."""
 LOCK_WAIT_SECONDS = 5.0
 REWRITE_AT_ONCE_BYTES = 64 * 2**20
+REST_PER_REWRITE = 2
+"""After a rewrite, writes have the file to themselves for this many times as long as it took."""
+LONGEST_REST_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +51,18 @@ class Database:
         self._reading = threading.Lock()
         self._waiting: list[_Write] = []
         self._flusher: asyncio.Task[None] | None = None
+        self._scrubbing = asyncio.Lock()
+        self._scrubbed_from = self._rested_at = -math.inf
 
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator["Database"]:
         """Open the file, creating or migrating it as needed."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Frostline needs 3.37 or later. "
+                "Use a newer system, or a Python that brings its own, such as conda's or uv's."
+            )
         _create(path)
         with explained():
             reader = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
@@ -92,11 +106,21 @@ class Database:
         """Leave no trace of deleted rows in the file or its log.
 
         `secure_delete` zeroes a row, but a page split may have left a copy, which only rewriting the
-        file removes. That holds up every write, so a large file waits for the daily housekeeping.
+        file removes. That holds up every write, so a large file waits for the daily housekeeping, and
+        callers that wait together share one rewrite.
         """
-        if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
-            await self.read("VACUUM")
-        await self.read("PRAGMA wal_checkpoint(TRUNCATE)")
+        asked = time.monotonic()
+        async with self._scrubbing:
+            if asked < self._scrubbed_from and not however_large:
+                return
+            await asyncio.sleep(self._rested_at - time.monotonic())
+            started = time.monotonic()
+            if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
+                await self.read("VACUUM")
+            await self.read("PRAGMA wal_checkpoint(TRUNCATE)")
+            ended = time.monotonic()
+            self._scrubbed_from = started
+            self._rested_at = ended + min(REST_PER_REWRITE * (ended - started), LONGEST_REST_SECONDS)
 
     async def _flush(self) -> None:
         try:

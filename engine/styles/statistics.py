@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import text
+from engine import text, work
 from engine.corpus.coverage import Coverage
 from engine.ngram import Model
 from engine.styles import GramStats, Stats
@@ -28,7 +28,8 @@ def describe(style: OpenStyle, with_pictures: bool) -> Stats:
         grams.append(GramStats(n, coverage.total, coverage.distinct, half, most, commonest))
     pictures = []
     if with_pictures:
-        from engine.corpus import plots
+        with work.loading():
+            from engine.corpus import plots
 
         pictures = [
             plots.commonest(style.name, [gram.commonest for gram in grams]),

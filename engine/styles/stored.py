@@ -2,10 +2,9 @@
 
 import random
 import re
-import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from engine.errors import UnavailableError
 from engine.ngram import Model
 from engine.ngram.archive import Archive, DamagedError, NewerFormatError
 from engine.ngram.model import WHOLE
+from engine.resources import Memo
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def open_archive(path: Path) -> Archive:
         raise UnavailableError(f"Could not open the style “{path.stem}”: {error.strerror}.") from error
 
 
-class OpenStyle:
+class OpenStyle(Memo):
     def __init__(
         self,
         name: str,
@@ -44,6 +44,7 @@ class OpenStyle:
         starter: bool = False,
         note: str = "",
     ) -> None:
+        super().__init__()
         self.name = name
         self.trained = trained
         """Whether it was made by `train`, and is not built in."""
@@ -60,8 +61,6 @@ class OpenStyle:
         self.size: int = sum(sizes.values())
         """The bytes of text that it was trained on."""
         self._texts = [archive[f"{label}/text"] for label in sizes]
-        self._derived: dict[Callable[..., Any], Any] = {}
-        self._locks: dict[Callable[..., Any], threading.Lock] = {}
 
     def text(self) -> str:
         """Its text as written, or the start of a very long one."""
@@ -81,10 +80,7 @@ class OpenStyle:
 
     def derived(self, build: Callable[["OpenStyle"], T]) -> T:
         """What `build` makes of this style: made once, and dropped with it when it is retrained or erased."""
-        with self._locks.setdefault(build, threading.Lock()):
-            if build not in self._derived:
-                self._derived[build] = build(self)
-        return cast(T, self._derived[build])
+        return self.get(build)
 
 
 def _opening(text: str, words: int) -> str:

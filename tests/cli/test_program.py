@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 
 from bot.fronts.cli import OPERATOR_COMMANDS
 
@@ -25,6 +26,15 @@ def test_one_command_takes_flags_and_standard_input(frostline):
     assert [entry["text"] for entry in json.loads(frostline("history", "--json").stdout)["entries"]] == [
         "one of"
     ] * 2
+
+
+def test_an_article_is_waited_for_on_a_slow_pipe(config):
+    command = [sys.executable, "-m", "bot", "spin", "--method", "trigram", "--rate", "0"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as program:
+        while not config.database.exists() and program.poll() is None:
+            time.sleep(0.05)
+        time.sleep(2)
+        assert program.communicate("It came late.\n")[0] == "It came late.\n"
 
 
 def test_errors_are_one_clear_line(frostline):

@@ -84,3 +84,11 @@ def test_the_file_here_is_read_unless_it_is_another_programs(tmp_path, monkeypat
     assert load_config().history.retention_days == 3
     (tmp_path / "config.yaml").write_text("theme: dark")
     assert load_config() == Config()
+
+
+@pytest.mark.parametrize("line", ["allowed_users:[1]", "allowed_users:\N{NO-BREAK SPACE}[1]"])
+def test_a_variable_does_not_hide_a_mistyped_section(tmp_path, monkeypatch, line):
+    monkeypatch.setenv("FROSTLINE_TELEGRAM__WEBHOOK_SECRET", "s")
+    (tmp_path / "config.yaml").write_text(f"telegram:\n  {line}\n", encoding="utf-8")
+    with pytest.raises(ConfigError, match="`telegram` must hold"):
+        load_config(tmp_path / "config.yaml")

@@ -8,6 +8,7 @@ from typing import Annotated
 import pytest
 
 from bot.contract.command import Command, PluginError
+from bot.contract.context import Export
 from bot.contract.request import Request
 from bot.core import workers
 from bot.core.app import open_app
@@ -21,7 +22,7 @@ from bot.core.errors import (
     UnknownCommandError,
 )
 from bot.plugin import Context, Field, File, InputError, PluginSettings, Reply, command
-from engine.errors import TooLargeError
+from engine.errors import CancelledError, TooLargeError
 from engine.work import checkpoint, loading
 
 ANN = Caller("ann")
@@ -31,6 +32,10 @@ ANN = Caller("ann")
 def shout(text: str, times: Annotated[int, Field(ge=1, le=5)] = 1) -> Reply:
     """Say it louder."""
     return Reply(text.upper() + "!" * times)
+
+
+def throw(error):
+    raise error
 
 
 def offer(app, *functions, config=None):
@@ -108,6 +113,55 @@ async def test_a_crash_is_logged_without_the_users_words(app, caplog):
     assert "diagnosis" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda text: Reply(text, marks=text),
+        lambda text: int(f"{text[:3]}\n{text[3:]}"),
+        lambda text: throw(ValueError(f"cannot read:\n    {text}")),
+        lambda text: throw(ExceptionGroup("several", [KeyError(text)])),
+        lambda text: throw(KeyError(text[:9])),
+    ],
+    ids=["validation", "escaped", "indented", "group", "cut short"],
+)
+async def test_no_shape_of_error_carries_the_users_words_into_the_log(app, caplog, fail):
+    @command(files=[".csv"])
+    def crash(text: str = "", file: File | None = None) -> Reply:
+        return fail(file.text() if file else text)
+
+    offer(app, crash)
+    secret = "my diagnosis"
+    for given in ({"text": secret}, {"file": File(name="a.csv", data=secret.encode())}):
+        with pytest.raises(CommandFailedError):
+            await ask(app, "crash", **given)
+    assert "return fail(file.text() if file else text)" in caplog.text
+    assert "diagno" not in caplog.text
+
+
+async def test_a_request_in_flight_brings_nothing_back_after_forget(app):
+    begun, forgotten = threading.Semaphore(0), threading.Event()
+
+    @command()
+    def slow(ctx: Context, text: str, store: bool) -> Reply:
+        begun.release()
+        forgotten.wait(30)
+        if store:
+            ctx.storage.set("last", text)
+        return Reply(text)
+
+    offer(app, slow)
+    anns = [asyncio.create_task(ask(app, "slow", "private", store=store)) for store in (True, False)]
+    bobs = asyncio.create_task(ask(app, "slow", "kept", Caller("bob"), store=True))
+    for _ in range(3):
+        await asyncio.to_thread(begun.acquire)
+    await ask(app, "forget")
+    forgotten.set()
+    outcomes = await asyncio.gather(*anns, return_exceptions=True)
+    assert await app.users.export("ann") == Export("", [], {})
+    assert [type(outcome) for outcome in outcomes] == [CancelledError] * 2
+    assert (await bobs).text == "kept"
+
+
 async def test_the_deadline_stops_the_work_but_spares_loading(app):
     stopped = threading.Event()
 
@@ -131,6 +185,52 @@ async def test_the_deadline_stops_the_work_but_spares_loading(app):
         await ask(app, "endless")
     assert await asyncio.to_thread(stopped.wait, 10)
     assert (await ask(app, "slow_start")).text == "ready"
+
+
+async def test_a_build_outlives_its_request_and_holds_no_thread_for_others_that_left(config, tmp_path):
+    begun, left, arrived = threading.Semaphore(0), threading.Semaphore(0), threading.Event()
+    downloads = []
+
+    def download(folder):
+        downloads.append(folder)
+        while not arrived.wait(0.01):
+            checkpoint()
+        checkpoint()
+
+    def model(resources):
+        return resources.built("model", download)
+
+    @command()
+    def use(ctx: Context) -> Reply:
+        begun.release()
+        try:
+            return Reply(ctx.engine.resources.get(model).name)
+        finally:
+            left.release()
+
+    async def give_up():
+        request = asyncio.create_task(ask(app, "use"))
+        await asyncio.to_thread(begun.acquire)
+        while not downloads:
+            await asyncio.sleep(0.01)
+        request.cancel()
+
+    async with open_app(config.model_copy(update={"cache_dir": tmp_path / "a"})) as app:
+        offer(app, use)
+        await give_up()
+        await give_up()
+        assert await asyncio.to_thread(left.acquire, timeout=10)
+        arrived.set()
+        assert (await ask(app, "use")).text == "model"
+        assert len(downloads) == 1
+
+    arrived.clear()
+    downloads.clear()
+    begun.acquire()
+    async with open_app(config.model_copy(update={"cache_dir": tmp_path / "b"})) as app:
+        offer(app, use)
+        await give_up()
+    assert not (tmp_path / "b" / "model").exists()  # Closing does stop it.
 
 
 async def test_long_jobs_leave_room_until_the_queue_is_full(config, engine):

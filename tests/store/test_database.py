@@ -104,3 +104,20 @@ async def test_history_past_its_retention_is_erased(config, engine):
         await record(database, "recent")
     async with open_app(config, engine=engine) as app:
         assert [entry.text for entry in await app.users.history("ann")] == ["recent"]
+
+
+async def test_a_crowd_of_erasures_shares_its_rewrites(path):
+    async with Database.open(path) as database:
+        for user in range(20):
+            await record(database, f"secret-{user}", str(user))
+        [(before,)] = database.lookup("PRAGMA schema_version")  # Each rewrite adds one.
+        await asyncio.gather(*(Users(database).forget(str(user)) for user in range(20)))
+        assert 1 <= database.lookup("PRAGMA schema_version")[0][0] - before <= 2
+        assert not any(b"secret" in file.read_bytes() for file in path.parent.iterdir())
+
+
+async def test_an_old_sqlite_is_named(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.37"):
+        async with Database.open(path):
+            pass

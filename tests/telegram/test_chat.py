@@ -58,6 +58,26 @@ def test_an_answer_past_16000_characters_is_a_file(api, bot, ann):
     assert (document["file_name"], api.files[document["file_id"]].decode()) == ("echo.txt", "snö." * 4001)
 
 
+def test_a_long_answers_changes_come_marked_in_a_second_file(api, bot, ann):
+    ann.say("/echo times=2000 <b>NEW</b>;")
+    bot.settle()
+    documents = [message["document"] for message in api.drawn[1] if "document" in message]
+    files = {document["file_name"]: api.files[document["file_id"]].decode() for document in documents}
+    assert files.pop("echo.txt") == "<b>NEW</b>;" * 2000
+    assert "&lt;b&gt;<ins>NEW</ins>&lt;/b&gt;;" * 2000 in files.pop("echo-changes.html")
+    assert not files
+
+
+def test_a_fault_in_the_front_is_logged_without_the_message(ann, caplog, monkeypatch):
+    def fail(exchange, *_):
+        raise KeyError(exchange.parts[0].text.split()[-1])
+
+    monkeypatch.setattr("bot.fronts.telegram.chats.read", fail)
+    assert "could not be answered" in ann.ask("/echo мой\nдиагноз")["text"]
+    assert "KeyError: '…'" in caplog.text
+    caplog.clear()
+
+
 def test_pictures_and_documents(ann):
     assert ann.ask("/draw sun")["text"] == "sun"
     assert "photo" in ann.read()

@@ -84,3 +84,18 @@ def test_a_wrong_token_ends_the_program_with_the_remedy(api, tmp_path):
     assert "Telegram rejected the token. Set TELEGRAM_BOT_TOKEN" in log
     assert "this-one-is-wrong" not in log
     assert "Traceback" not in log
+
+
+def test_the_menu_follows_a_plugin_file(api, ann, tmp_path):
+    plugin = tmp_path / "data" / "plugins" / "greeting.py"
+    source = 'from bot.plugin import Reply, command\n@command()\ndef {0}(): return Reply("{0} there")'
+    with bot_process(api, tmp_path):
+        assert "hello" not in api.wait(lambda: api.menu)
+        plugin.parent.mkdir(exist_ok=True)
+        plugin.write_text(source.format("hello"))
+        api.wait(lambda: "hello" in api.menu)
+        assert ann.ask("/hello")["text"] == "hello there"
+        plugin.write_text(source.format("howdy"))
+        api.wait(lambda: "howdy" in api.menu and "hello" not in api.menu)
+        plugin.unlink()
+        api.wait(lambda: "howdy" not in api.menu)

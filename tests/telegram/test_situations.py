@@ -47,6 +47,23 @@ def test_each_of_110_changes_is_marked(api, bot, ann):
     assert marked == ["NEW"] * 110
 
 
+def test_the_real_spin_marks_each_change_and_offers_a_clean_copy(api, bot, ann):
+    article = "😀 Perhaps we should buy a big house, and begin a difficult search.\n\n" * 60
+    ann.say("/spin rate=1 seed=1", reply_to=ann.message(article.strip()))
+    [spun] = bot.history(1)
+    answer = [message for message in api.drawn[1] if message["text"].startswith("😀")]
+    marked = [covered(message["text"], entity) for message in answer for entity in message["entities"]]
+    changes = bot.app.engine.spin(article.strip(), rate=1, seed=1).changes
+    assert len(changes) >= 110
+    assert marked == [change.new for change in changes]
+    drawn = len(api.drawn[1])
+    ann.press(answer[-1], "Clean copy")
+    bot.settle()
+    copies = [message for message in api.drawn[1][drawn:] if message["text"].startswith("😀")]
+    assert "\n\n".join(message["text"] for message in copies) == spun
+    assert not any(message.get("entities") for message in copies)
+
+
 def test_a_style_of_one_repeated_word_still_ends(api):
     someone = api.person(31)
     use = someone.ask("/train nays", document=("no.txt", b"no no no no"))

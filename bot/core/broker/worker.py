@@ -85,6 +85,7 @@ class Worker:
                 kind, job = inbox.receive()
             if kind == "job":
                 with RelayedWork(tell, watched=job["watched"]) as doing, self._beating(doing, address):
+                    doing.finishes_builds = True
                     tell(outcome(partial(self._do, job, tell, inbox)))
 
     def attend(self, notices: Inbox, finished: Callable[[], bool]) -> None:
@@ -101,7 +102,7 @@ class Worker:
 
     def abandon_jobs(self) -> None:
         for job in self._jobs.copy():
-            job.cancelled = True
+            job.cancelled, job.finishes_builds = True, False
 
     @contextmanager
     def _beating(self, job: Work, address: str) -> Iterator[None]:

@@ -103,7 +103,7 @@ def _has_input(spec: CommandSpec) -> bool:
     if spec.text == "none" or sys.stdin is None or sys.stdin.isatty():
         return False
     # A command that can do without text must not wait on a pipe that a parent process merely left open.
-    return spec.text == "required" or bool(select.select([sys.stdin], [], [], 0.05)[0])
+    return spec.text == "required" or spec.long_text or bool(select.select([sys.stdin], [], [], 0.05)[0])
 
 
 def _read_input(spec: CommandSpec) -> str:

@@ -60,7 +60,8 @@ class Chats:
         except FrostlineError as error:
             await self._refusals.tell(incoming, str(error))
         except Exception as error:
-            log.error("An update failed\n%s", traceback_without(incoming.update.to_json(), error))
+            sent = " ".join(str(taken.update.to_dict()) for taken in lane.taken).replace("\\n", " ")
+            log.error("An update failed\n%s", traceback_without(sent, error))
             await self._refusals.tell(incoming, BROKEN)
         done = [taken.id for taken in lane.taken]
         if is_convicted(incoming):

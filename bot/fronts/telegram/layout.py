@@ -1,5 +1,6 @@
 """A reply as pieces that each fit one message."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ MAX_LINK_BYTES = 6000
 
 _BREAKS = [re.compile(gap) for gap in (r"\n[^\S\n]*\n", r"\n", r"(?<=[.!?…])\s|(?<=[。！？])", r"\s")]
 _VISIBLE = re.compile(r"\S")
+_PAGE = (
+    '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    "<title>Changes</title><style>del { color: #777 } ins { font-weight: bold } body { max-width: 40em; "
+    "margin: auto; padding: 1em; font: 1.1em/1.6 sans-serif; white-space: pre-wrap }</style>"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +37,7 @@ def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[
     """At least one piece, and the files that follow. An answer too long for messages is `name`.txt."""
     text, marks, files = reply.text, drawable(reply.marks), reply.files
     if len(text) > MAX_IN_MESSAGES:
-        files = [File(name=f"{name}.txt", data=text.encode()), *files]
+        files = [File(name=f"{name}.txt", data=text.encode()), *_marked_copy(reply, name), *files]
         text, marks = f"The answer has {len(text):,} characters, so it comes as a file.", []
     if reply.note:
         text = f"{text}\n\n{reply.note}"
@@ -39,6 +45,21 @@ def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[
     if group:
         marks += muted_mentions(text, marks)
     return split(text, marks) or [Piece("Here it is." if files else "The answer is empty.", [])], files
+
+
+def _marked_copy(reply: Reply, name: str) -> list[File]:
+    """A page that shows the reply's changes, if it has any."""
+    text, parts, at = reply.text, [], 0
+    for mark in sorted(reply.marks, key=lambda mark: mark.start):
+        if mark.kind == "changed" and at <= mark.start <= mark.end:
+            old = f"<del>{html.escape(mark.value)}</del> " if mark.value else ""
+            new = f"<ins>{html.escape(text[mark.start : mark.end])}</ins>"
+            parts += [html.escape(text[at : mark.start]), old, new]
+            at = mark.end
+    if not parts:
+        return []
+    page = "".join([_PAGE, *parts, html.escape(text[at:])])
+    return [File(name=f"{name}-changes.html", data=page.encode())]
 
 
 def split(text: str, marks: Sequence[Mark]) -> list[Piece]:
