@@ -121,7 +121,7 @@ class Encoder:
             {name: np.array(ids, np.int64) for name, ids in inputs.items()} | {"mask": mask}
         )
         sizes = np.array([len(group) for group in groups])
-        means: Vectors = np.add.reduceat(hidden, sizes.cumsum() - sizes) / sizes[:, None].astype(np.float32)
+        means = (np.add.reduceat(hidden, sizes.cumsum() - sizes) / sizes[:, None]).astype(np.float32)
         yield from np.split(means, np.cumsum([len(row.wanted) + len(row.stand_ins) for row in rows])[:-1])
 
 
