@@ -6,7 +6,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from engine import poem, predict, segment, spin, styles
 from engine.neural.heap import share_one_heap
-from engine.resources import Resources
+from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
 
 P = ParamSpec("P")
@@ -41,6 +41,7 @@ class Engine:
         share_one_heap()
         self.settings = settings or Settings()
         self.resources = Resources(self.settings)
+        house_library_caches(self.settings.cache_dir)
 
     def run(self, operation: Operation[..., R], /, *args: Any, **kwargs: Any) -> R:
         """Carry out an operation. An engine that works elsewhere overrides this alone."""

@@ -61,6 +61,13 @@ class Resources(Memo):
         return folder
 
 
+def house_library_caches(cache_dir: Path) -> None:
+    """With no home to write in, Numba would fail and Matplotlib would list its fonts at every start."""
+    if not os.access(os.environ.get("HOME", ""), os.W_OK):
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir / "numba"))
+        os.environ.setdefault("MPLCONFIGDIR", str(cache_dir / "matplotlib"))
+
+
 def publish(draft: Path, place: Path) -> None:
     """Rename a finished file or folder into place, once it would survive a power cut."""
     for path in (draft, *draft.rglob("*")):

@@ -5,8 +5,8 @@ import math
 import sqlite3
 import threading
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 
 import aiosqlite
 
-from bot.store.errors import StoreError, explained
+from bot.store.errors import DamagedError, StoreError, explained
 from bot.store.schema import migrate, pending
 
 Statement = tuple[str, Sequence[Any]]
@@ -26,6 +26,8 @@ REWRITE_AT_ONCE_BYTES = 64 * 2**20
 REST_PER_REWRITE = 2
 """After a rewrite, writes have the file to themselves for this many times as long as it took."""
 LONGEST_REST_SECONDS = 2.0
+AILING_SECONDS = 60.0
+"""How long a failure counts against the database's health, if no write succeeds sooner."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,8 @@ class Database:
         self._reading = threading.Lock()
         self._waiting: list[_Write] = []
         self._flusher: asyncio.Task[None] | None = None
+        self._damage = ""
+        self._ailment, self._ailing_until = "", -math.inf
         self._scrubbing = asyncio.Lock()
         self._scrubbed_from = self._rested_at = -math.inf
 
@@ -83,12 +87,12 @@ class Database:
 
     def lookup(self, sql: str, *values: Any) -> list[Any]:
         """Rows of a small, indexed query, at once and from any thread. In WAL mode no write delays it."""
-        with self._reading, explained():
+        with self._reading, self._watched():
             return self._reader.execute(sql, values).fetchall()
 
     async def read(self, sql: str, *values: Any) -> list[Any]:
         """Rows of a query that may be large."""
-        with explained():
+        with self._watched():
             return list(await self._writer.execute_fetchall(sql, values))
 
     async def write(self, *statements: Statement, durable: bool = False) -> None:
@@ -122,6 +126,24 @@ class Database:
             self._scrubbed_from = started
             self._rested_at = ended + min(REST_PER_REWRITE * (ended - started), LONGEST_REST_SECONDS)
 
+    def check_health(self) -> None:
+        """Raise what has lately gone wrong. A trial read alone may be answered from the page cache."""
+        self.lookup("PRAGMA user_version")
+        if self._damage or time.monotonic() < self._ailing_until:
+            raise StoreError(self._damage or self._ailment)
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            with explained():
+                yield
+        except DamagedError as error:
+            self._damage = str(error)
+            raise
+        except StoreError as error:
+            self._ailment, self._ailing_until = str(error), time.monotonic() + AILING_SECONDS
+            raise
+
     async def _flush(self) -> None:
         try:
             while self._waiting:
@@ -132,7 +154,7 @@ class Database:
 
     async def _settle(self, batch: list[_Write]) -> None:
         try:
-            with explained():
+            with self._watched():
                 await self._writer.commit_batch(batch)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StoreError):
@@ -142,6 +164,7 @@ class Database:
                 for write in batch:
                     write.done.set_exception(error)
         else:
+            self._ailing_until = -math.inf
             for write in batch:
                 write.done.set_result(None)
 

@@ -11,6 +11,10 @@ class StoreError(UnavailableError):
     """The database cannot be read or written now."""
 
 
+class DamagedError(StoreError):
+    """Only a restore mends this."""
+
+
 _LOCKED = "The database is locked by another program. Close that program, then try again."
 _DAMAGED = "The database is damaged, and has been left as it is. Restore it with `frostline restore`."
 _CLOSED = "The database cannot be written. Check the owner and permissions of the data folder."
@@ -33,5 +37,5 @@ def explained() -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         if explanation := _EXPLANATIONS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise StoreError(explanation) from error
+            raise (DamagedError if explanation is _DAMAGED else StoreError)(explanation) from error
         raise

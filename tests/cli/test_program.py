@@ -37,6 +37,18 @@ def test_an_article_is_waited_for_on_a_slow_pipe(config):
         assert program.communicate("It came late.\n")[0] == "It came late.\n"
 
 
+def test_with_no_home_the_libraries_cache_beside_the_models(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "nowhere"))
+    program = (
+        "import engine, sys; engine.Engine(engine.Settings(cache_dir=sys.argv[1])); import matplotlib, numba;"
+        "print(numba.config.CACHE_DIR, matplotlib.get_cachedir(), sep='\\n')"
+    )
+    for name in ("NUMBA_CACHE_DIR", "MPLCONFIGDIR"):
+        monkeypatch.delenv(name, raising=False)
+    folders = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).splitlines()
+    assert folders == [str(tmp_path / "numba"), str(tmp_path / "matplotlib")]
+
+
 def test_errors_are_one_clear_line(frostline):
     assert (
         frostline("predcit", status=1).stderr

@@ -94,6 +94,17 @@ def test_the_fixed_routes_fail_in_the_same_form(client):
     assert all(list(response.json()) == ["error"] for response in responses)
 
 
+def test_health_fails_while_the_disk_is_full(server, client):
+    database = server.app.database
+    server.wait(database.read("PRAGMA max_page_count = 1"))
+    assert "not in your history" in client.post("/v1/commands/shout", json={"text": "a" * 50_000}).text
+    response = client.get("/healthz")
+    assert (response.status_code, "disk is full" in response.json()["error"]) == (503, True)
+    server.wait(database.read("PRAGMA max_page_count = 100000"))
+    client.post("/v1/commands/shout", json={"text": "a"})
+    assert client.get("/healthz").status_code == 200
+
+
 def test_only_health_and_the_page_are_open(client):
     del client.headers["Authorization"]
     for path in ("/healthz", "/", "/static/main.js"):

@@ -85,6 +85,37 @@ async def test_a_full_disk_is_named_and_survived(path):
         assert database.lookup("SELECT text FROM history") == [("room again",)]
 
 
+async def test_a_failure_counts_against_health_until_a_write_succeeds_or_time_passes(path, monkeypatch):
+    async with Database.open(path) as database:
+        await database.read("PRAGMA max_page_count = 1")
+        with pytest.raises(StoreError):
+            await record(database, "x" * 100_000)
+        with pytest.raises(StoreError, match="disk is full"):
+            database.check_health()
+        await record(database, "small")
+        database.check_health()
+        monkeypatch.setattr("bot.store.database.AILING_SECONDS", 0)
+        with pytest.raises(StoreError):
+            await record(database, "x" * 100_000)
+        database.check_health()
+
+
+async def test_damage_counts_against_health_for_good(path):
+    async with Database.open(path) as database:
+        await record(database, "a")
+        [(page,)] = database.lookup("SELECT rootpage FROM sqlite_schema WHERE name = 'history'")
+        [(size,)] = database.lookup("PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    async with Database.open(path) as database:
+        with pytest.raises(StoreError):
+            await record(database, "b")
+        await Users(database).choose_style("ann", "news")
+        with pytest.raises(StoreError, match="damaged"):
+            database.check_health()
+
+
 async def test_renaming_a_user_moves_every_row(path):
     async with Database.open(path) as database:
         users = Users(database)

@@ -50,8 +50,8 @@ def fixed_routes(app: App) -> APIRouter:
 
     @router.get("/healthz", responses={503: {"model": Error}}, openapi_extra={"security": []})
     async def health() -> Health:
-        """Whether the server answers and can read its database."""
-        app.database.lookup("SELECT 1 FROM api_keys LIMIT 1")
+        """Whether the server answers and its database works."""
+        app.database.check_health()
         return Health("ok")
 
     @router.get("/v1/commands")
