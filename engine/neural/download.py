@@ -2,6 +2,7 @@
 
 import contextvars
 import errno
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,16 @@ REMEDY = (
 def download(name: str, revision: str, folder: Path) -> None:
     """Fill `folder` with the model's files, reporting progress."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+    log = logging.getLogger("huggingface_hub")
+    log.handlers.clear()
+    log.setLevel(logging.ERROR)
     bar = _progress_bar(f"Downloading {name}")
     for file in FILES:
         try:
+            # Asking first fails at once if the hub is out of reach, where the download would keep retrying.
+            get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
             hf_hub_download(name, file, revision=revision, local_dir=folder, tqdm_class=bar)
         except CancelledError:
             raise
