@@ -200,6 +200,18 @@ def test_an_outage_of_redis_is_reported_and_survived_and_leaves_no_copy(bot, clu
     assert guesses(chat) == {"hums"}
 
 
+def test_a_worker_survives_losing_only_its_connection_to_the_queue(bot, cluster):
+    def drawing():
+        assert all(worker.poll() is None for worker in cluster.workers)
+        waiting = {client["id"] for client in cluster.redis.client_list() if client["cmd"] == "brpop"}
+        return len(waiting) == 2 and waiting
+
+    for client in eventually(drawing):
+        cluster.redis.client_kill_filter(_id=client)
+    eventually(drawing)
+    assert Conversation(bot, "ann").say(GUESS).words
+
+
 def test_stopped_workers_finish_their_jobs_and_then_are_missed(bot, cluster, held, tmp_path, monkeypatch):
     _, future, pid = held()
     for worker in cluster.workers:

@@ -62,7 +62,10 @@ async def _serve_while_connected(
         connected.set()
         log.info("The worker is ready.")
         await asyncio.to_thread(worker.attend, notices, drawing.done)
-        drawing.result()
+        try:
+            drawing.result()
+        except ExceptionGroup as group:  # Taskiq draws in a task group, which wraps a lost connection.
+            raise group.exceptions[0] from None
 
 
 class Worker:
