@@ -169,7 +169,24 @@ def test_poem_segment_corpus_and_history(page, client):
     panel = open_tab(page, "Corpus")
     expect(panel.get_by_role("heading")).to_have_text("news")
     expect(panel.locator("dt").first).to_have_text("Bytes")
+    assert all(re.fullmatch(r"~?[\d,.]+", value) for value in panel.locator("dd").all_inner_texts())
     assert panel.locator("img").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+
+
+def test_segment_shows_close_readings_and_sets_code_in_errors(page):
+    panel = open_tab(page, "Segment")
+    shown = submit(panel, "choosespain").inner_text()
+    assert "choose spain" in shown
+    assert "chooses pain" in shown
+    assert submit(panel, "").get_by_role("alert").locator("code").inner_text() == "thisisatest"
+
+
+def test_a_chosen_file_can_be_taken_back(page):
+    panel = open_tab(page, "Spin")
+    panel.get_by_label("Rate").fill("0")
+    panel.get_by_label("File").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"Old."})
+    panel.get_by_role("button", name="Remove").click()
+    assert submit(panel, "The new text.").locator(".prose").inner_text() == "The new text."
 
 
 def test_any_plugin_gets_a_form(page, server):

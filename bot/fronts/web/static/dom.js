@@ -33,6 +33,11 @@ export function copyButton(text) {
   return copy;
 }
 
+/** A message or a description, with what it has between backticks set as code. */
+export function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
 export function capitalised(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

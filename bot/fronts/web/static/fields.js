@@ -1,6 +1,6 @@
 // A form control for each option in a command's JSON Schema.
 
-import { capitalised, h } from "./dom.js";
+import { capitalised, h, withCode } from "./dom.js";
 
 /** The option's own schema, through the `anyOf` that makes it optional and any `$ref`. */
 function resolved(schema, definitions = {}) {
@@ -58,7 +58,7 @@ export function fields({ name: command, request_schema: { properties, required =
     const examples = schema.type === "string" && !schema.enum && schema.examples;
     const list = examples && h("datalist", { id: `${command}-${name}` }, examples.map((value) => h("option", { value })));
     if (list) input.setAttribute("list", list.id);
-    const help = schema.description && h("small", {}, schema.description);
+    const help = schema.description && h("small", {}, withCode(schema.description));
     const element = h("label", { className: "field", title: schema.description }, capitalised(name), input, list, help);
     return { name, element, read: () => (value() === schema.default ? undefined : value()) };
   });

@@ -27,6 +27,18 @@ function exampleButton(spec, box) {
   return box && example && spec.history && button("Try an example", tryIt, "quiet example");
 }
 
+/** Browsers give no way to take a chosen file back, and it would stand in for all text typed later. */
+function fileField(upload) {
+  const remove = button("Remove", () => {
+    upload.value = "";
+    remove.hidden = true;
+    upload.focus();
+  }, "quiet");
+  remove.hidden = true;
+  upload.onchange = () => (remove.hidden = !upload.files.length);
+  return [h("label", { className: "field wide" }, "File", upload), remove];
+}
+
 /** If `shown` names some options, the others fold away. `draw` is as for `job`. */
 export function commandForm(spec, { action = capitalised(spec.name), placeholder, shown, draw } = {}) {
   const box = spec.text !== "none" && textBox(spec, placeholder);
@@ -58,7 +70,7 @@ export function commandForm(spec, { action = capitalised(spec.name), placeholder
       "div",
       { className: "controls" },
       elements(beside),
-      upload && h("label", { className: "field wide" }, "File", upload),
+      upload && fileField(upload),
       h("div", { className: "actions" }, exampleButton(spec, box), h("button", { className: "primary" }, action)),
     ),
     more,

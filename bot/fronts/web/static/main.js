@@ -2,11 +2,11 @@
 
 import { checkKey, events, listCommands } from "./api.js";
 import { fill } from "./dom.js";
-import { commandForm } from "./form.js";
 import { corpusPanel } from "./panels/corpus.js";
 import { historyPanel } from "./panels/history.js";
 import { morePanel } from "./panels/more.js";
 import { poemPanel } from "./panels/poem.js";
+import { segmentPanel } from "./panels/segment.js";
 import { spinPanel } from "./panels/spin.js";
 import { writePanel } from "./panels/write.js";
 import { key, signIn, signOut, takeKeyFromLink } from "./session.js";
@@ -14,11 +14,6 @@ import { loadStyles, picker, saveStyle } from "./styles.js";
 import { tabs } from "./tabs.js";
 
 const byId = (id) => document.getElementById(id);
-
-function segmentPanel(spec) {
-  const placeholder = "Pastetextthathaslostitsspaces";
-  return { element: commandForm(spec, { action: "Add spaces", placeholder, shown: ["sentences"] }) };
-}
 
 /** The commands that have a tab of their own: each one's label and panel. */
 const OWN_TABS = {

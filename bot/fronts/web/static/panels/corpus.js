@@ -4,9 +4,9 @@ import { h } from "../dom.js";
 import { job } from "../job.js";
 import { picker } from "../styles.js";
 
-/** Under its title, the reply is a table of labels and values. */
+/** The table's rows each end in a figure. The list of words after it is left to the plots. */
 function draw({ name, text }) {
-  const rows = [...text.matchAll(/\n(.+?) +(\S+)$/gm)];
+  const rows = [...text.matchAll(/\n([^:\n]+?) +(~?[\d,.]+)$/gm)];
   const figures = rows.map(([, label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
   return { body: [h("h2", {}, name), h("dl", { className: "figures" }, figures)] };
 }
