@@ -5,6 +5,8 @@ from typing import Annotated
 from bot.plugin import Button, Context, Field, InputError, Reply, command
 from engine.settings import SegmentMethod
 
+UNCHANGED = "I found no missing spaces. Code, e-mail addresses and links with www. or https:// stay whole."
+
 
 class Segmented(Reply):
     sentences: bool = Field(description="Whether stops and capitals were restored.")
@@ -55,6 +57,6 @@ def segment(
         text=readings[reading - 1],
         sentences=result.sentences,
         alternatives=list(others.values()),
-        note=result.note,
+        note=result.note or (UNCHANGED if readings == [text] else ""),
         buttons=buttons if ctx.chat else [],
     )

@@ -34,6 +34,8 @@ _CODE = re.compile(
 )
 _MAYBE_CODE = re.compile(r"[A-Za-z](?=[./(:][a-z])|[0-9](?=[A-Za-z][0-9])|[A-Za-z](?=[0-9][A-Za-z][0-9])")
 _TAG = re.compile(rf"\W{{,3}}(?:#\w+|[\w.-]{{1,63}}\.(?:{SUFFIXES}))\W*")
+_ASIDE = re.compile(r"\((?:[A-Za-z]\d?[<=>≤≥]-?[\d.]+[,;]?)+\)|\[[1-9]\d{,2}\](?=[,.]?[A-Za-z]{2})")
+"""A paper's `(p<0.05)` or `[12]`, which has the signs of code and is none."""
 _IDENTIFIER = re.compile(r"\w+")
 
 
@@ -62,13 +64,15 @@ def confine(text: str, cuts: Cuts, vocabulary: Vocabulary) -> list[Span]:
     allowed = np.zeros_like(cuts)
     for start, end in damaged:
         allowed[start + 1 : end] = True
+        if text[start:end].islower() and _TAG.fullmatch(text, start, end):  # A domain's dots end no sentence.
+            allowed[start + 1 : end] = [mark != "." for mark in text[start : end - 1]]
     cuts &= allowed
     return damaged
 
 
 def _is_code(chunk: str, alone: bool) -> bool:
     """Whether the signs of code are dense. An identifier given by itself is there to be split."""
-    sample = chunk[: 4 * SAMPLE]
+    sample = _ASIDE.sub(" ", chunk[: 4 * SAMPLE])
     doubtful = len(_MAYBE_CODE.findall(sample))
     if alone and (_TAG.fullmatch(chunk) or (_IDENTIFIER.fullmatch(chunk) and doubtful < 2)):
         return False

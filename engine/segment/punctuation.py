@@ -9,7 +9,7 @@ from engine.segment.alphabet import LATIN, Cuts, Offsets, is_plain, with_spaces
 from engine.segment.rival import Rival
 
 SUFFIXES = (
-    "com|org|net|edu|gov|io|co|uk|ac|de|fr|ca|au|eu|tv|fm|dev|"
+    "com|org|net|edu|gov|io|co|uk|ac|de|fr|ca|au|eu|tv|fm|dev|app|ai|info|biz|xyz|nl|nz|ru|jp|br|cn|"
     "txt|pdf|docx?|xlsx?|pptx?|csv|json|xml|html?|css|js|py|md|exe|zip|jpe?g|png|gif|mp[34]"
 )
 """What follows the dot of a domain or a file's name."""

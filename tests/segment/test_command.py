@@ -21,6 +21,11 @@ def test_a_close_reading_is_a_button_and_so_is_the_way_back(chat):
     assert first.text in labels(second)
 
 
+def test_an_unchanged_text_gets_the_reason(chat):
+    assert "stay whole" in chat.say("/segment www.cheapgardentools.com").note
+    assert not chat.say("/segment cheapgardentools.com").note
+
+
 def test_programs_get_fields_and_no_buttons(frostline):
     request = {"command": "segment", "text": "choosespain"}
     lines = f"{json.dumps(request)}\n{json.dumps(request | {'reading': 9})}\n"
