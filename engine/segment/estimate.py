@@ -42,6 +42,7 @@ RAREST_WITH_DIGITS = 1e-6
 RUN_TOGETHER_COST = 2.0
 """Added to an entry such as `wallstreet`, which is in no dictionary and is a counted pair of words."""
 SHORTEST_HASHTAG, COMMON_PART = 13, 13.0
+SHORTEST_SAYING, RARE_WORD, COMMON_PAIR = 8, 16.5, 1e-6
 SPELLING_DISCOUNT = 0.8
 PREFIX_COST = 13.0
 PREFIXES = (
@@ -73,6 +74,8 @@ def estimate_tables() -> Tables:
     dictionary, counted = counts.dictionary_words() | {"a", "i", "0"}, counts.web_counts("bigrams")
     counted["can not"] /= 20  # The web corpus's tokenizer counted `cannot` under it.
     costs = _word_costs(dictionary, run_together={pair.replace(" ", "") for pair in counted} - dictionary)
+    sayings = {word for word, cost in costs.items() if cost > RARE_WORD and _is_saying(word, counted)}
+    costs = {word: cost for word, cost in costs.items() if word in dictionary or word not in sayings}
     work.report(label, 1, 4)
     classes, pairs, backoff = _pair_tables(counted)
     work.report(label, 2, 4)
@@ -112,6 +115,16 @@ def _is_hashtag(word: str, costs: Mapping[str, float]) -> bool:
     if len(word) < SHORTEST_HASHTAG or costs[word] < COMMON_PART or word.startswith(tuple(PREFIXES.split())):
         return False
     return is_phrase(word, 0)
+
+
+def _is_saying(word: str, pairs: Mapping[str, float]) -> bool:
+    """Whether it is three words or more that commonly follow one another, as `iloveyou` is."""
+
+    def follows(last: str, rest: str, parts: int) -> bool:
+        heads = (n for n in range(2, len(rest) + 1) if pairs.get(f"{last} {rest[:n]}", 0) > COMMON_PAIR)
+        return any(follows(rest[:n], rest[n:], parts + 1) for n in heads) if rest else parts > 2
+
+    return len(word) >= SHORTEST_SAYING and any(follows(word[:n], word[n:], 1) for n in range(1, len(word)))
 
 
 def _is_common(word: str, dictionary: set[str]) -> bool:

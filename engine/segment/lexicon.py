@@ -84,7 +84,7 @@ class Lexicon:
     """English in general. It needs no compiled code, so every method can ask it about a word."""
 
     def __init__(self, resources: Resources) -> None:
-        folder = resources.built("segment/lexicon-2", _build)
+        folder = resources.built("segment/lexicon-3", _build)
         self.tables = Tables(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in Tables._fields))
 
     def entry(self, word: str) -> Entry:

@@ -85,6 +85,8 @@ def test_every_method_splits_everyday_phrases(engine, method, phrase):
         "The mean was 4.2 (n=30) and the effect was large (p<0.05) in both groups.",
         "As shown in [12], the first model fails.",
         "#black lives matter",
+        "#photo of the day",
+        "i love you",
         "get User Account By Id",
         "load_config file",
         "THE QUICK BROWN FOX",
