@@ -63,6 +63,8 @@ class Reply(Data):
     """What the user's next plain message means in a chat: it is added to this action's text."""
     replay: dict[str, JsonValue] = Field(default_factory=dict)
     """Options that the command chose by itself, such as a seed. History keeps them."""
+    gist: str = ""
+    """What history keeps in place of `text`, where the answer itself is in the buttons."""
 
     def __init__(self, text: str, **fields: Any) -> None:
         super().__init__(text=text, **fields)
@@ -72,4 +74,4 @@ class Reply(Data):
         return self.model_dump(mode="json", exclude={name for name in _OPTIONAL if not getattr(self, name)})
 
 
-_OPTIONAL = ("note", "marks", "buttons", "files", "follow_up", "replay")
+_OPTIONAL = ("note", "marks", "buttons", "files", "follow_up", "replay", "gist")

@@ -2,7 +2,7 @@
 
 import textwrap
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic_core import to_json
 
@@ -26,22 +26,29 @@ def history(
     turns = [Button("‹ Newer", options={"page": page - 1})] * (page > 1)
     turns += [Button("Older ›", options={"page": page + 1})] * more
     empty = "Your history is empty." if page == 1 else "There is nothing that far back."
+    options = {spec.name: spec.options for spec in ctx.account.commands()}
     return HistoryPage(
-        text="\n\n".join(map(_describe, entries)) or empty,
+        text="\n\n".join(_describe(entry, options.get(entry.command, {})) for entry in entries) or empty,
         entries=entries,
         more=more,
         buttons=[turns] if turns and ctx.chat else [],
     )
 
 
-def _describe(entry: HistoryEntry) -> str:
+def _describe(entry: HistoryEntry, schemas: dict[str, dict[str, Any]]) -> str:
     """The request as it could be typed again, and the start of its answer."""
-    options = [f"{name}={_typed(value)}" for name, value in entry.options.items() if value is not None]
+    options = [
+        f"{name}={_typed(value)}"
+        for name, value in entry.options.items()
+        if value not in (None, schemas.get(name, {}).get("default"))
+    ]
     request = " ".join([f"/{entry.command}", *options, _shorten(entry.text, 120)])
     return f"{entry.at:%Y-%m-%d %H:%M} UTC\n{request.rstrip()}\n→ {_shorten(entry.reply, 240)}"
 
 
 def _typed(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     text = _shorten(",".join(map(str, value)) if isinstance(value, list) else str(value), 60)
     return f'"{text}"' if " " in text else text
 
@@ -81,6 +88,6 @@ def privacy(ctx: Context) -> Reply:
         "• for up to 7 days, the request behind each chat answer, so that buttons and edits work;\n"
         "• your chosen style, any private style that you trained, and what plugins save for you;\n"
         "• phrases that you write, only after /learn on. They are suggested to nobody else.\n\n"
-        "Other users cannot see any of it. The operator can, and may keep backups. Logs hold no message text.\n\n"
+        "Other users cannot see it. The operator can, and may keep backups. Logs hold no message text.\n\n"
         "/export gives you a copy, and /forget erases it."
     )

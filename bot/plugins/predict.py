@@ -73,6 +73,8 @@ def _conversation(ctx: Context, text: str, prediction: Prediction, resumed: bool
         words=words,
         note=prediction.note or ("" if words else "No word fits. Send your own."),
         buttons=rows,
+        gist=", ".join(choice.word for choice in words),
+        replay={"resume": False} if resumed else {},
         follow_up=Action(text=before.rstrip(" "), options=GO_ON),
     )
 

@@ -37,10 +37,10 @@ class Users:
 
     async def record(self, user: str, exchange: str | None, request: Request, reply: Reply) -> None:
         """Add to the history, or replace the row that has the same `exchange`."""
-        text = request.text or (request.file.name if request.file else "")
+        text = f"({request.file.name})" if request.file else request.text
         options = to_json(request.options | reply.replay).decode()
         await self._database.write(
-            (_RECORD, (user, exchange, time.time(), request.command, text, options, reply.text))
+            (_RECORD, (user, exchange, time.time(), request.command, text, options, reply.gist or reply.text))
         )
 
     async def history(self, user: str, skip: int = 0, limit: int = -1) -> list[HistoryEntry]:
