@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
 from engine.styles import StyleInfo
-from engine.styles.shelf import DEFAULT, normal, trainable, unknown
+from engine.styles.shelf import DEFAULT, chosen_among, normal, trainable
 
 ASK_NAME = "Send a name for your new style, in one word."
 ROW = 3
@@ -31,12 +31,9 @@ def style(
     """
     if delete is not None:
         return _delete(ctx, normal(delete), confirm)
-    if not (name := normal(text)):
+    if not normal(text):
         return _menu(ctx, ctx.chosen_style)
-    chosen = "" if name == DEFAULT else name
-    names = [info.name for info in ctx.engine.styles(ctx.style().owner)]
-    if chosen and chosen not in names:
-        raise unknown(name, names)
+    chosen = chosen_among(text, (info.name for info in ctx.engine.styles(ctx.style().owner)))
     ctx.account.choose_style(chosen)
     return _menu(ctx, chosen)
 

@@ -46,6 +46,16 @@ def trainable(name: str) -> str:
     return name
 
 
+def chosen_among(typed: str, names: Iterable[str]) -> str:
+    """The style that a user means, as their choice is stored: empty for the default."""
+    name, known = normal(typed), list(names)
+    if name in ("", DEFAULT):
+        return ""
+    if name not in known:
+        raise unknown(name, known)
+    return name
+
+
 def unknown(name: str, names: Iterable[str]) -> FrostlineError:
     """Why a style is not among the `names` that can be used."""
     if source := builtin.STYLES.get(normal(name)):

@@ -9,11 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bot.contract.context import HistoryEntry
 from bot.contract.spec import CommandSpec
-from bot.contract.validation import suggest
 from bot.core.app import App
 from bot.fronts.http.errors import Error
-from engine import InputError
 from engine.styles import StyleInfo
+from engine.styles.shelf import chosen_among
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +78,8 @@ def fixed_routes(app: App) -> APIRouter:
     async def choose_style(request: Request, choice: StyleChoice) -> Styles:
         """Set the style for this key's requests that name none."""
         offered = (await read_style(request)).styles
-        names = [each.name for each in offered]
-        if choice.style and choice.style not in names:
-            raise InputError(f"There is no style `{choice.style}`. {suggest(choice.style, names)}".rstrip())
-        await app.users.choose_style(request.user, choice.style)
-        return Styles(choice.style, offered)
+        chosen = chosen_among(choice.style, (each.name for each in offered))
+        await app.users.choose_style(request.user, chosen)
+        return Styles(chosen, offered)
 
     return router
