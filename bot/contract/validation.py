@@ -17,7 +17,10 @@ def explain(error: ValidationError, known: Collection[str], noun: str) -> str:
             sentences.append(f"The {noun} `{name}` is required.")
         else:
             message = problem["msg"].removeprefix("Value error, ")
-            sentences.append(f"`{name}`: {message}." if name else f"{message}.")
+            if name and message.startswith(("Input should ", "String should ")):
+                sentences.append(f"`{name}` {message.partition(' ')[2]}.")
+            else:
+                sentences.append(f"`{name}`: {message}." if name else f"{message}.")
     return " ".join(dict.fromkeys(sentences))
 
 

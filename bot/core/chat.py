@@ -1,12 +1,14 @@
 """What typed lines mean, the same in every chat front."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from itertools import accumulate
 
-from bot.contract.reply import Action, Mark
+from bot.contract.reply import Action, Mark, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from engine import File
+from engine import File, FrostlineError
 
 _OPTION = re.compile(r"""(\w+)=(?:["“”]([^"“”]*)["“”]|(\S+))(?:\s+|$)""")
 
@@ -15,9 +17,10 @@ def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File 
     """The request in what follows `/command`: any of its options as `key=value`, then the text."""
     options: dict[str, str | list[str]] = {}
     start = len(typed) - len(typed.lstrip())
-    while (found := _OPTION.match(typed, start)) and (name := found[1].lower()) in spec.options:
+    # A misspelt option is taken too, so that it gets an error and is not mistaken for text.
+    while (found := _OPTION.match(typed, start)) and _resembles(name := found[1].lower(), spec.options):
         value = found[2] if found[3] is None else found[3]
-        is_list = "array" in spec.types(name)
+        is_list = name in spec.options and "array" in spec.types(name)
         options[name] = [item.strip() for item in value.split(",")] if is_list else value
         start = found.end()
     kept = [
@@ -26,6 +29,20 @@ def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File 
         if mark.end > start
     ]
     return Request(command=spec.name, text=typed[start:], options=options, file=file, marks=kept)
+
+
+def _resembles(name: str, options: Collection[str]) -> bool:
+    return name in options or bool(get_close_matches(name, options, cutoff=0.8))
+
+
+def complaint(error: FrostlineError) -> Reply:
+    """An error as a chat shows it: what its message puts in backticks is marked as code."""
+    pieces = re.split(r"`([^`\n]+)`", str(error))
+    ends = list(accumulate(map(len, pieces)))
+    marks = [
+        Mark(start=start, end=end, kind="code") for start, end in zip(ends[::2], ends[1::2], strict=False)
+    ]
+    return Reply("".join(pieces), marks=marks)
 
 
 def follow(

@@ -24,6 +24,11 @@ class Conversation:
         """The latest reply's buttons, row after row."""
         return [button for row in self._last[1].buttons for button in row] if self._last else []
 
+    @property
+    def listening(self) -> bool:
+        """Whether the latest reply is waiting for a plain message."""
+        return bool(self._last and self._last[1].follow_up)
+
     def say(self, line: str, file: File | None = None, on_progress: Listener = None) -> Reply:
         """Send `/command options text`, or a plain message that the latest reply is waiting for."""
         if line.startswith("/"):
@@ -32,7 +37,7 @@ class Conversation:
             return self._ask(parse(spec, "".join(rest), file=file), None, on_progress)
         if self._last and (action := self._last[1].follow_up):
             return self._ask(follow(self._last[0], action, line, file=file), self._last[2], on_progress)
-        raise InputError("Start with a command, such as /help.")
+        raise InputError("Start with a command, as in `/predict the old`. /help lists them.")
 
     def press(self, button: Button | str, on_progress: Listener = None) -> Reply:
         """Press one of the latest reply's buttons, given itself or its label."""

@@ -79,7 +79,7 @@ class Dispatcher:
         spec = command.spec
         if spec.private and not caller.private:
             raise InputError(f"Others would see the answer here. Send /{spec.name} in a private chat.")
-        request = self._admit(spec, request)
+        request = self._admit(spec, request, caller)
         if (
             caller.chat
             and spec.text == "required"
@@ -95,13 +95,16 @@ class Dispatcher:
                 reply.note = f"{reply.note} This answer is not in your history. {error}".strip()
         return reply
 
-    def _admit(self, spec: CommandSpec, request: Request) -> Request:
+    def _admit(self, spec: CommandSpec, request: Request, caller: Caller) -> Request:
         """Refuse what is too large or unreadable. Read a text file for a command that takes only text."""
         limit = self._services.config.limits.max_characters
         if file := request.file:
             if file.suffix not in spec.endings:
                 kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"
                 raise InputError(f"/{spec.name} takes {kinds}, so it cannot read {file.name[:100]}.")
+            # In a chat, words beside a file are its caption.
+            if request.text.strip() and (spec.long_text or not spec.files) and not caller.chat:
+                raise InputError(f"Give /{spec.name} either text or a file, not both.")
             if not spec.files:
                 request = Request(command=request.command, text=file.text(), options=request.options)
         if len(request.text) > limit:

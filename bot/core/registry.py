@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 import threading
 from collections.abc import Callable, Mapping, MutableSet, Sequence
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, Protocol
 
 import bot.plugins
@@ -12,7 +13,6 @@ from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
-from bot.contract.validation import suggest
 from bot.core.errors import UnknownCommandError
 
 if TYPE_CHECKING:
@@ -108,7 +108,9 @@ class Registry:
             return entry[1]
         if self._loader and self._loader.has_failed(name):
             raise UnknownCommandError(f"The plugin `{name}` did not load. The operator's log says why.")
-        raise UnknownCommandError(f"There is no command `{name[:40]}`. {suggest(name[:40], self.names())}")
+        close = get_close_matches(name[:40].lower(), self.names(), n=1, cutoff=0.7)
+        advice = f"Did you mean /{close[0]}?" if close else "/help lists the commands."
+        raise UnknownCommandError(f"There is no command `{name[:40]}`. {advice}")
 
     def names(self) -> list[str]:
         return [spec.name for spec in self.specs()]

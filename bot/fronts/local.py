@@ -10,6 +10,7 @@ from engine.errors import TooLargeError
 LOCAL_USER = "local"
 MAX_FILE_BYTES = 20 * 2**20
 
+_PATH = re.compile(r"[~.]*/\S+|\S+\.(?:txt|md|markdown|html?|docx?|pdf|csv|tsv|json|zip)", re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
@@ -18,9 +19,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def is_file(name: str) -> bool:
+def names_a_file(text: str) -> bool:
+    """Whether the text is a file's path, or is one word that can only have been meant as one."""
     try:
-        return Path(name).expanduser().is_file()
+        return bool(_PATH.fullmatch(text)) or Path(text).expanduser().is_file()
     except (OSError, RuntimeError):  # Too long to be a path, or `~nobody`.
         return False
 

@@ -1,4 +1,4 @@
-"""/start and /help, made from the commands' own declarations."""
+"""Finding one's way. /start and /help are made from the commands' own declarations."""
 
 from bot.plugin import Button, CommandSpec, Context, InputError, Mark, Reply, command
 
@@ -16,7 +16,7 @@ def start(ctx: Context) -> Reply:
     return Reply(
         "\n".join(
             [
-                "I am Frostline. I help you write, and I do it on this server: no model service sees your text.",
+                "I am Frostline. I help you write, and no outside model service sees your text.",
                 "",
                 *lines,
                 "",
@@ -41,6 +41,12 @@ def show_help(ctx: Context, text: str = "") -> Reply:
         if spec.history:
             lines += [*_examples(spec)[:1], ""]
     return _with_examples([*lines, "", "/help NAME shows a command's options."])
+
+
+@command(examples={"": None}, history=False)
+def cancel() -> Reply:
+    """Stop waiting for the text that a command asked for."""
+    return Reply("All right. Send a command when you like.")
 
 
 def _explain(spec: CommandSpec) -> Reply:

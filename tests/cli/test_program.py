@@ -52,7 +52,7 @@ def test_with_no_home_the_libraries_cache_beside_the_models(config, tmp_path, mo
 def test_errors_are_one_clear_line(frostline):
     assert (
         frostline("predcit", status=1).stderr
-        == "Error: There is no command `predcit`. Did you mean `predict`?\n"
+        == "Error: There is no command `predcit`. Did you mean /predict?\n"
     )
     assert "`top`" in json.loads(frostline("predict", "a", "--top=0", "--json", status=1).stdout)["error"]
     assert "Cannot read gone.txt" in frostline("spin", "gone.txt", status=1).stderr

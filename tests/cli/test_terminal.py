@@ -9,6 +9,7 @@ def test_piped_lines_are_a_chat_with_numbered_choices(frostline, tmp_path):
     (tmp_path / "my tags.txt").write_text("coldmorning")
     lines = [
         "hello",
+        "/spin @gone.md",
         "/predict method=backoff one of",
         "1",
         "best",
@@ -18,6 +19,7 @@ def test_piped_lines_are_a_chat_with_numbered_choices(frostline, tmp_path):
     ]
     shown = frostline(stdin="\n".join([*lines, "/quit", "/privacy"])).stdout
     assert "Start with a command" in shown
+    assert "Cannot read gone.md" in shown
     assert "[1] the" in shown
     assert "one of the best" in shown
     assert "cold morning" in shown

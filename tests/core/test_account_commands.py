@@ -53,6 +53,19 @@ def test_a_command_with_no_text_asks_for_it(chat):
     assert chat.say("coldmorning").text == "cold morning"
 
 
+def test_cancel_ends_the_waiting(chat):
+    chat.say("/segment")
+    chat.say("/cancel")
+    with pytest.raises(InputError, match="Start with a command"):
+        chat.say("coldmorning")
+
+
+def test_history_shows_a_predictions_words_and_no_plumbing(chat):
+    chat.say(f"{QUICK} one of")
+    words = [suggestion.word for suggestion in chat.press("the").words]
+    assert chat.say("/history").text.splitlines()[1:] == [f"{QUICK} one of the", f"→ {', '.join(words)}"]
+
+
 def test_help_lists_every_command_and_explains_one(chat, blocking_app):
     listing = chat.say("/help")
     assert all(f"/{name} — " in listing.text for name in blocking_app.app.registry.names())

@@ -56,10 +56,10 @@ def test_a_file_as_people_save_it(load, content):
     [
         ("server:\n  prot: 1", "no key `server.prot`. Did you mean `server.port`?"),
         ("server:\n  PORT_NO: 1", "Did you mean `server.port`?"),
-        ("server:\n  port: many", "`server.port`: Input should be a valid integer"),
+        ("server:\n  port: many", "`server.port` should be a valid integer"),
         (
             "predict:\n  method: magic",
-            "`predict.method`: Input should be 'backoff', 'kneser-ney' or 'neural'",
+            "`predict.method` should be 'backoff', 'kneser-ney' or 'neural'",
         ),
         ("server:\n\tport: 1", "line 2"),
         ("telegram: {allowed_users: [1]}\ntelegram: {pacing: true}", "line 2: `telegram` is set twice"),

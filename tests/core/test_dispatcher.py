@@ -50,11 +50,11 @@ async def ask(app, name, text="", caller=ANN, file=None, exchange=None, **option
 async def test_options_are_validated_by_the_signature(app):
     offer(app, shout)
     assert (await ask(app, "shout", "hi", times="2")).as_json() == {"text": "HI!!"}
-    with pytest.raises(InputError, match="`times`: Input should be less than or equal to 5"):
+    with pytest.raises(InputError, match="`times` should be less than or equal to 5"):
         await ask(app, "shout", "hi", times=6)
     with pytest.raises(InputError, match="Did you mean `times`"):
         await ask(app, "shout", "hi", time=2)
-    with pytest.raises(UnknownCommandError, match="Did you mean `shout`"):
+    with pytest.raises(UnknownCommandError, match="Did you mean /shout"):
         await ask(app, "shuot")
 
 
@@ -65,6 +65,8 @@ async def test_unfit_input_is_refused_with_its_cause(app):
         await ask(app, "shout", "a" * 100_001)
     with pytest.raises(InputError, match="Unicode"):
         await ask(app, "shout", "a", times="\ud800")
+    with pytest.raises(InputError, match="not both"):
+        await ask(app, "shout", "a", file=File(name="a.txt", data=b"b"))
     with pytest.raises(InputError, match=r"cannot read a\.pdf"):
         await ask(app, "shout", file=File(name="a.pdf", data=b"%PDF"))
     with pytest.raises(InputError, match=r"a\.txt is not UTF-8"):

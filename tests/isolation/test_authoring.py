@@ -66,7 +66,7 @@ def test_a_new_package_passes_its_tests_and_loads_by_its_entry_point(frostline, 
     assert re.search(
         r"word_count +/word_count +\(frostline_word_count, from frostline-word-count 0.1.0", listed
     )
-    assert re.search(r"help +/help /start +\(built in\)", listed)
+    assert re.search(r"help +/cancel /help /start +\(built in\)", listed)
     run_pytest(project)
     assert "File exists" in frostline("plugins", "new", "word-count", status=1).stderr
 

@@ -60,7 +60,7 @@ def test_files_travel_as_base64(client):
 
 def test_each_failure_has_its_status_and_names_its_cause(client):
     for name, body, status, cause in [
-        ("shuot", b"{}", 404, "Did you mean `shout`?"),
+        ("shuot", b"{}", 404, "Did you mean /shout?"),
         ("shout", b"{}", 422, "`text` is required"),
         ("shout", b'{"text": 5}', 422, "`text`"),
         ("shout", b'{"text": "a", "times": 9}', 422, "`times`"),
@@ -150,9 +150,11 @@ def test_a_chosen_style_serves_later_requests(client):
         ).json()
 
     usual = predict()
-    assert client.put("/v1/style", json={"style": "news"}).json()["style"] == "news"
+    assert client.put("/v1/style", json={"style": "News"}).json()["style"] == "news"
     assert predict() == predict(style="news") != usual
-    assert "Did you mean `news`?" in client.put("/v1/style", json={"style": "newz"}).json()["error"]
+    assert (
+        "“newz”. Use one of: blogs, news" in client.put("/v1/style", json={"style": "newz"}).json()["error"]
+    )
     assert client.get("/v1/style").json()["style"] == "news"
     client.put("/v1/style", json={"style": ""})
     assert predict() == usual

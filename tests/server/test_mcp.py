@@ -45,7 +45,7 @@ async def test_commands_are_tools_that_act_for_the_key(server, client, mode):
 
         result = await mcp.call_tool("shout", {"text": "hi", "times": 9})
         assert (result.is_error, "`times`" in result.content[0].text) == (True, True)
-        with pytest.raises(MCPError, match="Did you mean `shout`"):
+        with pytest.raises(MCPError, match="Did you mean /shout"):
             await mcp.call_tool("shuot", {})
     assert [entry["command"] for entry in client.get("/v1/history").json()["entries"]] == ["mirror", "shout"]
 

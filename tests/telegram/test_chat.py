@@ -32,8 +32,11 @@ def test_commands_ignore_case_and_keep_paragraphs(ann):
 
 
 def test_errors_name_the_cause(ann):
-    assert "Did you mean `echo`?" in ann.ask("/ecoh a")["text"]
-    assert "`times`" in ann.ask("/echo times=many a")["text"]
+    assert "Did you mean /echo?" in ann.ask("/ecoh a")["text"]
+    assert "Did you mean times?" in ann.ask("/echo time=2 a")["text"]
+    refusal = ann.ask("/echo times=many a")
+    assert refusal["text"].startswith("times should be a valid integer")
+    assert refusal["entities"] == [{"type": "code", "offset": 0, "length": 5}]
 
 
 def test_formatting_after_an_emoji_comes_back_in_place(ann):
@@ -194,7 +197,7 @@ def test_a_double_tap_counts_once(api, bot, ann):
 def test_a_button_fetches_its_file_again_and_a_failure_leaves_the_answer(api, ann):
     answer = ann.ask("/weigh", document=("t.csv", b"x" * 30))
     ann.press(answer, "Break")
-    assert "`unit`" in ann.read()["text"]
+    assert "unit should be" in ann.read()["text"]
     ann.press(answer, "In tens")
     assert ann.read()["text"] == api.chats[1][answer["message_id"]]["text"] == "t.csv: 3"
 

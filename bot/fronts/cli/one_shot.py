@@ -15,7 +15,15 @@ from bot.contract.spec import CommandSpec
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.dispatcher import Caller
 from bot.fronts.cli.shared import current_config
-from bot.fronts.local import LOCAL_USER, MAX_FILE_BYTES, is_file, printable, read_file, save_in, write_file
+from bot.fronts.local import (
+    LOCAL_USER,
+    MAX_FILE_BYTES,
+    names_a_file,
+    printable,
+    read_file,
+    save_in,
+    write_file,
+)
 from bot.fronts.progress import progress_bar
 from engine import FrostlineError, InputError
 from engine.errors import TooLargeError
@@ -89,8 +97,7 @@ def _request(
     spec: CommandSpec, words: tuple[str, ...], path: Path | None, options: dict[str, Any]
 ) -> Request:
     text = " ".join(words)
-    looks_like_a_path = len(text.split()) == 1 and (Path(text).suffix or "/" in text)
-    if spec.files and not path and (is_file(text) or looks_like_a_path):
+    if spec.files and not path and names_a_file(text):
         text, path = "", Path(text)
     elif text == "-" or (not words and not path and _has_input(spec)):
         text = _read_input(spec)

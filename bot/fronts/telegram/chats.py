@@ -9,6 +9,7 @@ from telegram.error import TelegramError
 from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.core.app import App
+from bot.core.chat import complaint
 from bot.core.errors import BusyError, RateLimitedError
 from bot.core.logs import traceback_without
 from bot.fronts.telegram import pastes
@@ -188,9 +189,9 @@ class Chats:
             return None
         except FrostlineError as error:
             if incoming.update.callback_query:  # The answer that holds the button stays as it is.
-                await pen.say(str(error))
+                await pen.say(complaint(error).text)
                 return None
-            reply, exchange.failed = Reply(str(error)), True
+            reply, exchange.failed = complaint(error), True
         reply.note = f"{reply.note} {note}".strip()
         await pen.draw(exchange, reply)
         # A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun.

@@ -8,7 +8,7 @@ from bot.core.blocking import open_blocking
 from bot.core.config import Config
 from bot.core.conversation import Conversation
 from bot.core.registry import Registry
-from bot.fronts.local import LOCAL_USER, is_file, read_file
+from bot.fronts.local import LOCAL_USER, names_a_file, read_file
 from bot.fronts.progress import progress_bar
 from bot.fronts.terminal.screen import Screen
 from engine import File, FrostlineError
@@ -25,7 +25,9 @@ def run_terminal(config: Config) -> None:
         if interactive := sys.stdin.isatty():
             screen.remark(GREETING)
         for line in _lines(app.app.registry):
-            if line.lower() in ("/quit", "/exit"):
+            if line.lower() in ("/quit", "/exit") or (
+                line in ("quit", "exit") and not conversation.listening
+            ):
                 break
             try:
                 screen.show(_answer(conversation, line))
@@ -56,7 +58,7 @@ def _answer(conversation: Conversation, line: str) -> Reply:
 
 
 def _detach_file(line: str) -> tuple[str, File | None]:
-    """A line that ends in `@` and a file's path attaches that file."""
+    """A line that ends in `@` and a path attaches that file."""
     before, at, path = f" {line}".rpartition(" @")
     path = path.strip("'\"")
-    return (before.strip(), read_file(path)) if at and is_file(path) else (line, None)
+    return (before.strip(), read_file(path)) if at and names_a_file(path) else (line, None)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
@@ -35,7 +36,7 @@ class Screen:
             for number, button in enumerate((button for row in reply.buttons for button in row), 1)
         ]
         if choices:
-            self._print(Text("  ").join(choices))
+            self._console.print(Columns(choices, padding=(0, 2)))
         self._console.print()
 
     def remark(self, text: str) -> None:
