@@ -30,7 +30,7 @@ def segment(
 
     Args:
         sentences: Also restore stops, commas, capitals and apostrophes. By default this is done if the text
-            is long enough to be a sentence and has no capitals or stops of its own, or reads as dictation.
+            is long enough to be a sentence and has no capitals or stops of its own.
         style: A trained style, whose words are then known.
     """
     from engine.segment.sentences import lacks_sentences, restore_sentences
@@ -42,7 +42,7 @@ def segment(
     method = method or resources.settings.segment.method
     vocabulary = open_vocabulary(resources, style)
     best, *alternatives = restore_spaces(resources, text, method, vocabulary)
-    if not (lacks_sentences(text, best, vocabulary) if sentences is None else sentences):
+    if not (lacks_sentences(best, vocabulary) if sentences is None else sentences):
         return Segmentation(best, False, tuple(alternatives))
     restored, note = restore_sentences(resources, best, vocabulary, use_model=method == "best")
     return Segmentation(restored, True, note=note)

@@ -14,7 +14,6 @@ from engine.segment.lexicon import FUNCTION_WORD
 from engine.segment.vocabulary import Vocabulary
 
 FEWEST_WORDS = 6
-RUN_ON_WORDS = 20
 MODEL_SECONDS = 90
 """After this long, the rest of a text is done without the model."""
 TOO_LONG = (
@@ -36,7 +35,6 @@ USUAL_LENGTH, LENGTH_WEIGHT, LONGEST_SENTENCE = 16, 1.2, 60
 
 _WORD = re.compile(r"""(\s*)(["'“‘(\[]*)(\S*?)([.,;:?!…"'”’)\]]{,8})(?!\S)""")
 _OWN_STOP = re.compile(r"[.?!](?![0-9])")
-_NEW_ITEM = re.compile(r"\n(?![a-z]|I\b)")
 _NEVER_LAST = frozenset(
     [
         "the",
@@ -100,12 +98,12 @@ def opening_bonus(word: str) -> float:
     return OPENERS.get(fold(word).partition("'")[0], 0)
 
 
-def lacks_sentences(given: str, text: str, vocabulary: Vocabulary) -> bool:
-    """Whether `text`, which is `given` with its spaces, is English prose that has lost its sentences."""
+def lacks_sentences(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether this is English prose of a sentence or more, with no capitals or stops of its own."""
     words = text.split(maxsplit=200)[:200]
     if (
         len(words) < FEWEST_WORDS
-        or not (text.islower() or _is_dictated(given))
+        or not text.islower()
         or _OWN_STOP.search(text)
         or re.search(r"[={}_#]", text)
     ):
@@ -115,13 +113,6 @@ def lacks_sentences(given: str, text: str, vocabulary: Vocabulary) -> bool:
     return (
         sum(word.isalpha() and vocabulary.entry(word).cost < FUNCTION_WORD for word in words) > len(words) / 5
     )
-
-
-def _is_dictated(text: str) -> bool:
-    """Captions and dictation capitalise `I` and names, but run on as no title, list or verse does."""
-    if text.isupper() or re.search(r"[,;:](?![0-9])", text):
-        return False
-    return any(len(run.split()) >= RUN_ON_WORDS for run in _NEW_ITEM.split(text))
 
 
 def restore_sentences(

@@ -28,19 +28,12 @@ def test_the_writers_own_capitals_marks_and_addresses_stay(engine):
     assert restored.replace(",", "") == "My iPhone broke! See https://example.org/help or ask NASA."
 
 
-DICTATED = "so I went to London on Friday it was cold and we walked to the river I think we will go back soon"
-
-
 @pytest.mark.parametrize(
     ("text", "decision"),
     [
         ("wewenttothemarketandboughtsomebread", True),
         ("we went to the market and bought some bread", True),
         ("speedofart.net, bestofthewest.com, theendoftheroad.org", False),
-        (DICTATED, True),
-        (DICTATED.replace(" to ", "\nto "), True),
-        (DICTATED.replace(" and ", ", and "), False),
-        (DICTATED.replace(" and ", "\nAnd "), False),
         ("freshbread", False),
         ("Wewenttothemarketandboughtsomebread", False),
         ("wewenttothemarket.itwasclosedfortheday", False),

@@ -86,7 +86,6 @@ def test_every_method_splits_everyday_phrases(engine, method, phrase):
         "As shown in [12], the first model fails.",
         "#black lives matter",
         "#photo of the day",
-        "i love you",
         "get User Account By Id",
         "load_config file",
         "THE QUICK BROWN FOX",
