@@ -9,7 +9,7 @@ from engine.spin.lexicon import VERBS, Sense, Tag, Thesaurus
 from engine.spin.reading import Reading
 
 LONGEST_PHRASE = 5
-NEARBY = 4
+NEARBY = 6
 """A word is not brought in this close to another use of it."""
 
 

@@ -52,8 +52,12 @@ def doubt(reading: Reading, slot: Slot, evidence: Evidence) -> float:
         return math.inf
     if candidate.tags & Tag.PHRASE:  # Its frame vouches for it, and the model sees phrases poorly.
         return 0.0 if evidence.fit is None else -evidence.fit - 1
-    # One that fits far better than the writer's word tends to say something else.
-    misfit = 3.0 if evidence.fit is None else max(-evidence.fit, evidence.fit - 3)
+    if (
+        evidence.fit is None
+    ):  # Unmeasured, so it is doubted the more where the writer's word was all but forced.
+        misfit = max(3.0, 5.0 + evidence.expected)
+    else:  # One that fits far better than the writer's word tends to say something else.
+        misfit = max(-evidence.fit, evidence.fit - 3)
     unlike = 12 * (USUAL_LIKENESS - evidence.likeness)
     before, after = (frames.neighbour(reading, at) for at in (slot.places.start - 1, slot.places.stop))
     if candidate.tags & VERBS and "PREP" in after and not candidate.framed:

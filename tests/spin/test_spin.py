@@ -68,16 +68,16 @@ def test_a_higher_rate_changes_more(engine):
         ("She happened to see him there.", "happened"),
         ("Grant asked for it.", "Grant"),
         ("It was not nearly enough.", "nearly"),
+        ("The repairs put a large dent in our savings.", "put"),
+        ("She has trouble saying no to her friends.", "saying no"),
+        ("The lake was once part of an inland sea.", "inland sea"),
+        ("Fuel may cost more, while rents may rise too.", "while"),
+        ("The cups are cheap and they look nice.", "look"),
+        ("We washed, dried and finally stacked the plates.", "finally"),
     ],
 )
 def test_words_stay_where_a_synonym_would_be_wrong(engine, text, kept):
-    assert all(
-        kept in version
-        for version in drawn(
-            engine,
-            text,
-        )
-    )
+    assert all(kept in version for version in drawn(engine, text))
 
 
 @pytest.mark.parametrize(
