@@ -15,7 +15,7 @@ from engine.spin.reading import Reading
 
 USUAL_RATE = 0.5
 """Up to this rate only the safest swaps are made, more or fewer of them. Past it the bar comes down."""
-LEEWAY = {Tier.SURE: 6.5, Tier.CLOSE: 5.0, Tier.PARTIAL: 3.2, Tier.LOOSE: -3.0}
+LEEWAY = {Tier.SURE: 6.5, Tier.CLOSE: 5.0, Tier.PARTIAL: 2.6, Tier.LOOSE: -3.0}
 """How much doubt a swap may carry at the usual rate, in nats."""
 BOLDEST = 8.0
 """What the highest rate adds to each leeway."""
