@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from engine.neural.store import reading
@@ -28,6 +29,9 @@ class Session:
         options.intra_op_num_threads = resources.settings.models.threads or available_cores()
         # Our graphs are written in their final form, and looking for rewrites only slows the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        if _may_saturate():  # Then one is needed: to unsigned weights, which are slower but exact.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+            options.add_session_config_entry("session.x64quantprecision", "1")
         # Both of these keep the memory of the largest input ever seen.
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         # Threads may spin for a moment between the operators of a run, and never after it.
@@ -40,6 +44,12 @@ class Session:
         """The graph's outputs, in order. Waits for its turn, so others wait as long as one run lasts."""
         with turn():
             return list(self._session.run(None, inputs))
+
+
+def _may_saturate() -> bool:
+    """Whether this may be an x86 processor without VNNI, where sums of signed 8-bit products overflow."""
+    extensions = np.show_config("dicts")["SIMD Extensions"]
+    return "X86_V3" in extensions.get("found", ()) and "AVX512_ICL" not in extensions["found"]
 
 
 def available_cores() -> int:

@@ -45,6 +45,14 @@ def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first,
         assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, *prefix, *one, *two])[-1], ours) < 0.01
 
 
+def test_the_graph_survives_the_rewriting_that_older_processors_need(small, source, monkeypatch):
+    monkeypatch.setattr("engine.neural.session._may_saturate", lambda: True)
+    settings = Settings(cache_dir=source.parent / "cache", models={"language": str(source), "threads": 1})
+    model = Engine(settings).resources.get(LanguageModel)
+    (ours,) = model.log_probs([model.read([1, 2, 3])])
+    assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, 1, 2, 3])[-1], ours) < 0.01
+
+
 def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
     tokens = np.random.default_rng(1).integers(0, 50, 7 * CHUNK).tolist()
     exact = tiny.exact_log_probs(Checkpoint(source), [0, *tokens])
