@@ -37,7 +37,7 @@ class Users:
 
     async def record(self, user: str, exchange: str | None, request: Request, reply: Reply) -> None:
         """Add to the history, or replace the row that has the same `exchange`."""
-        text = f"({request.file.name})" if request.file else request.text
+        text = f"({request.file.name}) {request.text}".rstrip() if request.file else request.text
         options = to_json(request.options | reply.replay).decode()
         await self._database.write(
             (_RECORD, (user, exchange, time.time(), request.command, text, options, reply.gist or reply.text))

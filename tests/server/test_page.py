@@ -216,7 +216,7 @@ def test_text_stays_text_and_files_come_back(page):
     with page.expect_download() as saved:
         result.get_by_role("link", name="Save back.bin").click()
     assert saved.value.path().read_bytes() == b"\xfe\xff\xfb"
-    expect(open_tab(page, "History").locator("summary span")).to_have_text(MARKUP)
+    expect(open_tab(page, "History").locator("summary span")).to_have_text(f"(a.bin) {MARKUP}")
 
 
 def test_a_long_job_shows_progress_and_can_be_stopped(page):
