@@ -22,6 +22,7 @@ RECIPE = "masked-1"
 BODY, HEAD = "body.onnx", "head.onnx"
 RUN = 160
 """Rows share a run up to this many tokens, which bounds how long others wait for their turn."""
+LONGEST_REMEMBERED = 24
 UNSEEN = -1e4
 
 Ids = tuple[int, ...]
@@ -66,8 +67,13 @@ class Encoder:
             self._tokenizer.encode(special, add_special_tokens=False).ids[0]
             for special in ("<s>", "</s>", "<mask>")
         )
-        self.encode = lru_cache(20_000)(self._encode)
+        self._encode_short = lru_cache(20_000)(self._encode)
         self.word = lru_cache(None)(self._word)
+
+    def encode(self, text: str) -> Ids:
+        """Only plain words are remembered: anything else may be long, or someone's address or number."""
+        plain = len(text) <= LONGEST_REMEMBERED and text.lstrip().isalpha()
+        return self._encode_short(text) if plain else self._encode(text)
 
     def _encode(self, text: str) -> Ids:
         text = text.encode(errors="replace").decode()  # JSON can carry lone surrogates.
