@@ -54,9 +54,9 @@ class Bot:
         self._api.wait(lambda: not self._api.unconfirmed)
         until(lambda: not self.front.backlog)
 
-    def history(self, user):
+    def history(self, user, field="reply"):
         self.settle()
-        return [entry.reply for entry in self.run(self.app.users.history(f"telegram:{user}"))]
+        return [getattr(entry, field) for entry in self.run(self.app.users.history(f"telegram:{user}"))]
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_an_edited_command_updates_its_answer(api, bot, ann):
     ann.edit(message, "/predict the new")
     new = ann.read()
     assert (new["message_id"], new["text"]) == (old["message_id"], "the new")
-    assert bot.history(1) == ["the new"]
+    assert bot.history(1, "text") == ["the new"]
 
 
 def test_markup_characters_arrive_intact(ann):
@@ -122,7 +122,7 @@ def test_predict_takes_a_tap_an_undo_and_a_typed_word(bot, ann):
     ann.press(longer, "↶ Undo")
     assert ann.read()["text"] == "Thanks for"
     assert ann.ask("lunch")["text"] == "Thanks for lunch"
-    assert bot.history(1) == ["Thanks for lunch"]
+    assert bot.history(1, "text") == ["Thanks for lunch"]
 
 
 @pytest.mark.parametrize("name", ["predict", "spin", "segment"])
