@@ -6,6 +6,7 @@ python -m benchmarks.predict
 import configparser
 import multiprocessing
 import random
+import re
 import resource
 import statistics
 import sys
@@ -155,7 +156,8 @@ def pressagio(text: Path) -> Callable[[str], list[str]] | None:
 
 def counted(paragraphs: list[str], cases: list[Case]) -> Iterator[tuple[str, str, str]]:
     """The n-gram methods and the peer, trained on the same text."""
-    cases = [case for case in cases if "'" not in case[0]]  # An apostrophe breaks pressagio's SQL.
+    # An apostrophe breaks pressagio's SQL, and its tokenizer never returns from some other texts.
+    cases = [case for case in cases if re.fullmatch(r"[A-Za-z]{2,}( [A-Za-z]+){3,}", case[0])]
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "text.txt")
         text.write_text(first_words(paragraphs, PEER_WORDS), encoding="utf-8")
@@ -193,15 +195,15 @@ def warm(model: str) -> None:
 
 def main() -> None:
     paragraphs, cases = corpus()
-    rows = list(counted(paragraphs, cases))
+    print("| Method | Case | Median, or as stated |\n|---|---|---|")
+    for row in counted(paragraphs, cases):
+        print(f"| {' | '.join(row)} |", flush=True)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
         for model in (LARGE, SMALL):
             fresh.submit(warm, model).result()
             measured = fresh.submit(neural, model, cases, first_words(paragraphs, 15_000)).result()
-            rows += [(f"neural, {model.rpartition('-')[2]}", *row) for row in measured]
-    print("| Method | Case | Median, or as stated |\n|---|---|---|")
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
+            for case, figure in measured:
+                print(f"| neural, {model.rpartition('-')[2]} | {case} | {figure} |", flush=True)
 
 
 if __name__ == "__main__":
