@@ -3,7 +3,7 @@
 python -m benchmarks.interfaces [COMMAND...]
 
 Cold is a new process's first answer, with the caches on disk built. Each request is other text, from BBC
-articles, and every interface gets the same ones. It takes about ten minutes.
+articles, and every interface gets the same ones. It takes about eight minutes.
 """
 
 import os
