@@ -64,6 +64,10 @@ class LanguageModel:
         text = text.encode(errors="replace").decode()  # JSON can carry lone surrogates.
         return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
 
+    def encode_before_word(self, text: str) -> list[int]:
+        """The tokens that the text has when a word follows: white space at a text's end is cut otherwise."""
+        return self.encode(f"{text}A")[:-1]
+
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(tokens)
 

@@ -49,7 +49,9 @@ class Poet:
         guards = [source.runs, Runs([primer, passages], _PROMPT_RUN)]
         palette = Palette(vocabulary, source, topic, nearness, seed)
         start = Draft(
-            verse=model.extend([(self._primed(primer), self._encode(f"{passages}{topic.title}\n\n"))])[0],
+            verse=model.extend(
+                [(self._primed(primer), self._model.encode_before_word(f"{passages}{topic.title}\n\n"))]
+            )[0],
             prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
         )
         return Search(model, plan, palette, source.pairs, guards).stanzas(start)
@@ -59,11 +61,7 @@ class Poet:
         return any(map(self._sounds.get, words(topic.phrase)))
 
     def _read(self, lines: str) -> State:
-        return self._model.read(self._encode(lines))
-
-    def _encode(self, lines: str) -> list[int]:
-        """Line ends are tokenized differently at the end of a text, so a word is added and then dropped."""
-        return self._model.encode(f"{lines}A")[:-1]
+        return self._model.read(self._model.encode_before_word(lines))
 
     def _nearness(self, topic: Topic, vocabulary: Vocabulary) -> Floats:
         """From 0 to 1 for each word: how likely the model is to list it, first or second, under the topic."""

@@ -98,7 +98,7 @@ class Predictor:
         english = 2 * sum(map(self._lexicon.is_common, commonest)) >= len(commonest)
         with turn():
             if not (primer := self._memory.primer(style.identity)):  # Or another request got here first.
-                root = self._model.read(self._encode(opening)[-PROMPT_TOKENS:])
+                root = self._model.read(self._model.encode_before_word(opening)[-PROMPT_TOKENS:])
                 primer = Primer(root, gap, english, owner=session if style.private else None)
                 self._memory.keep_primer(style.identity, primer)
         return primer
@@ -107,7 +107,7 @@ class Predictor:
         """The model at the caret. It reads only what it had not read at `last`."""
         window = primer.gap + _window(caret.before)
         spaced = window.endswith(" ")
-        tokens = tuple(self._encode(window))
+        tokens = tuple(self._model.encode_before_word(window))
         tokens = tokens[_start(len(tokens), WINDOW_TOKENS) :]
         state = primer.root
         if last and last.state.prefix is state.prefix:
@@ -120,10 +120,6 @@ class Predictor:
                     return last
                 state, tokens = last.nearest(tokens)
         return Position(self._model, self._lexicon, self._model.extend([(state, tokens)])[0], spaced)
-
-    def _encode(self, before: str) -> list[int]:
-        """The tokens that the text has when a word follows: white space at a text's end is cut otherwise."""
-        return self._model.encode(f"{before}A")[:-1]
 
 
 def _start(length: int, window: int) -> int:
