@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,9 @@ def guesses(chat, line=GUESS):
 
 
 def copies(name):
-    return list((CACHE / "workers").rglob(f"{name}.style"))
+    """Workers erase folders meanwhile, which `os.walk` survives and `rglob` does not."""
+    file = f"{name}.style"
+    return [Path(folder, file) for folder, _, files in os.walk(CACHE / "workers") if file in files]
 
 
 @pytest.fixture
