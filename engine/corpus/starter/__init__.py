@@ -1,6 +1,6 @@
 """Short texts that let every command work before any corpus is fetched.
 
-They are model-written and original. The people, places and events in them are made up.
+They are model-written and original. The people and events in them are made up.
 """
 
 from pathlib import Path
