@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,8 +62,7 @@ _CODES = _code_table()
 _ASCII_CODES = _CODES[:256, 0].tobytes()
 
 
-@dataclass(frozen=True, slots=True)
-class Spelling:
+class Spelling(NamedTuple):
     """A text's codes, and where in the text each came from."""
 
     codes: Codes
@@ -80,19 +79,13 @@ def spell(text: str) -> Spelling:
         codes = np.frombuffer(bytearray(text.encode().translate(_ASCII_CODES)), np.uint8)
         return Spelling(codes, np.arange(len(text)))
     text = _NUMBER.sub(lambda number: "0".ljust(len(number[0]), _SILENT[0]), text)
-    codes = _CODES.take(_points(text), axis=0, mode="clip").ravel()
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = _CODES.take(points, axis=0, mode="clip").ravel()
     kept = codes.nonzero()[0]
     return Spelling(codes[kept], kept // _CODES.shape[1])
 
 
 def with_spaces(text: str, cuts: Cuts) -> str:
     """The text with a space before each cut. Every method's words come out through here."""
-    places = cuts.cumsum()
-    places += np.arange(len(text))
-    points = np.full(len(text) + np.count_nonzero(cuts), ord(" "), np.uint32)
-    points[places] = _points(text)
-    return points.tobytes().decode("utf-32-le", "surrogatepass")
-
-
-def _points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    edges = [0, *cuts.nonzero()[0].tolist(), len(text)]
+    return " ".join([text[start:end] for start, end in pairwise(edges)])

@@ -19,9 +19,11 @@ from engine.segment.alphabet import (
     SYMBOL,
     SYMBOLS,
     Codes,
+    Cuts,
     Offsets,
 )
 from engine.segment.lexicon import (
+    BOUND,
     CLASS,
     CLASS_BITS,
     NAME,
@@ -115,21 +117,36 @@ def _cheapest_way(lattice: Lattice, at: int, tables: Tables, entered: int) -> tu
     return total, previous
 
 
-def fill(codes: Codes, tables: Tables, extra: Trie, beam: int, per_word: int) -> Lattice:
-    """Find the words that might make up a text. `extra` holds more words, and each word pays `per_word`."""
-    codes = np.append(codes, np.uint8(PAUSE))
-    lattice = Lattice(
-        np.empty(((ROWS_PER_SYMBOL + 1) * (len(codes) + ROWS_PER_SYMBOL + 1), SIBLING + 1), np.int32),
-        np.full(len(codes) + 1, NO_ROW, np.int32),
-        np.full(len(codes) + 1, NEVER, np.int32),
-        beam,
-        MISCASED if codes.max() > CAPITAL and codes.min() < APOSTROPHE else 0,
-    )
-    _fill(codes, tables, extra, per_word, lattice)
-    return lattice
-
-
 @njit(cache=True, nogil=True)
+def search(
+    codes: Codes, origins: Offsets, length: int, tables: Tables, extra: Trie, beam: int, per_word: int
+) -> tuple[Rows, Rows, Offsets, Cuts]:
+    """A spelt text's rows, the last that ends at each place, those of the best reading, and its cuts.
+
+    `extra` holds more words, and each word pays `per_word`. This is one call, since on a sentence
+    each further call of NumPy or Numba costs a tenth as much as the search.
+    """
+    closed = np.full(len(codes) + 1, PAUSE, np.uint8)
+    for at in range(len(codes)):
+        closed[at] = codes[at]
+    lattice = Lattice(
+        np.empty(((ROWS_PER_SYMBOL + 1) * (len(closed) + ROWS_PER_SYMBOL + 1), SIBLING + 1), np.int32),
+        np.full(len(closed) + 1, NO_ROW, np.int32),
+        np.full(len(closed) + 1, NEVER, np.int32),
+        beam,
+        MISCASED if closed.max() > CAPITAL and closed.min() < APOSTROPHE else 0,
+    )
+    _fill(closed, tables, extra, per_word, lattice)
+    path = _best_path(lattice.rows, lattice.last)
+    cuts = np.zeros(length, np.bool_)
+    for row in path[2:-1]:
+        begin = lattice.rows[row, BEGIN]
+        if lattice.rows[row, KIND] < BOUND and max(codes[begin] & SYMBOL, codes[begin - 1] & SYMBOL) < SPACE:
+            cuts[origins[begin]] = origins[begin] > 0
+    return lattice.rows, lattice.last, path, cuts
+
+
+@register_jitable
 def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lattice) -> None:
     spelling = tables.spelling
     used = _add(lattice, 0, 0, (0, 0, 0, NEUTRAL, NO_ROW))
@@ -233,8 +250,8 @@ def _opening_cost(codes: Codes, begin: int, spelling: NDArray[np.uint8]) -> int:
     return cost
 
 
-@njit(cache=True, nogil=True)
-def best_path(rows: Rows, last: Rows) -> Offsets:
+@register_jitable
+def _best_path(rows: Rows, last: Rows) -> Offsets:
     """The rows of the cheapest reading, in order."""
     path = np.empty(len(last), np.intp)
     first, row = len(path), last[-1]

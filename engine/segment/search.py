@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-import numpy as np
-
 from engine.segment import lattice
-from engine.segment.alphabet import SPACE, SYMBOL, Cuts, spell
+from engine.segment.alphabet import SPACE, SYMBOL, spell
 from engine.segment.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
 from engine.segment.lexicon import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
 from engine.segment.rival import Rival
@@ -26,20 +24,10 @@ class Search:
         self._margin = round(margin * NAT)
         self._spelling = spell(text)
         beam = round((margin + LEAST_BEAM) * NAT)
-        self._rows, self._last, *_ = lattice.fill(
-            self._spelling.codes, self._tables, vocabulary.trie, beam, round(per_word * NAT)
+        self._rows, self._last, self._path, self.cuts = lattice.search(
+            *self._spelling, len(text), self._tables, vocabulary.trie, beam, round(per_word * NAT)
         )
-        self._path = lattice.best_path(self._rows, self._last)
-
-    def cuts(self) -> Cuts:
-        """Where one word meets the next with nothing between them."""
-        rows = self._rows.take(self._path[2:-1], axis=0)
-        begins, symbols = rows[:, BEGIN], self._spelling.codes & SYMBOL
-        meeting = (rows[:, KIND] < BOUND) & (symbols[begins] < SPACE) & (symbols[begins - 1] < SPACE)
-        cuts = np.zeros(self._length, np.bool_)
-        cuts[self._spelling.origins[begins[meeting]]] = True
-        cuts[:1] = False
-        return cuts
+        """`cuts` are where one word meets the next with nothing between them."""
 
     def rivals(self) -> Iterator[Rival]:
         """Each leaves the best reading at one of its word edges and joins it again at the next they share."""

@@ -32,6 +32,8 @@ def restore_spaces(
     addresses = keep_addresses(text, cuts)
     damaged = confine(text, cuts, vocabulary)
     rivals = [rival for rival in rivals if _within(rival, damaged) and not _touches(rival, addresses)]
+    if not rivals:
+        return [with_spaces(text, cuts)]
     if asks_model and any(rival.cost <= genre.doubtful for rival in rivals):
         from engine.segment.doubts import Judge
 
@@ -63,7 +65,7 @@ def _words(
     from engine.segment.search import Search
 
     search = Search(text, vocabulary, genre.per_word, genre.margin if with_rivals else 0)
-    return search.cuts(), list(search.rivals()) if with_rivals else []
+    return search.cuts, list(search.rivals()) if with_rivals else []
 
 
 def _within(rival: Rival, spans: list[Span]) -> bool:
