@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
+from engine import cache
 from engine.errors import UnavailableError
 from engine.settings import Settings
 from engine.work import checkpoint, current, loading
@@ -41,23 +42,26 @@ class Resources(Memo):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self.used: set[Path] = set()
+        """The cache folders that have been asked for."""
 
     def built(self, name: str, build: Callable[[Path], None]) -> Path:
-        """The cache folder `name`, which `build` fills if it is absent.
+        """The cache folder `name`, as in `job/thing`, which `build` fills if it is absent or damaged.
 
         The folder appears whole or not at all, and one process builds it while others wait. Put the
         format's version and the inputs' identity in `name`, so that a change to either builds afresh.
         """
         folder = self.settings.cache_dir / name
-        if not folder.is_dir():
-            with loading():
-                try:
+        try:
+            if not cache.is_sound(folder):
+                with loading():
                     _build(folder, build)
-                except OSError as error:
-                    raise UnavailableError(
-                        f"Could not build {name} in the cache: {error.strerror or error}. "
-                        "Check that `cache_dir` is writable and has free space."
-                    ) from error
+        except OSError as error:
+            raise UnavailableError(
+                f"Could not build {name} in the cache: {error.strerror or error}. "
+                "Check that `cache_dir` is writable and has free space."
+            ) from error
+        self.used.add(folder)
         return folder
 
 
@@ -94,7 +98,7 @@ def _build(folder: Path, build: Callable[[Path], None]) -> None:
     work = current()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(f".{folder.name}.lock")):
-        if folder.is_dir():
+        if cache.is_sound(folder):
             return
         draft = folder.with_name(f".{folder.name}.draft")
         shutil.rmtree(draft, ignore_errors=True)
@@ -102,6 +106,8 @@ def _build(folder: Path, build: Callable[[Path], None]) -> None:
         work.builds += 1
         try:
             build(draft)
+            cache.seal(draft)
+            shutil.rmtree(folder, ignore_errors=True)
             publish(draft, folder)
         finally:
             work.builds -= 1

@@ -97,10 +97,10 @@ def present(resources: Resources, name: str) -> bool:
     return folder(resources, name).is_dir()
 
 
-def get(resources: Resources, name: str) -> None:
-    """Fetch a corpus, unless it is present."""
-    if not present(resources, name):
-        resources.built(f"corpora/{name}", partial(_fetch, name, resources.settings.corpora.mirror))
+def get(resources: Resources, name: str) -> Path:
+    """Fetch a corpus, unless it is present and sound, and return its folder."""
+    place = folder(resources, name).relative_to(resources.settings.cache_dir)
+    return resources.built(str(place), partial(_fetch, name, resources.settings.corpora.mirror))
 
 
 def try_get(resources: Resources, name: str) -> None:
@@ -119,14 +119,14 @@ def try_get(resources: Resources, name: str) -> None:
 
 def identity(resources: Resources, name: str) -> str:
     """A hash of a present corpus's files."""
-    return (folder(resources, name) / "identity").read_text()
+    return (get(resources, name) / "identity").read_text()
 
 
 def documents(resources: Resources, name: str) -> Iterator[Document]:
     """A present corpus's text, cleaned."""
     if not present(resources, name):
         raise missing(name)
-    return _read(name, folder(resources, name))
+    return _read(name, get(resources, name))
 
 
 def missing(name: str) -> UnavailableError:

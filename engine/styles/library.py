@@ -1,13 +1,12 @@
 """From a style's name to the open style. Files are checked on each use, so a running server sees changes."""
 
 import gc
-import shutil
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from engine.corpus import catalogue
-from engine.errors import InputError, UnavailableError
+from engine.errors import InputError
 from engine.resources import Resources
 from engine.styles import Style, builtin, list_styles
 from engine.styles.shelf import Shelf, normal, unknown
@@ -82,12 +81,7 @@ class Library:
         return self._kept(folder, name, stamp, lambda: self._open_built_in(name, source, bool(stamp)))
 
     def _open_built_in(self, name: str, source: builtin.Source, fetched: bool) -> OpenStyle:
-        path = builtin.tables(self._resources, source.corpus, fetched)
-        try:
-            archive = open_archive(path)
-        except UnavailableError:
-            shutil.rmtree(path.parent, ignore_errors=True)
-            archive = open_archive(builtin.tables(self._resources, source.corpus, fetched))
+        archive = open_archive(builtin.tables(self._resources, source.corpus, fetched))
         if source.label not in archive.facts["bytes"] and source.label:
             raise InputError(f"This copy of “{source.corpus}” has no “{source.label}” part.")
         note = NO_FROST if name == "frost" and not fetched else ""

@@ -118,3 +118,11 @@ def test_a_pinned_hash_holds_without_a_mirror(server, tmp_path):
     download = catalogue.Download(f"{server.url}/brown.zip", "0" * 64)
     with pytest.raises(UnavailableError, match="damaged or altered"):
         catalogue._download(download, None, tmp_path / "brown.zip")
+
+
+@pytest.mark.parametrize("file", ["identity", "bbc-fulltext.zip"])
+def test_a_damaged_corpus_is_fetched_again(resources, file):
+    expected = fetched(resources, "bbc")
+    (catalogue.folder(resources, "bbc") / file).unlink()
+    assert "striker" in open_style(resources, "bbc").text()
+    assert list(catalogue.documents(resources, "bbc")) == expected

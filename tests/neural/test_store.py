@@ -127,12 +127,14 @@ def test_bad_folders_are_explained(tmp_path):
 
 
 @pytest.mark.parametrize("file", ["body.weights", "tokenizer.json", "config.json"])
-def test_a_damaged_cache_names_its_folder(tmp_path, file):
+def test_a_damaged_model_is_converted_again(tmp_path, file):
     source = tiny.save(tmp_path / "model")
     identity = load(source, tmp_path).identity
-    (tmp_path / "models" / identity / file).write_bytes(b"{")
-    with pytest.raises(UnavailableError, match=f"{identity}.* Delete"):
-        load(source, tmp_path)
+    path = tmp_path / "models" / identity / file
+    whole = path.read_bytes()
+    path.write_bytes(b"{")
+    load(source, tmp_path)
+    assert path.read_bytes() == whole
 
 
 def test_a_blockwise_product_bears_outliers_and_odd_widths(tmp_path):
