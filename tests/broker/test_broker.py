@@ -215,6 +215,18 @@ def test_a_worker_survives_losing_only_its_connection_to_the_queue(bot, cluster)
     assert Conversation(bot, "ann").say(GUESS).words
 
 
+def test_the_doctor_counts_the_workers(bot, cluster, frostline, monkeypatch):
+    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
+    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
+    assert "ok    broker: Redis answers; workers: 2" in frostline("doctor").stdout
+    monkeypatch.setenv("FROSTLINE_BROKER__URL", cluster.url.replace("/0", "/1"))
+    assert "FAIL  broker: Redis answers, but no worker" in frostline("doctor", status=1).stdout
+    monkeypatch.setenv("FROSTLINE_BROKER__URL", cluster.url.replace("//", "//ann:hush@"))
+    done = frostline("doctor", status=1)
+    assert "FAIL  broker: The broker cannot be reached" in done.stdout
+    assert "hush" not in done.stdout + done.stderr
+
+
 def test_stopped_workers_finish_their_jobs_and_then_are_missed(bot, cluster, held, tmp_path, monkeypatch):
     _, future, pid = held()
     for worker in cluster.workers:

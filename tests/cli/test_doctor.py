@@ -1,4 +1,18 @@
+import shutil
+
+import pytest
+
+from bot.core.config import Config
+from engine import cache
+from engine.resources import Resources
+from tests.isolation.support import drop_in, saying
 from tests.telegram.fake_api import TOKEN, FakeTelegram
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
+    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
 
 
 def verdicts(done):
@@ -31,9 +45,7 @@ def test_each_fault_is_named_with_its_remedy(frostline, config, monkeypatch, tmp
     assert wrong not in done.stdout + done.stderr
 
 
-def test_every_damaged_style_is_named_by_its_path(frostline, config, monkeypatch):
-    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
-    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
+def test_every_damaged_style_is_named_by_its_path(frostline, config, no_models):
     frostline("history")
     styles = [config.data_dir / "styles" / "private" / owner / "mine.style" for owner in ("ann", "bob")]
     for style in styles:
@@ -49,3 +61,35 @@ def test_a_bad_config_is_the_only_finding(frostline, monkeypatch):
     monkeypatch.setenv("FROSTLINE_SERVER__PORT", "many")
     (finding,) = frostline("doctor", status=1).stdout.splitlines()
     assert "`server.port`" in finding
+
+
+def test_a_plugin_that_does_not_load_is_named_with_its_cause(frostline, config, no_models):
+    drop_in(config, "sound.py", saying("hello", "hi"))
+    assert verdicts(frostline("doctor"))["plugins"] == "ok    plugins: sound"
+    drop_in(config, "broken.py", "import nonesuch")
+    done = frostline("doctor", status=1)
+    assert "broken.py does not load" in verdicts(done)["plugins"]
+    assert "No module named 'nonesuch'" in done.stdout
+    assert not config.database.exists()
+
+
+def test_pruning_erases_only_what_was_built_and_is_unused(frostline, no_models, monkeypatch, tmp_path):
+    shared, own = Config().cache_dir, tmp_path / "cache"
+    frostline("doctor", "--prepare")
+    shutil.copytree(shared, own, ignore=shutil.ignore_patterns("models", ".*.*"))
+    monkeypatch.setenv("FROSTLINE_CACHE_DIR", str(own))
+    old = Resources(Config()).built("spin/words-0", lambda folder: (folder / "table").write_text("old"))
+    (stranger := own / "photos" / "holiday").mkdir(parents=True)
+
+    (old / "table").write_text("bad")
+    done = frostline("doctor", "--prune", status=1)
+    assert str(old) in done.stdout
+    assert "Nothing was erased" in verdicts(done)["pruning"]
+
+    (old / "table").write_text("old")
+    frostline("doctor", "--prune")
+    kept = cache.folders(own)
+    assert old not in kept
+    assert stranger.exists()
+    frostline("doctor", "--prepare")
+    assert cache.folders(own) == kept

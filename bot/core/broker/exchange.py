@@ -127,3 +127,12 @@ class Exchange:
         except RedisError:
             connection.close()
             raise
+
+
+async def count_workers(config: Config) -> int:
+    exchange = Exchange(config)
+    try:
+        with reaching_redis():
+            return exchange.listeners(exchange.workers)
+    finally:
+        await exchange.close()

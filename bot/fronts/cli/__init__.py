@@ -19,7 +19,7 @@ OPERATOR_COMMANDS = {
     "keys": ("keys", "Create, list and revoke API keys."),
     "plugins": ("plugins", "List plugins, or start a new one."),
     "worker": ("worker", "Do engine work for a broker."),
-    "doctor": ("doctor", "Check the config, token, models, disk and database."),
+    "doctor": ("doctor", "Check the config, token, models, data and plugins."),
     "backup": ("upkeep", "Save the data folder to one file, even while serving."),
     "restore": ("upkeep", "Put a backup in place."),
     "config": ("upkeep", "Print the default config.yaml."),

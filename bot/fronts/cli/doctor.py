@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -14,12 +14,15 @@ import click
 
 from bot.core.config import TOKEN_VARIABLE, Config, telegram_token
 from bot.core.logs import redact
+from bot.fronts.cli.plugins import try_plugins
 from bot.fronts.cli.shared import current_config
 from bot.fronts.progress import progress_bar
 from bot.store import backup
-from engine import Engine, FrostlineError, UnavailableError, Work
+from engine import Engine, FrostlineError, UnavailableError, Work, cache
+from engine.corpus import catalogue
 from engine.neural.store import is_converted
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
+from engine.styles import builtin
 from engine.styles.shelf import Shelf
 
 log = logging.getLogger(__name__)
@@ -33,13 +36,14 @@ Check = Callable[[], str]
 
 @click.command()
 @click.option("--prepare", is_flag=True, help="First download and build all that the commands need.")
-def doctor(prepare: bool) -> None:
-    """Check the config, token, models, disk and database. Exits with 1 if anything is wrong."""
+@click.option("--prune", is_flag=True, help="Prepare, and then erase the rest of the cache.")
+def doctor(prepare: bool, prune: bool) -> None:
+    """Check the config, token, models, disks, data, plugins and broker. Exits with 1 on a fault."""
     if not _report("config", lambda: f"valid; the data is in {current_config().data_dir}"):
         sys.exit(1)
     config = current_config()
     engine = Engine(config)
-    checks = _rehearsals(engine) if prepare else {}
+    checks = _rehearsals(engine) if prepare or prune else {}
     checks |= {
         "token": partial(_token, config),
         "language model": lambda: _model(
@@ -52,10 +56,15 @@ def doctor(prepare: bool) -> None:
         "cache disk": lambda: _disk(
             config.cache_dir, SPARE_BYTES if _has_models(engine) else BYTES_TO_FETCH_MODELS
         ),
+        "cache": partial(_cache, config.cache_dir),
         "database": partial(_database, config.database),
         "styles": partial(_styles, engine),
+        "plugins": partial(_plugins, config),
+        "broker": partial(_broker, config),
     }
     failed = [name for name, check in checks.items() if not _report(name, check)]
+    if prune and not _report("pruning", partial(_prune, engine, failed)):
+        sys.exit(1)
     sys.exit(1 if failed else 0)
 
 
@@ -67,10 +76,9 @@ def _report(name: str, check: Check) -> bool:
         passed, finding = False, str(error)
     except Exception as error:  # The other checks must still run.
         log.debug("The check crashed", exc_info=True)
-        remedy = "If the cache may be damaged, delete it. `logging.level: debug` gives the traceback."
-        passed, finding = False, f"{error!r}. {remedy}"
+        passed, finding = False, f"{error!r}. `logging.level: debug` gives the traceback."
     verdict = click.style("ok  ", "green") if passed else click.style("FAIL", "red")
-    click.echo(f"{verdict}  {name}: {redact(finding)}")
+    click.echo(f"{verdict}  {name}: {redact(finding)}".replace("\n", "\n      "))
     return passed
 
 
@@ -83,7 +91,15 @@ def _rehearsals(engine: Engine) -> dict[str, Check]:
         "poem": partial(_by_each, poem_methods, partial(engine.poem, "snow", form="aa", seed=0)),
         "segment": partial(_by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain")),
         "stats": lambda: f"drew {len(engine.stats().pictures)} plots",
+        "corpora": partial(_corpora, engine),
     }
+
+
+def _corpora(engine: Engine) -> str:
+    fetched = [name for name in catalogue.CATALOGUE if catalogue.present(engine.resources, name)]
+    for name in fetched:
+        builtin.tables(engine.resources, name, fetched=True)
+    return ", ".join(fetched) or "none fetched"
 
 
 def _by_each(methods: Sequence[str], job: Callable[..., object]) -> str:
@@ -128,6 +144,29 @@ def _disk(folder: Path, needed: int) -> str:
     return f"{folder} has {free / GIGABYTE:.1f} GB free"
 
 
+def _cache(cache_dir: Path) -> str:
+    folders = cache.folders(cache_dir)
+    if damaged := [str(folder) for folder in folders if not cache.is_sound(folder, thorough=True)]:
+        advice = "These are damaged. Delete them, and run `frostline doctor --prepare`."
+        raise UnavailableError("\n".join([advice, *damaged]))
+    return f"intact, {_megabytes(folders)}"
+
+
+def _prune(engine: Engine, failed: Sequence[str]) -> str:
+    """The rehearsals have asked for all that this release and this config use."""
+    if failed:
+        raise UnavailableError(f"Nothing was erased. First mend: {', '.join(failed)}.")
+    unused = set(cache.folders(engine.settings.cache_dir)) - engine.resources.used
+    freed = _megabytes(unused)
+    for folder in unused:
+        shutil.rmtree(folder)
+    return f"erased {freed} that older releases or other models used"
+
+
+def _megabytes(folders: Iterable[Path]) -> str:
+    return f"{sum(file.stat().st_size for folder in folders for file in folder.iterdir()) / 2**20:,.1f} MB"
+
+
 def _database(path: Path) -> str:
     if not path.exists():
         return "will be created on first use"
@@ -141,7 +180,24 @@ def _database(path: Path) -> str:
 
 def _styles(engine: Engine) -> str:
     if faults := backup.damaged_styles(engine.settings.data_dir):
-        raise UnavailableError("\n      ".join(faults))
+        raise UnavailableError("\n".join(faults))
     default = engine.settings.styles.default
     engine.predict("a", style=default, method="kneser-ney")
     return f"the default is {default}; trained and intact: {len(Shelf(engine.settings).files())}"
+
+
+def _plugins(config: Config) -> str:
+    plugins = asyncio.run(try_plugins(config)).third_party()
+    if faults := [f"{one.source.origin} does not load.\n{one.problem}" for one in plugins if one.problem]:
+        raise UnavailableError("\n".join(faults))
+    return ", ".join(one.source.name for one in plugins) or "only the built-in ones"
+
+
+def _broker(config: Config) -> str:
+    if not config.broker.url:
+        return "none, so the engine runs in the bot's process"
+    from bot.core.broker.exchange import count_workers
+
+    if not (workers := asyncio.run(count_workers(config))):
+        raise UnavailableError("Redis answers, but no worker is running. Start `frostline worker`.")
+    return f"Redis answers; workers: {workers}"

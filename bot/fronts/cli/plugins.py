@@ -1,5 +1,6 @@
 """`frostline plugins`: see what is loaded, or start a new one."""
 
+import asyncio
 import logging
 import textwrap
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import click
 
 from bot.contract.command import PluginError
-from bot.core.blocking import open_blocking
+from bot.core.config import Config
 from bot.core.isolation.sources import ENTRY_POINTS, PREFIX, check_command, check_name, plugin_name
 from bot.core.registry import Registry
 from bot.fronts.cli.shared import current_config
@@ -76,9 +77,21 @@ pip install .
 frostline {name} hello
 ```
 
-Or, in place of installing it, copy or link `{package}/` into the folder that `frostline plugins list` names.
-A running bot then picks up each edit.
+A bot that is running needs a restart to see it. Or, in place of installing it, copy or link `{package}/`
+into the folder that `frostline plugins list` names. A running bot then picks up each edit.
 """
+
+
+async def try_plugins(config: Config) -> Registry:
+    """Load every plugin, and end its process. What went wrong is not logged, but left in its `problem`."""
+    logging.getLogger("bot.core.isolation.loader").addFilter(lambda record: record.levelno < logging.ERROR)
+    registry = Registry.with_built_ins(config.plugins)
+    await registry.admit_third_party(config, watch=False)
+    try:
+        registry.third_party()
+    finally:
+        await registry.close()
+    return registry
 
 
 @click.group()
@@ -90,10 +103,8 @@ def plugins() -> None:
 def list_plugins() -> None:
     """Show each plugin's commands and where it is from, or why it does not load."""
     config = current_config()
-    logging.getLogger("bot.core.isolation.loader").addFilter(lambda record: record.levelno < logging.ERROR)
-    with open_blocking(config) as blocking:
-        registry = blocking.app.registry
-        others, specs = registry.third_party(), registry.specs()
+    registry = asyncio.run(try_plugins(config))
+    others, specs = registry.third_party(), registry.specs()
     rows = [
         (name, [spec.name for spec in specs if spec.plugin == name], "built in", "")
         for name in sorted(registry.built_in)
