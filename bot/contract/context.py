@@ -29,10 +29,9 @@ class HistoryEntry:
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    """All that is stored about one user."""
+    """What is stored about one user, apart from the history, which may be too long to read at once."""
 
     style: str
-    history: list[HistoryEntry]
     storage: dict[str, dict[str, JsonValue]]
 
 

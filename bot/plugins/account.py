@@ -9,6 +9,9 @@ from pydantic_core import to_json
 from bot.plugin import Button, Context, Field, File, HistoryEntry, Reply, command
 
 PAGE_SIZE = 5
+BATCH_SIZE = 200
+PART_BYTES = 20 << 20
+"""Small enough for any chat to carry, and for the server to hold in memory."""
 
 
 class HistoryPage(Reply):
@@ -58,16 +61,47 @@ def _shorten(text: str, width: int) -> str:
     return "".join(lines[:1]) + "…" * (len(lines) > 1)
 
 
-@command(examples={"": None}, private=True, history=False)
-def export(ctx: Context) -> Reply:
-    """Get all that is stored about you, as a JSON file."""
-    stored = ctx.account.export()
-    private_styles = [style.name for style in ctx.engine.styles(ctx.user) if style.private]
-    content = to_json(asdict(stored) | {"private_styles": private_styles}, indent=2)
-    return Reply(
-        f"Your settings and your history. Requests: {len(stored.history):,}.",
-        files=[File(name="frostline-export.json", data=content)],
+class ExportPart(Reply):
+    next_skip: int | None
+    """The `skip` that gives the next part; None in the last."""
+
+
+@command(examples={"": None}, private=True, history=False, deadline=120)
+def export(
+    ctx: Context, skip: Annotated[int, Field(ge=0, le=10**9, description="Newer requests to leave out.")] = 0
+) -> ExportPart:
+    """Get all that is stored about you, as a JSON file.
+
+    A very long history comes in parts, newest first.
+    """
+    entries, more = _part_of_history(ctx, skip)
+    end = skip + len(entries)
+    content: dict[str, Any] = {"history": entries, "next_skip": end if more else None}
+    if not skip:
+        private_styles = [style.name for style in ctx.engine.styles(ctx.user) if style.private]
+        content = asdict(ctx.account.export()) | {"private_styles": private_styles} | content
+    return ExportPart(
+        text=f"{'More of' if skip else 'Your settings and'} your history. Requests: {len(entries):,}.",
+        note=f"Older requests did not fit. Export again with skip={end} for the next part." if more else "",
+        files=[
+            File(name=f"frostline-export{f'-{skip}' if skip else ''}.json", data=to_json(content, indent=2))
+        ],
+        buttons=[[Button("Next part", options={"skip": end}, replace=False)]] if more and ctx.chat else [],
+        next_skip=content["next_skip"],
     )
+
+
+def _part_of_history(ctx: Context, skip: int) -> tuple[list[HistoryEntry], bool]:
+    """Entries up to about `PART_BYTES`, and whether more follow."""
+    entries: list[HistoryEntry] = []
+    size = 0
+    while batch := ctx.account.history(skip + len(entries), BATCH_SIZE):
+        for entry in batch:
+            if size > PART_BYTES:
+                return entries, True
+            entries.append(entry)
+            size += len(to_json(entry, indent=2))
+    return entries, False
 
 
 @command(examples={"": None}, history=False, destructive=True)

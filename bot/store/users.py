@@ -81,7 +81,7 @@ class Users:
         rows = await self._database.read("SELECT plugin, key, value FROM plugin_storage WHERE user = ?", user)
         for plugin, key, value in rows:
             storage.setdefault(plugin, {})[key] = json.loads(value)
-        return Export(self.style(user), await self.history(user), storage)
+        return Export(self.style(user), storage)
 
     async def forget(self, user: str) -> None:
         """Erase the user's rows from every table, and from the disk."""

@@ -35,6 +35,22 @@ def test_style_and_history_survive_a_restart_and_are_exported(config, engine):
     assert [entry["text"] for entry in exported["history"]] == ["=SUM(A1) 🙂"]
 
 
+def test_a_long_history_is_exported_whole_in_parts(chat, monkeypatch):
+    monkeypatch.setattr("bot.plugins.account.PART_BYTES", 500)
+    monkeypatch.setattr("bot.plugins.account.BATCH_SIZE", 2)
+    notes = [f"note {number}" for number in range(10)]
+    for note in notes:
+        chat.say(f"{QUICK} {note}")
+    replies = [chat.say("/export")]
+    while (skip := replies[-1].next_skip) is not None:
+        assert f"skip={skip}" in replies[-1].note
+        replies.append(chat.press("Next part"))
+    parts = {file.name: json.loads(file.data) for reply in replies for file in reply.files}
+    assert len(parts) == len(replies) > 2
+    assert [entry["text"] for part in parts.values() for entry in part["history"]] == notes[::-1]
+    assert not chat.buttons
+
+
 def test_forget_leaves_no_trace_on_disk_and_spares_others(chat, blocking_app, config):
     other = Conversation(blocking_app, "other")
     chat.say("/learn on")

@@ -159,7 +159,8 @@ async def test_a_request_in_flight_brings_nothing_back_after_forget(app):
     await ask(app, "forget")
     forgotten.set()
     outcomes = await asyncio.gather(*anns, return_exceptions=True)
-    assert await app.users.export("ann") == Export("", [], {})
+    assert await app.users.export("ann") == Export("", {})
+    assert not await app.users.history("ann")
     assert [type(outcome) for outcome in outcomes] == [CancelledError] * 2
     assert (await bobs).text == "kept"
 

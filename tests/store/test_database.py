@@ -122,9 +122,9 @@ async def test_renaming_a_user_moves_every_row(path):
         await users.choose_style("old", "news")
         await users.set_value("old", "notes", "n", [1])
         await record(database, "a", "old")
-        before = await users.export("old")
+        before = await users.export("old"), await users.history("old")
         await users.rename("old", "new")
-        assert await users.export("new") == before
+        assert (await users.export("new"), await users.history("new")) == before
         assert users.style("old") == ""
 
 
