@@ -70,6 +70,7 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
         question = f"Erase {name} and the text it learnt from? That cannot be undone."
         return Styles(text=question, current=ctx.chosen_style or DEFAULT, styles=styles, buttons=buttons)
     ctx.engine.delete_styles(ctx.user, name)
+    ctx.engine.forget_session(ctx.user)
     chosen = "" if ctx.chosen_style == name else ctx.chosen_style
     ctx.account.choose_style(chosen)
     return _menu(ctx, chosen, f"Erased {name}. ")
@@ -106,5 +107,7 @@ def train(
             raise InputError("Attach the file to learn from.")
         return Reply(f"Now send the file to learn {name} from.", follow_up=Action(text=name))
     trained = ctx.engine.train(name, [file], ctx.user, column=column, label=author or label)
+    if trained.replaced:
+        ctx.engine.forget_session(ctx.user)
     use = Button(f"Write in {trained.name}", command="style", text=trained.name, replace=False)
     return Reply(trained.summary(), note=trained.note(), buttons=[[use]] if ctx.chat else [])

@@ -4,7 +4,9 @@ import pytest
 
 from bot.core.conversation import Conversation
 from bot.fronts.local import LOCAL_USER
-from engine import Engine, File, InputError
+from engine import Engine, File, InputError, Style
+from engine.predict.memory import Memory
+from engine.styles.library import open_style
 from tests.corpus.mirror import fill
 from tests.corpus.test_reading import EXPORT
 
@@ -42,6 +44,25 @@ def test_a_private_style_from_upload_to_deletion(chat):
     assert chat.press("Erase it").text.startswith("Erased diary. Your style is default")
     assert "diary" not in [button.label for button in chat.buttons]
     assert chat.press("news").current == "news"
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("/style delete=diary confirm=true", None),
+        ("/train diary", File(name="new.txt", data=b"Other words.")),
+    ],
+)
+def test_the_predictor_lets_go_of_a_deleted_or_replaced_style(chat, engine, line, file):
+    chat.say("/train diary", DIARY)
+    chat.say("/predict style=diary method=neural to the")
+    memory, identity = (
+        engine.resources.get(Memory),
+        open_style(engine.resources, Style("diary", "tester")).identity,
+    )
+    assert memory.primer(identity)
+    chat.say(line, file)
+    assert not memory.primer(identity)
 
 
 def test_outside_a_chat_deleting_needs_confirm(frostline, engine):
