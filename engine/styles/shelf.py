@@ -85,7 +85,7 @@ class Shelf:
 
     def files(self) -> list[Path]:
         """Every trained style, whoever owns it."""
-        return sorted(self._root.rglob(f"*{SUFFIX}"))
+        return sorted(_styles_under(self._root))
 
     def find(self, style: Style) -> Path | None:
         """The owner's own style of that name, or else the shared one."""
@@ -98,7 +98,7 @@ class Shelf:
         return path.parent != self._folder(None)
 
     def names(self, owner: str | None) -> list[str]:
-        return sorted(normal(path.stem) for path in self._folder(owner).glob(f"*{SUFFIX}"))
+        return sorted(normal(path.stem) for path in _styles_under(self._folder(owner)))
 
     @contextmanager
     def writing(self, name: str, owner: str | None) -> Iterator[IO[bytes]]:
@@ -168,6 +168,11 @@ class Shelf:
             ) from error
         finally:
             lock.release()
+
+
+def _styles_under(root: Path) -> list[Path]:
+    """A folder goes with its last style, at any moment. `os.walk` survives that, and `glob` does not."""
+    return [Path(at, name) for at, _, names in os.walk(root) for name in names if name.endswith(SUFFIX)]
 
 
 def _remove_if_empty(folder: Path) -> None:

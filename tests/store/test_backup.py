@@ -5,7 +5,9 @@ import pytest
 
 from bot.store import Database, StoreError, Users
 from bot.store.backup import back_up, restore
-from engine import InputError
+from engine import Engine, File, InputError
+from engine.styles.shelf import Shelf
+from tests.races import vanish_when_listed
 
 
 async def test_a_backup_made_while_serving_restores_over_a_damaged_database(config, frostline, tmp_path):
@@ -100,3 +102,13 @@ def test_a_folder_that_cannot_be_read_is_not_left_out_in_silence(data_dir, confi
     with pytest.raises(StoreError, match="styles"):
         back_up(config.database, tmp_path / "saved.zip")
     assert not (tmp_path / "saved.zip").exists()
+
+
+def test_a_user_who_leaves_during_a_backup_costs_nobody_else_theirs(data_dir, config, tmp_path, monkeypatch):
+    engine, styles = Engine(config), Shelf(config)
+    for owner in ("ann", "bob", "cy"):
+        engine.train("mine", [File(name="a.txt", data=b"we like tea")], owner)
+    vanish_when_listed(styles.files()[0].parent, monkeypatch)
+    assert back_up(config.database, tmp_path / "saved.zip") == []
+    with zipfile.ZipFile(tmp_path / "saved.zip") as saved:
+        assert sum(name.endswith(".style") for name in saved.namelist()) == 2

@@ -15,6 +15,7 @@ from engine.styles.library import open_style
 from engine.styles.shelf import Shelf
 from tests.corpus.mirror import engine_in
 from tests.corpus.test_reading import zipped
+from tests.races import vanish_when_listed
 
 
 @pytest.fixture
@@ -215,3 +216,11 @@ assert open_style(Engine(Config()).resources).model.top(["of"], 3)
 assert not {"numba", "nltk", "matplotlib", "requests"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("walk", [Shelf.files, lambda styles: styles.names("ann")])
+def test_a_folder_may_vanish_as_it_is_listed(engine, monkeypatch, walk):
+    engine.train("mine", text("we like tea"), "ann")
+    styles = Shelf(engine.settings)
+    vanish_when_listed(styles.path("mine", "ann").parent, monkeypatch)
+    assert walk(styles) == []
