@@ -12,7 +12,8 @@ Passes never mix requests, so the same calls give the same numbers.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,8 +25,9 @@ from tokenizers import Tokenizer
 from engine.errors import UnavailableError
 from engine.neural.session import Session
 from engine.neural.shape import BODY, HEAD, RECIPE, Shape
-from engine.neural.state import Prefix, State, ancestry, stack
+from engine.neural.state import Prefix, State, ancestry, grow, stack
 from engine.neural.store import CONFIG, TOKENIZER, converted, reading
+from engine.neural.turns import turn
 from engine.resources import Resources
 
 if TYPE_CHECKING:
@@ -58,6 +60,8 @@ class LanguageModel:
         self._vocabulary_size: int = config["vocab_size"]
         self._shape = Shape.of(config)
         self._inputs = [Shape.inputs(layer) for layer in range(self._shape.layers)]
+        self._waiting: dict[State, list[State]] = {}
+        """The branches of `turn_after` that have yet to run, by their ends."""
 
     def encode(self, text: str) -> list[int]:
         """Text that spells a special token stays text."""
@@ -97,16 +101,26 @@ class LanguageModel:
 
     def extend(self, branches: Iterable[tuple[State, Sequence[int]]]) -> list[State]:
         """The state at the end of each branch. They must share a root; common beginnings run once."""
-        new: dict[tuple[State, int], State] = {}
-        ends = []
-        for state, tokens in branches:
-            for token in tokens:
-                state = new.setdefault((state, token), State(state.prefix, state, token, state.length + 1))
-            ends.append(state)
-        states = list(new.values())
-        for start in range(0, len(states), CHUNK):
-            self._run(states[start : start + CHUNK])
+        new, ends = grow(branches)
+        self._fill(new)
         return ends
+
+    @contextmanager
+    def turn_after(self, state: State, tokens: Sequence[int]) -> Iterator[State]:
+        """Hold the turn, with the state at the end of `tokens`.
+
+        While this waits, any pass from the same root takes the tokens along, since a few more cost far less
+        than a pass of their own. Branches cannot see each other.
+        """
+        new, (end,) = grow([(state, tokens)])
+        if new:
+            self._waiting[end] = new
+        try:
+            with turn():
+                self._fill(self._waiting.pop(end, []))
+                yield end
+        finally:
+            self._waiting.pop(end, None)
 
     def log_probs(self, states: Sequence[State]) -> NDArray[np.float32]:
         """For each state, the log-probability of every token coming next."""
@@ -136,8 +150,20 @@ class LanguageModel:
                     scores[row][column] = log_probs[continuations[row][column]]
         return scores
 
-    def _run(self, new: list[State]) -> None:
+    def _fill(self, new: list[State]) -> None:
         """Fill in the hidden states and memory of `new`, in which parents come before their children."""
+        for start in range(0, len(new), CHUNK):
+            with turn():
+                states, carried = new[start : start + CHUNK], []
+                for end, waiting in self._waiting.copy().items():
+                    if end.prefix is states[0].prefix and len(states) + len(waiting) <= CHUNK:
+                        states += waiting
+                        carried.append(end)
+                self._run(states)
+                for end in carried:
+                    self._waiting.pop(end, None)
+
+    def _run(self, new: list[State]) -> None:
         prefix = new[0].prefix
         if any(state.prefix is not prefix for state in new):
             raise ValueError("the branches of one pass must share a root")

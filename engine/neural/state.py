@@ -1,6 +1,6 @@
 """The language model's memory of a text: a prefix held in one block, and a tree of tokens after it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -60,6 +60,17 @@ class State:
         root = State(Prefix(old.shape, keys, values), None, self.token, self.length)
         root.hidden = self.hidden
         return root
+
+
+def grow(branches: Iterable[tuple[State, Sequence[int]]]) -> tuple[list[State], list[State]]:
+    """The empty states that the branches add, parents first, and the state at the end of each branch."""
+    new: dict[tuple[State, int], State] = {}
+    ends = []
+    for state, tokens in branches:
+        for token in tokens:
+            state = new.setdefault((state, token), State(state.prefix, state, token, state.length + 1))
+        ends.append(state)
+    return list(new.values()), ends
 
 
 def stack(states: Sequence[State], shape: Shape) -> NDArray[np.float16]:

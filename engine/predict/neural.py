@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
@@ -65,9 +65,7 @@ class Predictor:
         written, length = _written(caret)
 
         last = self._memory.take(session) if session else None
-        # One turn for all the passes, to wait behind a long job only once. A further letter may need none.
-        with nullcontext() if last and caret.typed else turn():
-            position = self._position(primer, caret, last)
+        with self._position(primer, caret, last) as position:
             search = Search(position, caret, allowed)
             if primer.english:
                 search.propose_listed(top)
@@ -103,8 +101,12 @@ class Predictor:
                 self._memory.keep_primer(style.identity, primer)
         return primer
 
-    def _position(self, primer: Primer, caret: Caret, last: Position | None) -> Position:
-        """The model at the caret. It reads only what it had not read at `last`."""
+    @contextmanager
+    def _position(self, primer: Primer, caret: Caret, last: Position | None) -> Iterator[Position]:
+        """The model at the caret. It reads only what it had not read at `last`.
+
+        One turn serves all the passes, to wait behind a long job only once. A further letter may need none.
+        """
         window = primer.gap + _window(caret.before)
         spaced = window.endswith(" ")
         tokens = tuple(self._model.encode_before_word(window))
@@ -117,9 +119,11 @@ class Predictor:
                 state, tokens = known, tokens[1:]
             if state is last.state:
                 if not tokens and spaced == last.spaced:
-                    return last
+                    yield last
+                    return
                 state, tokens = last.nearest(tokens)
-        return Position(self._model, self._lexicon, self._model.extend([(state, tokens)])[0], spaced)
+        with self._model.turn_after(state, tokens) as end:
+            yield Position(self._model, self._lexicon, end, spaced)
 
 
 def _start(length: int, window: int) -> int:

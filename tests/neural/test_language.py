@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,6 +9,8 @@ from hypothesis import strategies as st
 from engine import Engine, Settings, UnavailableError
 from engine.neural.checkpoint import Checkpoint
 from engine.neural.language import CHUNK, LanguageModel
+from engine.neural.turns import turn
+from tests.isolation.support import eventually
 from tests.neural import tiny
 
 paths = st.lists(st.integers(0, 3), max_size=6)
@@ -73,6 +78,25 @@ def test_common_beginnings_run_once(small):
     assert left.parent is right.parent
     assert same is root
     assert [state.token for state in left.branch()] == [1, 2, 3]
+
+
+def test_a_pass_takes_along_the_waiting_texts_that_fit_and_share_its_root(small, source):
+    def read(root, tokens):
+        with small.turn_after(root, tokens) as end:
+            return small.log_probs([end])[0]
+
+    shared, other = small.read([1]), small.read([2])
+    texts = [(shared, [3, 4]), (shared, [3, 5, 6]), (shared, [7] * CHUNK), (other, [3])]
+    with patch.object(small, "_run", wraps=small._run) as run, ThreadPoolExecutor(len(texts)) as users:
+        with turn():
+            answers = [users.submit(read, *text) for text in texts]
+            eventually(lambda: len(small._waiting) == len(texts))
+            small.extend([(shared, [8])])
+        for (root, tokens), answer in zip(texts, answers, strict=True):
+            exact = tiny.exact_log_probs(Checkpoint(source), [0, root.token, *tokens])[-1]
+            assert divergence(exact, answer.result()) < 0.01
+    assert sorted(len(call.args[0]) for call in run.call_args_list) == [1, 1 + 2 + 3, CHUNK]
+    assert not small._waiting
 
 
 def test_branches_of_different_roots_are_refused(small):
