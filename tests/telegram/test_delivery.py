@@ -249,7 +249,7 @@ def test_polling_removes_an_old_webhook_and_admits_no_calls(api, stopped_bot, an
     api.webhook = ("http://127.0.0.1:9/old", "")
     bot = stopped_bot.start(webhook_secret=SECRET)
     assert ann.ask("/echo polled")["text"] == "polled"
-    assert not bot.front.admits(SECRET)
+    assert bot.run(bot.front.receive(SECRET, b"{}")) == 403
 
 
 def test_paced_sends_meet_no_429(api, stopped_bot, ann):

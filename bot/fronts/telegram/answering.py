@@ -24,10 +24,6 @@ FILES_AT_ONCE = 4
 """For each command, as a file is held in memory."""
 
 
-def takes_file(spec: CommandSpec, file: File) -> bool:
-    return file.suffix in spec.endings
-
-
 class Answering:
     def __init__(self, app: App, api: Api, trials: Trials) -> None:
         self._app = app
@@ -51,7 +47,7 @@ class Answering:
         per_minute = self._app.config.telegram.requests_per_minute if deaths is None else 0
         caller = Caller(exchange.user, private=exchange.place.private, chat=True, per_minute=per_minute)
         async with self._queue(spec, request), self._all:
-            if spec and request.file and exchange.attachment and takes_file(spec, request.file):
+            if spec and request.file and exchange.attachment and request.file.suffix in spec.endings:
                 request = request.model_copy(update={"file": await self._fetch(exchange.attachment)})
             async with nullcontext() if deaths is None else self._trials.watching(incoming.id, deaths):
                 return await self._app.dispatcher.dispatch(

@@ -73,7 +73,7 @@ class TelegramFront:
         """Wait for a failure that only the operator can mend, such as a rejected token, and raise it."""
         raise await asyncio.shield(self._failure)
 
-    def admits(self, secret: str | None) -> bool:
+    def _admits(self, secret: str | None) -> bool:
         """Whether a webhook call with this X-Telegram-Bot-Api-Secret-Token header comes from Telegram."""
         expected = self._settings.webhook_secret
         if not (self._settings.webhook_url and expected and secret and secret.isascii()):
@@ -82,7 +82,7 @@ class TelegramFront:
 
     async def receive(self, secret: str | None, body: bytes) -> int:
         """The status for a webhook call. It is 200 only once the update is stored."""
-        if not self.admits(secret):
+        if not self._admits(secret):
             return HTTPStatus.FORBIDDEN
         try:
             update = json.loads(body)

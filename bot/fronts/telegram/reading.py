@@ -9,7 +9,6 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import follow, parse
 from bot.core.registry import Registry
-from bot.fronts.telegram.answering import takes_file
 from bot.fronts.telegram.entities import shifted, to_marks
 from bot.fronts.telegram.exchange import Exchange
 from bot.fronts.telegram.incoming import Attachment, Content
@@ -60,7 +59,7 @@ def offer(request: Request, registry: Registry) -> Reply:
     names = [
         spec.name
         for spec in registry.specs()
-        if (takes_file(spec, file) and (spec.files or spec.history) if file else _works_on_text(spec))
+        if (file.suffix in spec.endings and (spec.files or spec.history) if file else _works_on_text(spec))
     ]
     if not (names and (file or request.text)):
         kind = f"{file.name[:100]}" if file else "that"
