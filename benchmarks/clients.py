@@ -57,6 +57,21 @@ def _chat_line(command, text, options):
     return " ".join([f"/{command}", *(f"{name}={value}" for name, value in options.items()), text])
 
 
+@contextmanager
+def throwaway_data():
+    """Have the processes started within use an empty data folder, a free port, no rate limit and no token."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("TELEGRAM_BOT_TOKEN", None)
+        os.environ.update(
+            FROSTLINE_DATA_DIR=folder,
+            FROSTLINE_SERVER__HOST="127.0.0.1",
+            FROSTLINE_SERVER__PORT="0",
+            FROSTLINE_SERVER__REQUESTS_PER_MINUTE="0",
+            FROSTLINE_LOGGING__LEVEL="warning",
+        )
+        yield
+
+
 @cache
 def api_key():
     return subprocess.check_output([*PROGRAM, "keys", "create", "clients"], text=True).strip()

@@ -6,12 +6,10 @@ History is on, as it is by default, and the rate limit is off.
 
 import asyncio
 import json
-import os
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +17,7 @@ from itertools import cycle
 
 from uvicorn.loops.auto import auto_loop_factory
 
+from benchmarks.clients import api_key, throwaway_data
 from bot.contract.request import Request
 from bot.core.app import open_app
 from bot.core.config import load_config
@@ -108,7 +107,7 @@ async def first_answer(key: str, method: str) -> float:
 
 
 async def measure() -> list[tuple[str, str]]:
-    key = subprocess.check_output([sys.executable, "-m", "bot", "keys", "create", "bench"], text=True).strip()
+    key = api_key()
     rows, short = [], prompts()
     for method in ("kneser-ney", "neural"):
         await first_answer(key, method)  # Fills the caches.
@@ -137,15 +136,7 @@ async def measure() -> list[tuple[str, str]]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-        os.environ.pop("TELEGRAM_BOT_TOKEN", None)
-        os.environ.update(
-            FROSTLINE_DATA_DIR=folder,
-            FROSTLINE_SERVER__HOST="127.0.0.1",
-            FROSTLINE_SERVER__PORT="0",
-            FROSTLINE_SERVER__REQUESTS_PER_MINUTE="0",
-            FROSTLINE_LOGGING__LEVEL="warning",
-        )
+    with throwaway_data(), asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
         rows = runner.run(measure())
     print("| HTTP | Result |\n|---|---|")
     for name, figure in rows:

@@ -6,15 +6,13 @@ Cold is a new process's first answer, with the caches on disk built. Each reques
 articles, and every interface gets the same ones. It takes about eight minutes.
 """
 
-import os
 import re
 import statistics
 import sys
-import tempfile
 import time
 from functools import partial
 
-from benchmarks.clients import CLIENTS, api_key
+from benchmarks.clients import CLIENTS, api_key, throwaway_data
 from bot.core.config import load_config
 from engine import Engine
 from engine.corpus import catalogue
@@ -87,14 +85,7 @@ def milliseconds(figure):
 def main():
     documents = catalogue.documents(Engine(load_config()).resources, "bbc")
     words = " ".join(document.text for document in documents).split()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("TELEGRAM_BOT_TOKEN", None)
-        os.environ.update(
-            FROSTLINE_DATA_DIR=folder,
-            FROSTLINE_SERVER__HOST="127.0.0.1",
-            FROSTLINE_SERVER__PORT="0",
-            FROSTLINE_LOGGING__LEVEL="warning",
-        )
+    with throwaway_data():
         api_key()
         print("Milliseconds: cold / warm / warm at ten times the size.\n")
         print(f"| Command | Usual size | {' | '.join(CLIENTS)} |\n|{'---|' * (len(CLIENTS) + 2)}")
