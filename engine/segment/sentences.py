@@ -35,32 +35,8 @@ USUAL_LENGTH, LENGTH_WEIGHT, LONGEST_SENTENCE = 16, 1.2, 60
 
 _WORD = re.compile(r"""(\s*)(["'“‘(\[]*)(\S*?)([.,;:?!…"'”’)\]]{,8})(?!\S)""")
 _OWN_STOP = re.compile(r"[.?!](?![0-9])")
-_NEVER_LAST = frozenset(
-    [
-        "the",
-        "an",
-        "of",
-        "and",
-        "or",
-        "but",
-        "my",
-        "your",
-        "their",
-        "its",
-        "our",
-        "than",
-        "if",
-        "nor",
-        "whose",
-        "very",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "st",
-        "prof",
-        "i",
-    ]
+_NEVER_LAST = re.compile(
+    r"(?i)the|an|of|and|or|but|my|your|their|its|our|than|if|nor|whose|very|mrs?|ms|dr|st|prof|i"
 )
 _LEADS_IN = re.compile(
     r"that|when|as|because|while|which|what|where|how|why|so|said|says|think|thought|know|hope|a|to|for|with|in|"
@@ -87,7 +63,7 @@ class Word:
     @property
     def takes_mark(self) -> bool:
         """Whether a stop or a comma may be added."""
-        return not self.closing and self.text[-1:].isalnum() and self.text.lower() not in _NEVER_LAST
+        return not self.closing and self.text[-1:].isalnum() and not _NEVER_LAST.fullmatch(self.text)
 
 
 Choice = tuple[str, str]
