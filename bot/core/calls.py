@@ -23,7 +23,7 @@ OPERATIONS: dict[str, Operation[..., Any]] = {
     name: member for name, member in vars(Engine).items() if isinstance(member, Operation)
 }
 
-_PLUMBING = ("<frozen ", str(Path(__file__).parent))
+_PLUMBING = ("<frozen ", str(Path(__file__).parents[1]))
 
 
 class RemoteError(Exception):

@@ -7,6 +7,7 @@ import sys
 import traceback
 from datetime import UTC, datetime
 
+from bot.core.calls import RemoteError
 from bot.core.config import Config, telegram_token
 
 _SECRETS = re.compile(
@@ -49,7 +50,9 @@ def traceback_without(private: str, error: BaseException) -> str:
         word = (found["word"] or "").casefold()
         return "…" if word in words or (len(word) >= _SHORTEST_FRAGMENT and word in joined) else found[0]
 
-    return _FRAME_OR_WORD.sub(blank, "".join(traceback.format_exception(error)).rstrip())
+    # For a crash in another process, this one's frames only show it waiting.
+    report = str(error) if isinstance(error, RemoteError) else "".join(traceback.format_exception(error))
+    return _FRAME_OR_WORD.sub(blank, report.strip())
 
 
 class _Text(logging.Formatter):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -149,6 +150,11 @@ def test_a_crash_costs_one_request(chat, caplog):
         assert "swordfish" not in caplog.text
         assert not is_running(pid)
     assert chat.say("/count").count == 1
+
+
+def test_a_traceback_starts_in_the_plugin(frostline, probe):
+    logged = frostline("misbehave", "swordfish", status=1).stderr
+    assert re.findall(r'File "(.*)"', logged) == [str(probe)]
 
 
 def test_a_hang_is_killed_with_all_that_it_started(chat, caplog, tmp_path):
