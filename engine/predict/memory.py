@@ -25,7 +25,7 @@ class Primer:
     """The space, if any, between the prompt and the text."""
     english: bool
     owner: str | None
-    """The session whose private style this is."""
+    """Whose private style this is. Forgetting the session of that name drops it."""
 
     @property
     def nbytes(self) -> int:

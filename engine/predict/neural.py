@@ -59,7 +59,7 @@ class Predictor:
         self, style: OpenStyle, caret: Caret, top: int, allowed: Callable[[str], bool], session: str | None
     ) -> list[tuple[str, float]]:
         allowed = cache(allowed)
-        primer = self._memory.primer(style.identity) or self._prime(style, session)
+        primer = self._memory.primer(style.identity) or self._prime(style)
         context = style.model.context(caret.before)
         counted = style.model.top(context, 2 * top if primer.english else 4 * top, caret.typed)
         written, length = _written(caret)
@@ -89,7 +89,7 @@ class Predictor:
         ranked = [(caret.fit(word), p / total) for word, p in sorted(mixed, key=lambda pair: -pair[1]) if p]
         return [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
-    def _prime(self, style: OpenStyle, session: str | None) -> Primer:
+    def _prime(self, style: OpenStyle) -> Primer:
         opening = prompt(style)
         gap = " " * opening.endswith(" ")
         commonest = [word for word, _ in style.model.top((), 100)]
@@ -97,7 +97,7 @@ class Predictor:
         with turn():
             if not (primer := self._memory.primer(style.identity)):  # Or another request got here first.
                 root = self._model.read(self._model.encode_before_word(opening)[-PROMPT_TOKENS:])
-                primer = Primer(root, gap, english, owner=session if style.private else None)
+                primer = Primer(root, gap, english, style.owner)
                 self._memory.keep_primer(style.identity, primer)
         return primer
 

@@ -51,12 +51,12 @@ class Library:
         if source := builtin.STYLES.get(name):
             return self._built_in(name, source)
         if path := self._shelf.find(style):
-            private = self._shelf.is_private(path)
+            owner = style.owner if self._shelf.is_private(path) else None
             return self._kept(
                 path,
                 name,
                 _stamp(path),
-                lambda: OpenStyle(name, open_archive(path), trained=True, private=private),
+                lambda: OpenStyle(name, open_archive(path), trained=True, owner=owner),
             )
         self.drop_stale()
         return None

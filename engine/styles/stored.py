@@ -40,7 +40,7 @@ class OpenStyle(Memo):
         part: str = WHOLE,
         *,
         trained: bool = False,
-        private: bool = False,
+        owner: str | None = None,
         starter: bool = False,
         note: str = "",
     ) -> None:
@@ -48,7 +48,8 @@ class OpenStyle(Memo):
         self.name = name
         self.trained = trained
         """Whether it was made by `train`, and is not built in."""
-        self.private = private
+        self.owner = owner
+        """Whose it is, if it is private."""
         self.starter = starter
         """Whether a starter text stands in for its corpus."""
         self.note = note

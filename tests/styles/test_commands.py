@@ -55,7 +55,7 @@ def test_a_private_style_from_upload_to_deletion(chat):
 )
 def test_the_predictor_lets_go_of_a_deleted_or_replaced_style(chat, engine, line, file):
     chat.say("/train diary", DIARY)
-    chat.say("/predict style=diary method=neural to the")
+    engine.predict("to the", style=Style("diary", "tester"), method="neural")
     memory, identity = (
         engine.resources.get(Memory),
         open_style(engine.resources, Style("diary", "tester")).identity,
