@@ -31,7 +31,7 @@ def test_text_keeps_its_mark_and_line_ends(plain):
     assert spun(plain, "NOTES.TXT", source) == source.replace(b"purchased", b"bought")
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_markdown(plain, newline):
     template = """---
 title: what we purchased then

@@ -1,4 +1,4 @@
-"""Markdown. The guards know its inline code, links and tags, so only blocks are found here."""
+"""Markdown. The guards know the usual inline code, links and tags, so this finds blocks and rarer syntax."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,19 @@ from engine.files import File
 from engine.spin.documents.layout import TextFile
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[^\S\n]*\n.*?^(?:\1|\.\.\.)[^\S\n]*$", re.DOTALL | re.MULTILINE)
+_SYNTAX = re.compile(
+    r"(?<!`)(``++).*?(?<!`)\1(?!`)"  # code that holds a backtick
+    r"|(?<![\w:]):[\w+-]++:"  # an emoji's name
+    r"|^[^\S\n]*+(?::::|!!!|\?\?\?).*"  # the opening of a container or an admonition
+    r"|<(a|kbd|q|samp)\b[^<>]*+>[^<]*+</\2>"
+    r"|\{% *+(highlight|raw)\b(?s:.*?)(?:end\3|\Z)",  # Jekyll's code blocks
+    re.MULTILINE,
+)
 
 
 def open_markdown(file: File) -> TextFile:
-    source = file.text()
+    original = file.text()
+    source = re.sub(r"\r(?!\n)", "\n", original)
     front = found.end() if (found := _FRONT_MATTER.match(source)) else 0
     prose = bytearray(len(source))
     for start, end in _prose(source, front):
@@ -20,14 +29,15 @@ def open_markdown(file: File) -> TextFile:
     protect = [found.span() for found in re.finditer(b"\0+", prose)]
     # Code and settings are blanked, so that their quotation marks and their language do not count.
     blanked = re.sub(r"(?s).", lambda found: found[0] if prose[found.start()] else "\n", source)
+    protect += [found.span() for found in _SYNTAX.finditer(blanked)]
     document = TextFile(file, blanked, protect)
-    document.original = source
+    document.original = original
     return document
 
 
 def _prose(source: str, start: int) -> Iterator[tuple[int, int]]:
     """The lines of paragraphs, headings, list items and table cells, outside block quotes."""
-    ends = (found.end() for found in re.compile(r"\r\n?|\n").finditer(source, start))
+    ends = (found.end() for found in re.compile("\n").finditer(source, start))
     lines = [start, *ends, len(source)]
     has_anchors = "](#" in source  # A heading's words are then its address.
     quoted, previous = 0, ""

@@ -9,7 +9,8 @@ from engine.spin.edits import Change
 from engine.spin.guards import word_set
 
 UNSHOWN = word_set("script style template svg math textarea iframe noembed noframes xmp")
-PROTECTED = word_set("a abbr address blockquote button cite code dfn kbd label pre q samp select time tt var")
+PROTECTED = word_set("a abbr address blockquote cite code dfn kbd pre q samp time tt var")
+PROTECTED |= word_set("button datalist label select")
 INLINE = word_set(
     "a abbr b bdi big cite code del dfn em font i img ins kbd mark q s samp small span strong sub"
 )
@@ -51,6 +52,8 @@ class _Parser(MarkupParser):
         if tag not in VOID:
             given = dict(attrs)
             verbatim = given.get("translate") == "no" or "notranslate" in (given.get("class") or "")
+            language = (given.get("lang") or "en").lower()
+            verbatim |= tag in INLINE and not language.startswith("en")
             anchor = tag == "a" and "href" not in given
             effect = "protected" if verbatim or (tag in PROTECTED and not anchor) else ""
             self._open.append((tag, effect := "unshown" if tag in UNSHOWN else effect))

@@ -22,9 +22,16 @@ MOST_PARTS = 5000
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _VERBATIM = re.compile(
-    r"code|quot|verbatim|preformatted|hyperlink|bibliogr|courier|consolas|mono\b|menlo", re.I
+    r"code|quot|verbatim|preformatted|hyperlink|bibliogr|courier|consolas|mono\b|menlo|vanish", re.I
 )
-_PROTECTED = word_set("hyperlink fldsimple omath alternatecontent movefrom")
+_STYLES = "word/styles.xml"
+_STYLE_NAME = re.compile(r'styleId="([^"<>]*+)"[^<>]*+>\s*+<\w++:name \w++:val="([^"<>]*+)"')
+"""Word translates a style's id, so that Quote is Zitat in German, but keeps its name in English."""
+_PROTECTED = word_set("hyperlink fldsimple omath alternatecontent txbxcontent")
+_DELETED = word_set("del movefrom")
+_SEAMS = _DELETED | word_set("ins moveto sdt footnotereference endnotereference drawing")
+_FILLED_IN = word_set("combobox databinding date dropdownlist showingplchdr")
+"""Content controls whose text Word supplies."""
 _BREAKS = {"tab": "\t", "br": "\n", "cr": "\n", "nobreakhyphen": "-", "softhyphen": "\u00ad"}
 _UNSEEN_FORMAT = word_set("lang noproof")
 
@@ -46,8 +53,10 @@ class WordFile(Document):
                     f"{MOST_BODY // MB} MB. Split it, or remove its pictures."
                 )
             self._data = _unpack(archive, self._body)
+            styles = b"".join(_unpack(archive, part) for part in parts if part.filename == _STYLES)
         self._source = decode(self._data, file.name)
-        self._layout = layout = _Parser(self._source).read(file.name)
+        style_names = dict(_STYLE_NAME.findall(decode(styles, file.name)))
+        self._layout = layout = _Parser(self._source, style_names).read(file.name)
         super().__init__(layout.prose().rstrip("\n"), layout.protect, layout.seams)
 
     def save(self, changes: Sequence[Change]) -> File:
@@ -86,38 +95,50 @@ def _not_word(file: File) -> InputError:
 
 
 class _Parser(MarkupParser):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, style_names: dict[str, str]) -> None:
         super().__init__(source)
+        self._style_names = style_names
         self._inside: Counter[str] = Counter()
         self._fields = 0
-        self._paragraph_style = ""
+        self._filled_in_at = 0
+        """The depth of the content control that Word fills in, while inside one."""
+        self._paragraph_styles: dict[int, str] = {}
+        """By depth, since a text box has paragraphs within a paragraph."""
         self._format: list[object] = []
         self._last_format: list[object] = []
 
     def is_shown(self) -> bool:
-        return self._inside["t"] > 0
+        return self._inside["t"] > 0 and not self._within(_DELETED)
 
     def is_protected(self) -> bool:
-        enclosed = self._fields > 0 or any(self._inside[name] for name in _PROTECTED)
-        return enclosed or bool(_VERBATIM.search(f"{self._paragraph_style} {self._format}"))
+        enclosed = self._fields > 0 or self._filled_in_at > 0 or self._within(_PROTECTED)
+        return enclosed or bool(
+            _VERBATIM.search(f"{self._paragraph_styles.get(self._inside['p'])} {self._format}")
+        )
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         name = tag.rpartition(":")[2]
         values = {key.rpartition(":")[2]: value or "" for key, value in attrs}
+        if name in ("pstyle", "rstyle"):
+            values["name"] = self._style_names.get(values.get("val", ""), "")
         if self._inside["rpr"] and name not in _UNSEEN_FORMAT:
             self._format.append((name, values))
         self._inside[name] += 1
         if name == "p":
-            self._paragraph_style = ""
+            self._paragraph_styles[self._inside["p"]] = ""
             self.layout.paragraph()
-        elif name == "pstyle":
-            self._paragraph_style = values.get("val", "")
+        elif name == "pstyle" and not self._inside["pprchange"]:
+            self._paragraph_styles[self._inside["p"]] = str(values)
         elif name == "r":
             self._format = []
         elif name == "fldchar":
             self._fields += {"begin": 1, "end": -1}.get(values.get("fldchartype", ""), 0)
-        elif name in _BREAKS and self._inside["r"]:
+        elif name in _FILLED_IN:
+            self._filled_in_at = self._filled_in_at or self._inside["sdt"]
+        elif name in _BREAKS and self._inside["r"] and not self._within(_DELETED):
             self.layout.add(_BREAKS[name], 0, protect=True)
+        elif name in _SEAMS:
+            self.layout.seam()
         elif name == "t":
             if self._format != self._last_format:
                 self.layout.seam()
@@ -126,7 +147,12 @@ class _Parser(MarkupParser):
     def handle_endtag(self, tag: str) -> None:
         name = tag.rpartition(":")[2]
         self._inside[name] -= 1
+        if self._inside["sdt"] < self._filled_in_at:
+            self._filled_in_at = 0
         if name == "p":
             self.layout.paragraph()
-        elif name in ("ins", "del", "footnotereference", "drawing"):
+        elif name in _SEAMS:
             self.layout.seam()
+
+    def _within(self, names: frozenset[str]) -> bool:
+        return any(self._inside[name] for name in names)
