@@ -26,7 +26,7 @@ from engine.errors import UnavailableError
 from engine.neural.session import Session
 from engine.neural.shape import BODY, HEAD, RECIPE, Shape
 from engine.neural.state import Prefix, State, ancestry, grow, stack
-from engine.neural.store import CONFIG, TOKENIZER, converted, reading
+from engine.neural.store import CONFIG, TOKENIZER, converted
 from engine.neural.turns import turn
 from engine.resources import Resources
 
@@ -52,9 +52,8 @@ class LanguageModel:
         self.identity = folder.name
         """Names this model in whatever is cached for it."""
         self._body, self._head = Session(resources, folder / BODY), Session(resources, folder / HEAD)
-        with reading(folder):
-            self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
-            config = json.loads((folder / CONFIG).read_bytes())
+        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        config = json.loads((folder / CONFIG).read_bytes())
         self.end_of_text: int = config["bos_token_id"]
         """The token between documents."""
         self._vocabulary_size: int = config["vocab_size"]

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.neural.store import reading
 from engine.neural.turns import turn
 from engine.resources import Resources
 
@@ -37,8 +36,7 @@ class Session:
         # Threads may spin for a moment between the operators of a run, and never after it.
         options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        with reading(path.parent):
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
         """The graph's outputs, in order. Waits for its turn, so others wait as long as one run lasts."""

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from engine import work
 from engine.neural.language import LanguageModel
-from engine.neural.store import reading
 from engine.resources import Resources
 
 VERSION = 2
@@ -35,8 +34,7 @@ class Lexicon:
     def __init__(self, resources: Resources) -> None:
         model = resources.get(LanguageModel)
         folder = resources.built(f"predict/{model.identity}-lexicon-{VERSION}", lambda to: _build(model, to))
-        with reading(folder):
-            tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
+        tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
         self._words, self._common, self._first, self._share = tables[:4]
         self.opening: NDArray[np.bool_] = tables[4]
         """Whether each token can begin a word, by whether a space comes first."""
