@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from engine import File
 from tests.server import plugin
 
 QUIET = [
@@ -74,13 +75,17 @@ def test_signing_in_and_out(page, server):
     assert server.key not in page.url
     page.reload()
     expect(page.get_by_label("Your text")).to_be_focused()
+    expect(page.locator(".chips button").first).to_be_visible()  # Or their request is the first refused.
     server.revoke("test")
     open_tab(page, "History")
     expect(page.get_by_role("alert")).to_contain_text("revoked")
+    expect(page.get_by_role("alert").locator("code")).to_have_text("frostline keys create NAME")
     page.get_by_label("Or paste a key").fill(server.new_key("second"))
-    page.keyboard.press("Enter")
+    with page.expect_event("load"):
+        page.keyboard.press("Enter")
     page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Sign out").click()
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     assert page.evaluate("localStorage.length") == 0
 
@@ -173,6 +178,16 @@ def test_poem_segment_corpus_and_history(page, client):
     assert panel.locator("img").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
 
 
+def test_the_picker_does_not_show_a_style_that_was_refused(page, server):
+    server.app.engine.train("passing", [File(name="a.txt", data=b"Soon gone.")])
+    page.reload()
+    expect(page.get_by_role("tablist")).to_be_visible()
+    server.app.engine.delete_styles(None, "passing")
+    page.get_by_label("Style", exact=True).select_option("passing")
+    expect(page.get_by_role("alert")).to_contain_text("no style")
+    expect(page.get_by_label("Style", exact=True)).to_have_value("")
+
+
 def test_segment_shows_close_readings_and_sets_code_in_errors(page):
     panel = open_tab(page, "Segment")
     shown = submit(panel, "choosespain").inner_text()
@@ -185,6 +200,7 @@ def test_a_chosen_file_can_be_taken_back(page):
     panel = open_tab(page, "Spin")
     panel.get_by_label("Rate").fill("0")
     panel.get_by_label("File").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"Old."})
+    expect(panel.get_by_text("Try an example")).to_be_hidden()
     panel.get_by_role("button", name="Remove").click()
     assert submit(panel, "The new text.").locator(".prose").inner_text() == "The new text."
 

@@ -98,7 +98,7 @@ async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:
             raise ClientDisconnect
         chunks.append(message["body"])
         size, more = size + len(message["body"]), message["more_body"]
-    raise TooLargeError(f"The body is over the limit of {megabytes} MB. Send it in parts.")
+    raise TooLargeError(f"The request is over the limit of {megabytes} MB. Send it in parts.")
 
 
 def _replay(body: bytes, receive: Receive) -> Receive:

@@ -38,6 +38,9 @@ export function withCode(message) {
   return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
 
+export const hint = (message) => h("p", { className: "hint" }, withCode(message));
+export const problem = (message) => h("p", { className: "problem", role: "alert" }, withCode(message));
+
 export function capitalised(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

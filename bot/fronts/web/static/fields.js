@@ -16,12 +16,13 @@ function choice(schema, values, labels = values.map(String)) {
 }
 
 function number(schema) {
+  const bounded = schema.minimum !== undefined && schema.maximum !== undefined;
   const control = h("input", {
     type: "number",
     step: schema.type === "integer" ? 1 : "any",
     min: schema.minimum ?? schema.exclusiveMinimum,
     max: schema.maximum ?? schema.exclusiveMaximum,
-    placeholder: schema.default ?? "automatic",
+    placeholder: schema.default ?? (bounded ? `${schema.minimum} to ${schema.maximum}` : "automatic"),
   });
   return [control, () => (control.value ? control.valueAsNumber : undefined)];
 }

@@ -33,7 +33,7 @@ function fileField(upload) {
     upload.value = "";
     remove.hidden = true;
     upload.focus();
-  }, "quiet");
+  }, "quiet remove");
   remove.hidden = true;
   upload.onchange = () => (remove.hidden = !upload.files.length);
   return [h("label", { className: "field wide" }, "File", upload), remove];
@@ -65,12 +65,13 @@ export function commandForm(spec, { action = capitalised(spec.name), placeholder
     "form",
     { className: "card" },
     box,
+    !shown && upload && h("div", { className: "controls" }, fileField(upload)),
     !shown && grid,
     h(
       "div",
       { className: "controls" },
       elements(beside),
-      upload && fileField(upload),
+      shown && upload && fileField(upload),
       h("div", { className: "actions" }, exampleButton(spec, box), h("button", { className: "primary" }, action)),
     ),
     more,

@@ -1,7 +1,7 @@
 // The place where one command at a time shows its progress, and then its reply or error.
 
 import { run } from "./api.js";
-import { button, fill, h, withCode } from "./dom.js";
+import { button, fill, h, problem } from "./dom.js";
 import { releaseFiles } from "./files.js";
 import { drawReply } from "./reply.js";
 
@@ -49,7 +49,7 @@ export function job(drawn, draw = () => ({})) {
       fill(element, drawReply(reply, { press, ...(command === drawn && draw(reply, body)) }));
     } catch (error) {
       if (controller.signal.aborted) return;
-      fill(element, h("p", { className: "problem", role: "alert" }, withCode(error.message)));
+      fill(element, problem(error.message));
     }
     element.ariaBusy = "false";
     element.dispatchEvent(new Event("answered", { bubbles: true }));

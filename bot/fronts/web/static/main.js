@@ -1,7 +1,7 @@
 // Signs in, and lays out the panels that the server's commands allow.
 
 import { checkKey, events, listCommands } from "./api.js";
-import { fill } from "./dom.js";
+import { fill, withCode } from "./dom.js";
 import { corpusPanel } from "./panels/corpus.js";
 import { historyPanel } from "./panels/history.js";
 import { morePanel } from "./panels/more.js";
@@ -24,13 +24,18 @@ const OWN_TABS = {
   stats: ["Corpus", corpusPanel],
 };
 
+/** Commands that make sense only in a chat. */
+const FOR_CHATS = ["cancel", "help", "start"];
+
+const complain = (message) => fill(byId("problem"), withCode(message));
+
 /** Run a step, and show its failure at the top of the page. */
 async function attempt(step) {
   try {
     await step();
-    byId("problem").textContent = "";
+    complain("");
   } catch (error) {
-    byId("problem").textContent = error.message;
+    complain(error.message);
   }
 }
 
@@ -45,7 +50,7 @@ async function openDesk() {
   const own = Object.entries(OWN_TABS).flatMap(([command, [label, panel]]) => {
     return specs.filter(({ name }) => name === command).map((spec) => named(label, panel(spec)));
   });
-  const more = morePanel([...Object.keys(OWN_TABS), "history"]);
+  const more = morePanel([...Object.keys(OWN_TABS), ...FOR_CHATS, "history"]);
   fill(byId("desk"), tabs([...own, named("History", historyPanel()), named("More", more)]));
   show(true);
   if (location.hash === "#write") byId("desk").querySelector("textarea").focus();
@@ -54,18 +59,20 @@ async function openDesk() {
 /** A new key is checked first, so that a wrong one never replaces one that works. */
 function enter(secret) {
   return attempt(async () => {
+    const built = byId("desk").hasChildNodes();
     try {
       if (secret) await checkKey(secret).then(() => signIn(secret));
+      if (built) location.reload(); // The panels hold the last key's text, listeners and timers.
     } finally {
-      if (key()) await openDesk();
-      else show(false);
+      if (!key()) show(false);
+      else if (!built) await openDesk();
     }
   });
 }
 
 events.addEventListener("refused", ({ detail }) => {
   show(false);
-  byId("problem").textContent = detail;
+  complain(detail);
 });
 byId("sign-in").onsubmit = (event) => {
   event.preventDefault();

@@ -1,6 +1,6 @@
 // Draws any command's reply: its formatted text, files, note and buttons.
 
-import { button, copyButton, h, withCode } from "./dom.js";
+import { button, copyButton, h, hint } from "./dom.js";
 import { drawFile } from "./files.js";
 
 const TAGS = { bold: "b", italic: "i", underline: "u", strikethrough: "s", code: "code", changed: "mark" };
@@ -34,7 +34,7 @@ export function drawReply(reply, { press, body, text = () => reply.text }) {
   return [
     body ?? h("div", { className: "prose" }, markedText(reply.text, reply.marks)),
     reply.files && h("div", { className: "files" }, reply.files.map(drawFile)),
-    reply.note && h("p", { className: "hint" }, withCode(reply.note)),
+    reply.note && hint(reply.note),
     h("div", { className: "actions" }, choices, copyButton(text)),
   ];
 }

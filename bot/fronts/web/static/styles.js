@@ -3,6 +3,7 @@
 import { chooseStyle, readStyle } from "./api.js";
 import { fill, h } from "./dom.js";
 
+/** It fires "settled" when it shows the style that requests follow, which may have changed or been retrained. */
 export const picker = document.getElementById("style");
 
 export async function loadStyles() {
@@ -11,10 +12,8 @@ export async function loadStyles() {
     return h("option", { value: name, selected: name === style }, kind === "private" ? `${name} (yours)` : name);
   });
   fill(picker, h("option", { value: "" }, "default"), options);
+  picker.dispatchEvent(new Event("settled"));
 }
 
-/** The picker fires "saved" once requests follow the new choice. */
-export async function saveStyle() {
-  await chooseStyle(picker.value);
-  picker.dispatchEvent(new Event("saved"));
-}
+/** If the server refuses the choice, the picker goes back to what is in force. */
+export const saveStyle = () => chooseStyle(picker.value).finally(loadStyles);

@@ -22,6 +22,9 @@ export function corpusPanel(spec) {
     start(spec.name, { text: drawn });
   }
 
-  picker.addEventListener("saved", () => element.parentElement.hidden || refresh());
+  picker.addEventListener("settled", () => {
+    if (element.parentElement.hidden) drawn = undefined;
+    else refresh();
+  });
   return { element, shown: refresh };
 }

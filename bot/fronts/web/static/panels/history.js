@@ -1,7 +1,7 @@
 // History: this key's past requests, newest first.
 
 import { readHistory } from "../api.js";
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, hint, problem } from "../dom.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -32,12 +32,12 @@ export function historyPanel() {
     try {
       const { entries, more } = await readHistory(earlier.length);
       const drawn = [...earlier, ...entries.map(drawEntry)];
-      const empty = h("p", { className: "hint" }, "Nothing yet. Suggestions made as you type are not kept.");
+      const empty = hint("Nothing yet. Suggestions made as you type are not kept.");
       const older = more && h("div", { className: "actions" }, button("Show older", () => load(drawn)));
       fill(element, drawn.length ? h("div", {}, drawn) : empty, older);
       if (earlier.length) drawn[earlier.length]?.firstChild.focus();
     } catch (error) {
-      fill(element, h("p", { className: "problem", role: "alert" }, error.message));
+      fill(element, problem(error.message));
     }
   }
 

@@ -1,7 +1,7 @@
 // Spin: the reworded text, in which a click on a changed word offers others, or the original back.
 
 import { run } from "../api.js";
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, hint } from "../dom.js";
 import { commandForm } from "../form.js";
 
 export function spinPanel(spec) {
@@ -24,8 +24,8 @@ function draw({ text, changes }, request) {
   prose.append(points.slice(at).join(""));
   // A file, a diff or several versions is not the typed text with its changes, so it is drawn as it came.
   if (prose.textContent !== text || !changes.length) return {};
-  const hint = h("p", { className: "hint" }, "Click a marked word for its alternatives, or to undo it.");
-  return { body: [prose, menu, hint], text: () => prose.textContent };
+  const advice = hint("Choose a marked word for its alternatives, or to undo it.");
+  return { body: [prose, menu, advice], text: () => prose.textContent };
 }
 
 /** Another word may need the other article, so "a" or "an" is changed along with it. */
@@ -44,7 +44,7 @@ async function offer(menu, word, change, text) {
     };
     return button(label, choose, replacement === word.textContent ? "selected" : "");
   };
-  const others = h("div", {}, h("p", { className: "hint" }, "Looking…"));
+  const others = h("div", {}, hint("Looking…"));
   fill(menu, choice(change.old, `↶ ${change.old}`), choice(change.new), others);
   menu.onkeydown = moveFocus;
   menu.showPopover();
@@ -55,7 +55,7 @@ async function offer(menu, word, change, text) {
     const fresh = words.map((each) => each.word).filter((each) => each !== change.new && each !== change.old);
     fill(others, fresh.map((each) => choice(each)));
   } catch (error) {
-    fill(others, h("p", { className: "hint" }, error.message));
+    fill(others, hint(error.message));
   }
   menu.scrollIntoView({ block: "nearest" });
 }

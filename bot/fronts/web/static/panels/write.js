@@ -2,7 +2,7 @@
 
 import { run } from "../api.js";
 import { caretAt, stillFits } from "../caret.js";
-import { button, copyButton, fill, h } from "../dom.js";
+import { button, copyButton, fill, h, withCode } from "../dom.js";
 import { picker } from "../styles.js";
 
 const DRAFT = "frostline.draft";
@@ -49,7 +49,7 @@ export function writePanel(spec) {
     });
     asking = false;
     if (offer === asked) [offer, chosen] = [{ at, words: reply.words }, 0];
-    status.textContent = reply.note ?? "";
+    fill(status, withCode(reply.note ?? ""));
     if (takeAt === at.text && takeAt === here().text && reply.words.length) take(reply.words[0].word);
     suggest();
   }
@@ -122,7 +122,7 @@ export function writePanel(spec) {
   };
   box.onkeyup = box.onclick = () => here().text === offer.at.text || suggest();
   box.onfocus = () => (dismissed = false);
-  picker.addEventListener("saved", () => {
+  picker.addEventListener("settled", () => {
     offer = { ...offer, at: {} };
     suggest();
   });
