@@ -70,7 +70,7 @@ def soak(kills: int, folder: Path, seed: int = 0) -> Outcome:
                         crowd.write(user)
                     api.wait(lambda before=before: api.draw_count > before, PATIENCE_SECONDS)
                 crowd.write_for(chance.uniform(0, 1))
-            time.sleep(0.05)  # The fake may still be reading what the process last wrote.
+            api.wait(lambda: not api.connections)
             # A user has one request in hand at a time, so only their latest answer can be unrecorded.
             in_flight.update((user, text) for user in USERS for text in crowd.answers(user)[-1:])
         with bot_process(api, folder) as process:

@@ -1,7 +1,6 @@
 """A real Redis on loopback, which writes down all that it stores, and real workers."""
 
 import os
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,14 +9,14 @@ from pathlib import Path
 from redis import Redis, RedisError
 
 from tests.isolation.support import eventually
+from tests.races import free_port
 
 ROOT = Path(__file__).parents[2]
 
 
 class Cluster:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.folder, self.url, self.workers = folder, f"redis://127.0.0.1:{self.port}/0", []
         self.redis = Redis.from_url(self.url)
         self.start_redis()

@@ -22,6 +22,8 @@ def cluster(tmp_path_factory, environment):
 def bot(cluster, config, monkeypatch):
     """The bot's core, with two workers."""
     cluster.have_workers(2)
+    for name in ("ABSENCE_SECONDS", "SILENCE_SECONDS", "TIMEOUT_SECONDS"):  # A slow worker is not a lost one.
+        monkeypatch.setattr(f"bot.core.broker.engine.{name}", 60)
     monkeypatch.setenv("FROSTLINE_BROKER__URL", cluster.url)
     with open_blocking(Config()) as app:
         yield app

@@ -26,7 +26,7 @@ def lines(verb):
 
 
 def guesses(chat, line=GUESS):
-    """Workers take turns, so this hears from both."""
+    """Workers take turns, so this hears from both, unless one of them is slow to come back."""
     return {chat.say(line).words[0].word for _ in range(4)}
 
 
@@ -98,10 +98,13 @@ def test_workers_follow_the_bots_styles_and_settings(bot, monkeypatch):
     with open_blocking(Config()) as restarted:
         assert guesses(Conversation(restarted, "tester")) == {"sways"}
     local.delete_styles(None, "house")
-    for _ in range(2):
+
+    def erased():
         with pytest.raises(InputError, match="no style"):
             chat.say(line)
-    assert not copies("house")
+        return not copies("house")
+
+    eventually(erased)
 
 
 def test_a_style_of_many_parts_arrives_whole(bot, monkeypatch):
@@ -118,7 +121,7 @@ def test_a_private_style_serves_its_owner_alone_and_forget_erases_every_copy(bot
     engine.train("diary", lines("whispers"), "ann")
     chat.say("/style diary")
     assert guesses(chat) == {"whispers"}
-    assert len(copies("diary")) == 2
+    eventually(lambda: guesses(chat) and len(copies("diary")) == 2)
     with pytest.raises(InputError, match="no style"):
         engine.predict("The lantern", style=Style("diary", "bob"))
     chat.say("/forget")
@@ -127,13 +130,12 @@ def test_a_private_style_serves_its_owner_alone_and_forget_erases_every_copy(bot
 
 def test_forget_reaches_every_workers_memory(bot):
     def remembered():
-        answers = dict(bot.app.engine.run(REMEMBERS, "annabel") for _ in range(4))
-        assert len(answers) == 2
+        answers = {}
+        eventually(lambda: answers.update([bot.app.engine.run(REMEMBERS, "annabel")]) or len(answers) == 2)
         return set(answers.values())
 
     chat = Conversation(bot, "annabel")
-    guesses(chat, "/predict method=neural The lantern")
-    assert remembered() == {True}
+    eventually(lambda: guesses(chat, "/predict method=neural The lantern") and remembered() == {True}, 600)
     chat.say("/forget")
     assert remembered() == {False}
 
@@ -141,9 +143,10 @@ def test_forget_reaches_every_workers_memory(bot):
 def test_redis_stores_no_text_and_carries_only_json(bot, cluster):
     with cluster.redis.pubsub() as tap:
         tap.psubscribe("*")
-        tap.get_message(timeout=5)
+        tap.get_message(timeout=60)
         Conversation(bot, "wilhelmina").say("/predict method=backoff marzipan")
-        heard = [message["data"] for message in iter(lambda: tap.get_message(timeout=0.2), None)]
+        cluster.redis.publish("tap", "over")
+        heard = list(iter(lambda: tap.get_message(timeout=60)["data"], b"over"))
     assert "marzipan" in str([json.loads(message) for message in heard])
     stored = b"".join(path.read_bytes() for path in cluster.folder.rglob("*.aof"))
     assert b"frostline.job" in stored

@@ -2,7 +2,7 @@ import asyncio
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Annotated
 
 import pytest
@@ -187,7 +187,11 @@ async def test_the_deadline_stops_the_work_but_spares_loading(app):
     with pytest.raises(DeadlineError, match=r"over 0\.1 s"):
         await ask(app, "endless")
     assert await asyncio.to_thread(stopped.wait, 10)
-    assert (await ask(app, "slow_start")).text == "ready"
+    for _ in range(20):  # One success is proof, whereas a failure may be a busy machine.
+        with suppress(DeadlineError):
+            assert (await ask(app, "slow_start")).text == "ready"
+            return
+    pytest.fail("Loading counted against the deadline.")
 
 
 async def test_a_build_outlives_its_request_and_holds_no_thread_for_others_that_left(config, tmp_path):

@@ -1,7 +1,6 @@
 """The shipped nginx.conf, with real TLS, in front of a real server in webhook mode."""
 
 import shutil
-import socket
 import ssl
 import subprocess
 import time
@@ -11,16 +10,12 @@ import httpx
 import pytest
 
 from tests.conftest import ROOT
+from tests.races import free_port
 from tests.telegram.fake_api import FakeTelegram
 from tests.telegram.process import bot_process
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager

@@ -13,8 +13,9 @@ from bot.plugin import *
 def drop_in(config, name, body):
     path = config.data_dir / "plugins" / name
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(HEADER + textwrap.dedent(body), encoding="utf-8")
-    return path
+    draft = path.with_name(".draft")  # Or a running bot might load it half written.
+    draft.write_text(HEADER + textwrap.dedent(body), encoding="utf-8")
+    return draft.replace(path)
 
 
 def saying(name, words):

@@ -79,7 +79,7 @@ def test_a_request_in_flight_finishes_on_the_old_code(live, config, tmp_path):
         drop_in(config, "slow.py", saying("quick", "new"))
         eventually(lambda: "quick" in live.app.registry)
         (tmp_path / "go").touch()
-        assert not is_running(old.result().text)
+        eventually(lambda: not is_running(old.result().text))
 
 
 def test_a_clash_leaves_the_name_with_its_holder_until_that_lets_go(live, config, caplog):
@@ -159,7 +159,7 @@ def test_a_built_in_command_imports_no_plugin(config, frostline, tmp_path):
     drop_in(config, "noisy.py", f"Path({str(tmp_path / 'imported')!r}).touch()\n" + saying("noisy", ""))
     frostline("privacy")
     assert not (tmp_path / "imported").exists()
-    assert "/noisy" in frostline("help").stdout
+    eventually(lambda: "/noisy" in frostline("help").stdout)  # A listing waits only a moment for an import.
 
 
 def test_every_subcommand_is_reserved():

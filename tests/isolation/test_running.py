@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -158,11 +159,24 @@ def test_a_traceback_starts_in_the_plugin(frostline, probe):
 
 
 def test_a_hang_is_killed_with_all_that_it_started(chat, caplog, tmp_path):
-    with pytest.raises(DeadlineError):
-        chat.say(f"/spin_up {tmp_path / 'pids'}")
-    eventually(lambda: not any(map(is_running, pids_in(tmp_path / "pids"))))
-    assert "in stick" in caplog.text
-    assert chat.say("/load").text == "loaded"
+    def hang():
+        """On a busy machine, the deadline may come before the hang does."""
+        with pytest.raises(DeadlineError):
+            chat.say(f"/spin_up {tmp_path / 'pids'}")
+        return "in stick" in caplog.text and (tmp_path / "pids").exists()
+
+    eventually(hang)
+    pids = pids_in(tmp_path / "pids")
+    eventually(lambda: not any(map(is_running, pids)))
+
+
+def test_loading_is_off_the_clock(chat):
+    def load():
+        """It loads for longer than its deadline, so one success is proof. A failure may be a busy machine."""
+        with suppress(DeadlineError):
+            return chat.say("/load").text
+
+    assert eventually(load) == "loaded"
 
 
 def test_a_hang_does_not_hold_up_the_same_plugins_other_requests(chat, blocking_app, tmp_path):

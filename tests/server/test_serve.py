@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
+from tests.races import free_port
 from tests.server.conftest import bearer
 from tests.telegram.fake_api import TOKEN, FakeTelegram
 
@@ -100,8 +101,7 @@ def test_a_request_in_flight_is_answered_after_sigterm(frostline, config, tmp_pa
 
 def test_telegram_is_served_by_webhook_and_its_backlog_measured(frostline):
     key = frostline("keys", "create", "test").stdout.strip()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with (
         FakeTelegram() as api,
         serve(

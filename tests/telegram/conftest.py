@@ -9,9 +9,19 @@ import pytest
 from bot.contract.command import commands_in
 from bot.core.blocking import open_blocking
 from bot.core.config import Config
-from bot.fronts.telegram import patience, run_telegram
+from bot.fronts.telegram import front, intake, pastes, patience, progress, run_telegram
 from tests.telegram.fake_api import TOKEN, FakeTelegram
 from tests.telegram.plugins import toys
+
+PATIENCE = [
+    (front, "GRACE_SECONDS"),
+    (intake, "SPINNER_SECONDS"),
+    (pastes, "WAIT_SECONDS"),
+    (pastes, "MAX_SECONDS_APART"),
+    (progress, "QUIET_SECONDS"),
+    (progress, "LINGER_SECONDS"),
+]
+"""Times after which the front acts otherwise. A slow machine must not reach them; a test of one lowers it."""
 
 
 def until(condition):
@@ -36,11 +46,11 @@ class Bot:
         for name, value in ({"api_url": self._api.url, "pacing": False} | settings).items():
             self._monkeypatch.setenv(f"FROSTLINE_TELEGRAM__{name.upper()}", str(value))
         blocking = self._stack.enter_context(open_blocking(Config(), engine=self._engine))
-        self.app, self.loop, front = blocking.app, blocking.loop, AsyncExitStack()
+        self.app, self.loop, fronts = blocking.app, blocking.loop, AsyncExitStack()
         self.app.registry.set("toys", commands_in(toys, "toys", {}))
         self.app.registry.names()
-        self.front = self.run(front.enter_async_context(run_telegram(self.app, token)))
-        self._stack.callback(lambda: self.run(front.aclose()))
+        self.front = self.run(fronts.enter_async_context(run_telegram(self.app, token)))
+        self._stack.callback(lambda: self.run(fronts.aclose()))
         return self
 
     def stop(self):
@@ -70,11 +80,14 @@ def stopped_bot(api, config, engine, monkeypatch, caplog):
     """Afterwards, fails the test if a handler crashed or Telegram refused what the test did not expect."""
     monkeypatch.setattr(patience, "FIRST_PAUSE", 0.02)
     monkeypatch.setattr(patience, "LONGEST_PAUSE", 0.2)
+    for module, name in PATIENCE:
+        monkeypatch.setattr(module, name, 50)
     monkeypatch.setenv("FROSTLINE_PREDICT__METHOD", "kneser-ney")
     bot = Bot(api, engine, monkeypatch)
     yield bot
     for gate in list(toys.gates.values()):
         gate.set()
+    monkeypatch.setattr(front, "GRACE_SECONDS", 1)
     bot.stop()
     toys.gates.clear()
     toys.running.clear()

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bot.contract.command import Command
-from bot.fronts.telegram import pastes, progress
+from bot.fronts.telegram import intake, pastes, progress
 from bot.plugin import Button, Reply, command
 from bot.store import telegram as store
 from tests.telegram.conftest import until
@@ -232,7 +232,8 @@ def test_made_up_button_data_does_nothing(bot, ann):
     assert bot.history(1) == ["go"]
 
 
-def test_a_press_behind_a_slow_request_stops_spinning(bot, ann):
+def test_a_press_behind_a_slow_request_stops_spinning(bot, ann, monkeypatch):
+    monkeypatch.setattr(intake, "SPINNER_SECONDS", 0)
     answer = ann.ask("/grow go")
     ann.say("/hold a")
     assert "after your earlier request" in ann.press(answer, "on")
@@ -272,7 +273,8 @@ def test_edits_that_change_no_text_run_nothing(api, bot, ann):
     assert len(api.drawn[1]) == 2
 
 
-def test_progress_is_a_draft_in_private(api, ann):
+def test_progress_is_a_draft_in_private(api, ann, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     ann.say("/hold a")
     api.wait(lambda: api.called("sendMessageDraft") and api.called("sendChatAction"))
     assert api.called("sendMessageDraft")[0]["text"] == "so far: a\n\nHolding: 25%"
@@ -281,6 +283,7 @@ def test_progress_is_a_draft_in_private(api, ann):
 
 
 def test_progress_is_a_passing_message_in_a_group(api, bot, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     monkeypatch.setattr(progress, "EDIT_SECONDS", 0)
     ann = api.person(1, chat=-1005, topic=7)
     status = ann.ask("/hold a")

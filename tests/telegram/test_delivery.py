@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
 from bot.fronts.telegram import api as api_module
-from bot.fronts.telegram import check_token, front, pastes, run_telegram
+from bot.fronts.telegram import check_token, front, run_telegram
 from bot.store import database
 from engine import FrostlineError
 from tests.telegram.conftest import until
@@ -83,7 +84,6 @@ def test_a_redelivery_is_ignored_but_a_lower_id_is_not(api, bot, ann):
 
 def test_a_paste_cut_off_by_a_restart_is_finished_whole(api, bot, ann, monkeypatch):
     monkeypatch.setattr(front, "GRACE_SECONDS", 0)
-    monkeypatch.setattr(pastes, "WAIT_SECONDS", 60)
     parts = [ann.message(text) for text in (f"/echo {LONG}", LONG, "The end.")]
     api.push(message=parts[0])
     api.push(message=parts[1])
@@ -119,12 +119,12 @@ def test_forget_leaves_no_trace_of_the_user(api, bot, config):
 
 @pytest.mark.filterwarnings("ignore:.*attribute `retry_after`")
 def test_a_429_is_waited_out_by_that_chat_alone(api, bot, ann, bob):
-    api.fail("sendMessage", 429, chat=1, retry_after=2)
+    api.fail("sendMessage", 429, chat=1, retry_after=3600)
+    api.fail("sendMessage", 429, chat=2, retry_after=1)
     ann.say("/echo first")
     api.wait(lambda: api.called("sendMessage"))
-    bob.ask("/echo second")
-    assert ann.read()["text"] == "first"
-    assert [call["chat_id"] for call in api.called("sendMessage")] == [1, 2, 1]
+    assert bob.ask("/echo second")["text"] == "second"
+    assert [call["chat_id"] for call in api.called("sendMessage")] == [1, 2, 2]
 
 
 @pytest.mark.parametrize("method", ["getMe", "getUpdates", "getFile", "documents/file0", "sendMessage"])
@@ -138,12 +138,13 @@ def test_a_5xx_is_tried_again_and_its_page_is_not_logged(api, stopped_bot, ann, 
 
 def test_a_send_that_times_out_is_repeated_but_not_for_ever(api, stopped_bot, ann, monkeypatch):
     monkeypatch.setattr(api_module, "TIMEOUT", 0.5)
-    monkeypatch.setattr(api_module, "MAX_TIMEOUTS", 1)
-    api.fail("sendMessage", stall=2, times=1000)
+    api.fail("sendMessage", stall=60, times=1000)
     bot = stopped_bot.start()
+    api.wait(lambda: api.called("getUpdates"))
+    monkeypatch.setattr(api_module, "MAX_TIMEOUTS", 1)
     ann.say("/echo slow")
     assert bot.history(1) == ["slow"]
-    assert set(texts(api, 1)) == {"slow"}
+    assert set(api.wait(lambda: texts(api, 1))) == {"slow"}
 
 
 def test_a_hopeless_send_is_not_repeated(api, bot, ann):
@@ -167,9 +168,11 @@ def test_an_outage_at_start_and_another_mid_request(api, stopped_bot, ann, monke
 
 
 def test_a_second_poller_is_reported_and_outlasted(api, bot, ann, caplog):
-    api.wait(lambda: api.called("getUpdates"))
-    api.respond(f"/bot{TOKEN}/getUpdates", {"timeout": 1})
-    until(lambda: "Another program is taking this bot's updates" in caplog.text)
+    def interrupted():
+        api.respond(f"/bot{TOKEN}/getUpdates", {"timeout": 1})  # It may fall between two of the bot's.
+        return "Another program is taking this bot's updates" in caplog.text
+
+    until(interrupted)
     assert ann.ask("/echo still here")["text"] == "still here"
 
 
@@ -253,8 +256,8 @@ def test_polling_removes_an_old_webhook_and_admits_no_calls(api, stopped_bot, an
 
 
 def test_paced_sends_meet_no_429(api, stopped_bot, ann):
-    api.flood_control = True
     bot = stopped_bot.start(pacing=True)
+    api.flood_control_from = time.monotonic()
     ann.say("/echo times=3200 word ")
     for user in range(10, 55):
         api.person(user).say("/echo hi")

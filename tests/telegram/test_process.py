@@ -1,12 +1,12 @@
 """`frostline serve` as a process: signals, crashes, the webhook's port and the log."""
 
 import signal
-import socket
 import sqlite3
 from contextlib import closing
 
 from benchmarks.soak import is_sound, soak
 from bot.fronts.telegram.trials import MAX_DEATHS
+from tests.races import free_port
 from tests.telegram.fake_api import TOKEN
 from tests.telegram.process import bot_process
 
@@ -44,32 +44,32 @@ def test_an_update_that_keeps_killing_the_process_is_set_aside_alone(api, ann, b
 
 def test_sigterm_finishes_a_short_request_and_keeps_the_rest(api, ann, tmp_path):
     with bot_process(api, tmp_path, TOYS) as process:
-        ann.say("/nap 3")
+        ann.say("/outlast")
         ann.say("/echo queued")
         api.wait(lambda: api.called("sendChatAction"))
         process.terminate()
         assert process.wait(60) == 0
-    assert texts(api, 1) == ["slept 3"]
+    assert texts(api, 1) == ["outlasted"]
     with bot_process(api, tmp_path, TOYS):
         api.wait(lambda: len(api.drawn[1]) == 2)
-    assert texts(api, 1) == ["slept 3", "queued"]
+    assert texts(api, 1) == ["outlasted", "queued"]
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 def test_a_webhook_update_survives_a_kill_and_the_log_keeps_no_secret(api, ann, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = free_port()
     settings = {
         "server__port": port,
         "telegram__webhook_url": f"http://127.0.0.1:{port}/telegram",
         "telegram__webhook_secret": "hush-hush",
         "logging__level": "debug",
     }
-    api.fail("sendMessage", 502)
+    fault = api.fail("sendMessage", 502, times=10**6)
     with bot_process(api, tmp_path, TOYS, **settings):
-        ann.say("/nap 2")
+        ann.say("/echo first")
         ann.say("/echo marmalade", document=("a.txt", b"marmalade"))
-        api.wait(lambda: not api.unconfirmed)
+        api.wait(lambda: not api.unconfirmed and len(api.called("sendMessage")) > 1)
+    fault.times = 0
     with bot_process(api, tmp_path, TOYS, **settings):
         api.wait(lambda: texts(api, 1)[-1:] == ["marmalade"])
     log = (tmp_path / "log").read_text()

@@ -1,6 +1,5 @@
 """Situations that have broken other bots, with the real commands."""
 
-import time
 
 import pytest
 
@@ -20,8 +19,9 @@ def numbered(first, last):
 def test_a_paste_in_two_messages_is_one_article(api, bot, ann):
     head, tail = f"Locks\n\n{numbered(100, 154)}", numbered(154, 226)
     ann.say(f"{SPIN} {head}")
-    time.sleep(1.2)
+    api.wait(lambda: not api.unconfirmed)
     ann.say(tail)
+    ann.say("/cancel")  # It ends the wait for a third part.
     assert bot.history(1) == [f"{head}\n\n{tail}"]
     assert "\n\n".join(message["text"] for message in api.drawn[1]).startswith(f"{head}\n\n{tail}")
 

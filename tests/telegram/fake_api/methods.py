@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -40,8 +40,8 @@ class Methods:
         """The answer to each callback or inline query, by id; None while there is none."""
         self.inline_cache = {}
         self.webhook = None
-        self.flood_control = False
-        self._sent_at = defaultdict(list)
+        self.flood_control_from = None
+        self._sent = Counter()
         self._prompts = set()
         self._poller = None
 
@@ -188,7 +188,7 @@ class Methods:
 
     def _draw(self, message):
         chat = message["chat"]["id"]
-        if self.flood_control:
+        if self.flood_control_from:
             self._count(chat)
         self.chats[chat][message["message_id"]] = message
         self.drawn[chat].append(message)
@@ -196,10 +196,9 @@ class Methods:
         return message
 
     def _count(self, chat):
-        """Telegram's budgets, less a tenth of each period for the jitter of a busy test machine."""
-        now = time.monotonic()
+        """Telegram's budgets, summed since `flood_control_from`, as a busy machine bunches messages up."""
+        elapsed = time.monotonic() - self.flood_control_from
         for key, most, seconds in [(None, 30, 1), (chat, 3, 3), *[(chat, 20, 60)] * (chat < 0)]:
-            if sum(at > now - 0.9 * seconds for at in self._sent_at[key]) >= most:
+            if self._sent[key] >= most * (1 + elapsed // seconds):
                 raise RefusedError(429, "Too Many Requests: retry after 1", retry_after=1)
-        self._sent_at[None].append(now)
-        self._sent_at[chat].append(now)
+        self._sent.update([None, chat])

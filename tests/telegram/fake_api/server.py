@@ -37,6 +37,8 @@ class FakeTelegram(Methods):
         """Each request's method and parameters."""
         self.refused = []
         """The method and description of each refusal that was not an injected fault."""
+        self.connections = 0
+        """Those still open. At none, all that a killed client sent has been dealt with."""
         self.down = False
         self._faults = []
         self._closed = False
@@ -71,7 +73,8 @@ class FakeTelegram(Methods):
 
     def fail(self, method, status=None, *, times=1, chat=None, stall=0, **parameters):
         """Answer with `status`, or else do the work and keep the answer back for `stall` seconds."""
-        self._faults.append(Fault(method, status, times, chat, stall, parameters))
+        self._faults.append(fault := Fault(method, status, times, chat, stall, parameters))
+        return fault
 
     @contextmanager
     def outage(self):
@@ -154,6 +157,19 @@ def _post(url, secret, update):
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
     block_on_close = False
+
+    def process_request(self, request, address):
+        self._count(1)
+        super().process_request(request, address)
+
+    def shutdown_request(self, request):
+        super().shutdown_request(request)
+        self._count(-1)
+
+    def _count(self, change):
+        with self.api.lock:
+            self.api.connections += change
+            self.api.changed.notify_all()
 
 
 class _Handler(BaseHTTPRequestHandler):

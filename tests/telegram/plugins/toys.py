@@ -11,6 +11,7 @@ from bot.plugin import Action, Button, Context, File, InputError, Mark, Reply, c
 
 gates = defaultdict(Event)
 running = defaultdict(Event)
+stopping = Event()
 
 
 @command(long_text=True)
@@ -46,6 +47,13 @@ def nap(ctx: Context, text: str) -> Reply:
         ctx.progress("Napping")
         time.sleep(0.05)
     return Reply(f"slept {text}")
+
+
+@command(deadline=120)
+def outlast() -> Reply:
+    """Answer once the front has begun to stop."""
+    stopping.wait()
+    return Reply("outlasted")
 
 
 @command(files=(".csv",), history=False)
