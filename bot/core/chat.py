@@ -31,6 +31,12 @@ def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File 
     return Request(command=spec.name, text=typed[start:], options=options, file=file, marks=kept)
 
 
+def trailing_option(spec: CommandSpec, text: str) -> str:
+    """The text's last word, if it looks like an option that was put in the wrong place."""
+    last = "".join(text[-80:].split()[-1:])
+    return last if (found := _OPTION.fullmatch(last)) and found[1].lower() in spec.options else ""
+
+
 def _resembles(name: str, options: Collection[str]) -> bool:
     return name in options or bool(get_close_matches(name, options, cutoff=0.8))
 

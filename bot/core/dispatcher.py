@@ -12,6 +12,7 @@ from bot.contract.reply import Action, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.account import Services, UserAccount, UserStorage
+from bot.core.chat import trailing_option
 from bot.core.errors import CommandFailedError
 from bot.core.logs import traceback_without
 from bot.core.rate_limit import RateLimiter
@@ -87,6 +88,8 @@ class Dispatcher:
         ):
             return Reply(spec.prompt, follow_up=Action(text=""))
         reply = await self._workers.run(spec, caller.user, work, lambda: self._run(command, request, caller))
+        if caller.chat and (stray := trailing_option(spec, request.text)):
+            reply.note = f"{reply.note} {stray} was read as text. Put options before the text.".strip()
         if spec.history and caller.history:
             try:
                 await self._services.users.record(caller.user, exchange, request, reply)
@@ -98,6 +101,9 @@ class Dispatcher:
     def _admit(self, spec: CommandSpec, request: Request, caller: Caller) -> Request:
         """Refuse what is too large or unreadable. Read a text file for a command that takes only text."""
         limit = self._services.config.limits.max_characters
+        # Such words were meant to narrow it, as in `/forget letters` or `/history 2`.
+        if spec.text == "none" and request.text.strip() and (spec.destructive or spec.options):
+            raise InputError(f"/{spec.name} takes no text, so nothing was done. See `/help {spec.name}`.")
         if file := request.file:
             if file.suffix not in spec.endings:
                 kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"

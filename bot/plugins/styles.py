@@ -101,6 +101,8 @@ def train(
         return Reply(ASK_NAME, follow_up=Action())
     if "=" in text:
         raise InputError("Put options before the name, as in `/train author=Ann letters`.")
+    if not file and len(text.split()) > 1:
+        raise InputError("Name the style in one word, and send its text as a file.")
     name = trainable(text)
     if file is None:
         if not ctx.chat:

@@ -58,6 +58,11 @@ def test_errors_are_one_clear_line(frostline):
     assert "Cannot read gone.txt" in frostline("spin", "gone.txt", status=1).stderr
 
 
+def test_a_slash_is_forgiven_and_a_file_taken_for_text_is_pointed_out(frostline, tmp_path):
+    (tmp_path / "notes.txt").write_text("thequickbrownfox")
+    assert "--file notes.txt" in frostline("/segment", "--method=search", "notes.txt").stderr
+
+
 def test_output_saves_the_replys_file(frostline, tmp_path):
     assert "--output" in frostline("export").stderr
     frostline("export", "-o", "mine.json")

@@ -64,6 +64,20 @@ def test_forget_leaves_no_trace_on_disk_and_spares_others(chat, blocking_app, co
     assert other.say("/history").entries[0].text == "my wombat 39"
 
 
+@pytest.mark.parametrize("line", ["/forget my last one", "/history 2"])
+def test_words_that_a_command_cannot_heed_are_refused(chat, line):
+    chat.say(f"{QUICK} kept")
+    with pytest.raises(InputError, match="takes no text"):
+        chat.say(line)
+    assert chat.say("/history").entries
+    assert chat.say("/start from-a-link").buttons
+
+
+def test_an_option_after_the_text_is_pointed_out(chat):
+    assert "top=5 was read as text" in chat.say(f"{QUICK} one of top=5").note
+    assert not chat.say(f"{QUICK} top=5 so x=5").note
+
+
 def test_a_command_with_no_text_asks_for_it(chat):
     assert chat.say("/segment").follow_up
     assert chat.say("coldmorning").text == "cold morning"

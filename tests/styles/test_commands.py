@@ -74,6 +74,8 @@ def test_outside_a_chat_deleting_needs_confirm(frostline, engine):
 def test_train_asks_for_what_is_missing(chat):
     assert "name" in chat.say("/train").text
     assert "file" in chat.say("diary").text
+    with pytest.raises(InputError, match="send its text as a file"):
+        chat.say("Here is my text.")
     assert chat.say("", DIARY).text.startswith("Trained diary")
     assert "name" in chat.say("/train", DIARY).text
     assert chat.say("second").text.startswith("Trained second")

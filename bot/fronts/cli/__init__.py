@@ -36,7 +36,7 @@ class Program(click.Group):
             return command
         from bot.fronts.cli.one_shot import one_shot
 
-        return one_shot(ctx, cmd_name)
+        return one_shot(ctx, cmd_name.removeprefix("/"))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from bot.core.registry import Registry

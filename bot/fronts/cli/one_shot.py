@@ -103,6 +103,8 @@ def _request(
         text = _read_input(spec)
     elif not words and not path and spec.text == "required":
         raise InputError(f"Give the text after `frostline {spec.name}`, or on standard input.")
+    elif spec.long_text and text.lower().endswith(".txt") and names_a_file(text):
+        click.echo(f"That was taken as text. To read the file, give `--file {printable(text)}`.", err=True)
     return Request(command=spec.name, text=text, options=options, file=read_file(path) if path else None)
 
 
