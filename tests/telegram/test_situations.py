@@ -1,6 +1,5 @@
 """Situations that have broken other bots, with the real commands."""
 
-
 import pytest
 
 from tests.telegram.fake_api.people import buttons
