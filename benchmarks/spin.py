@@ -1,6 +1,8 @@
 """Rewording BBC articles of several lengths, beside nlpaug's WordNet spinner if that is installed.
 
 python -m benchmarks.spin
+
+The peer also needs NLTK's `wordnet` and `averaged_perceptron_tagger_eng` data.
 """
 
 import resource

@@ -18,6 +18,8 @@ GUESSES = 12
 MOST_CANDIDATES = 40
 LEAST_PROBABILITY = 0.1
 """Weaker candidates are shown only if there is nothing better."""
+LEAST_GRAMMAR = 0.15
+"""The same goes for those that are less likely than this to be the right part of speech."""
 
 
 def alternatives(resources: Resources, text: str, start: int, end: int) -> list[Synonym]:
@@ -27,7 +29,7 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
         )
     offset = max(0, start - CONTEXT)
     reading = Reading(text[offset : end + CONTEXT], resources.get(Words))
-    places = _places(reading, start - offset, end - offset)
+    sentence, places = _places(reading, start - offset, end - offset)
     old = reading.text[slice(*reading.span(places))]
     thesaurus = resources.get(Thesaurus)
     candidates = offered(reading, thesaurus, places, Tier.RELATED)
@@ -35,7 +37,7 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
     if with_article:
         places = places[1:]
         candidates = offered(reading, thesaurus, places, Tier.RELATED)
-    ranked = sorted(_scored(resources, reading, places, candidates), key=lambda pair: -pair[1])
+    ranked = sorted(_scored(resources, reading, sentence, places, candidates), key=lambda pair: -pair[1])
     likely = [pair for pair in ranked if pair[1] >= LEAST_PROBABILITY] or ranked[:3]
     return [
         Synonym(cased_like(old, f"{article_for(word)} {word}" if with_article else word), round(chance, 3))
@@ -43,7 +45,8 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
     ]
 
 
-def _places(reading: Reading, start: int, end: int) -> range:
+def _places(reading: Reading, start: int, end: int) -> tuple[range, range]:
+    """The sentence that a span begins in, and the span's words there."""
     inside = [
         at
         for at, token in enumerate(reading.tokens)
@@ -52,20 +55,19 @@ def _places(reading: Reading, start: int, end: int) -> range:
     if not inside or inside[-1] - inside[0] >= LONGEST_PHRASE:
         raise InputError(f"Mark one word, or a phrase of up to {LONGEST_PHRASE} words.")
     sentence = next(sentence for sentence in reading.sentences if inside[0] in sentence)
-    return range(inside[0], min(inside[-1] + 1, sentence.stop))
+    return sentence, range(inside[0], min(inside[-1] + 1, sentence.stop))
 
 
 def _scored(
-    resources: Resources, reading: Reading, places: range, listed: list[Candidate]
+    resources: Resources, reading: Reading, sentence: range, places: range, listed: list[Candidate]
 ) -> list[tuple[str, float]]:
-    word = " ".join(reading.keys[places.start : places.stop])
+    word = reading.phrase(places)
     listed = [
         each for each in listed if each.tier <= Tier.UNFRAMED or not reading.words.contrast(word, each.text)
     ]
     listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MOST_CANDIDATES]
     if not resources.settings.models.masked:
         return [(each.text, ranking.prior(each)) for each in listed]
-    sentence = next(sentence for sentence in reading.sentences if places.start in sentence)
     passage = Passage(resources.get(Encoder), reading, sentence)
     known = {each.text for each in listed}
     guesses = [
@@ -76,7 +78,8 @@ def _scored(
     if not (candidates := listed + guesses):
         return []
     (evidence,) = passage.weigh([Slot(places, candidates)])
-    return [(each.candidate.text, ranking.probability(each)) for each in evidence]
+    fitting = [each for each in evidence if each.grammar >= LEAST_GRAMMAR] or evidence
+    return [(each.candidate.text, ranking.probability(each)) for each in fitting]
 
 
 def _could_mean(words: Words, word: str, guess: str) -> bool:

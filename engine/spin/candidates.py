@@ -79,7 +79,7 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
         applies = lemma in sense.heads and frames.holds(sense.frame, reading, places)
         if not applies and widest < Tier.UNFRAMED:
             continue
-        signs = {condition[:2] for condition in sense.frame if applies and condition[0] != "!"}
+        signs = {condition[:2] for condition in sense.frame if applies and condition[0] in "<>"}
         framed = any(sign[0] == ">" != sign[1] for sign in signs)
         for rank, (other, tier) in enumerate(_members(sense, lemma)):
             tier = tier if applies else Tier.UNFRAMED if lemma in sense.heads else Tier.RELATED

@@ -8,7 +8,7 @@ from engine.spin.edits import Change
 from engine.spin.fitting import article_before, change
 from engine.spin.reading import Reading
 
-ECHO = 30
+ECHO = 100
 """A word is not brought in twice within this many tokens."""
 
 

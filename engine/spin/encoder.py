@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from engine.errors import UnavailableError
 from engine.neural.session import Session
-from engine.neural.store import TOKENIZER, converted, reading
+from engine.neural.store import TOKENIZER, converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ Vectors = NDArray[np.float32]
 class StandIn:
     """Tokens tried in the place of `row.tokens[start:end]`.
 
-    They see the rest of the row, which does not see them. So trying a word costs one token, not a sentence.
+    They see the rest of the row, which does not see them. So a trial costs its own tokens, not a sentence.
     """
 
     start: int
@@ -61,8 +61,7 @@ class Encoder:
             raise UnavailableError("This needs the masked model. Name one in `models.masked`.")
         folder = converted(resources, name, RECIPE, _convert)
         self._body, self._head = Session(resources, folder / BODY), Session(resources, folder / HEAD)
-        with reading(folder):
-            self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
         self.opening, self.closing, self.mask = (
             self._tokenizer.encode(special, add_special_tokens=False).ids[0]
             for special in ("<s>", "</s>", "<mask>")
@@ -85,7 +84,7 @@ class Encoder:
         return text[1:] if text.startswith(" ") else ""
 
     def read(self, rows: Sequence[Row]) -> Iterator[Vectors]:
-        """The hidden state at each wanted place, then each stand-in's mean, for one row after another."""
+        """The hidden states at the wanted places, then at the stand-ins' tokens, row by row."""
         batch: list[Row] = []
         for row in rows:
             if batch and sum(map(len, batch)) + len(row) > RUN:
@@ -99,36 +98,32 @@ class Encoder:
         """For each hidden state, the log-probability of every token in its place."""
         return self._head.run({"hidden": states})[0]
 
-    def _run(self, rows: list[Row]) -> Iterator[Vectors]:
+    def _run(self, rows: list[Row]) -> list[Vectors]:
         size = sum(map(len, rows))
         mask = np.full((size, size), UNSEEN, np.float32)
         tokens: list[int] = []
         positions: list[int] = []
-        groups: list[range] = []
+        wanted: list[int] = []
+        ends = []
         for row in rows:
             first, last = len(tokens), len(tokens) + len(row.tokens)
             tokens += row.tokens
             positions += range(len(row.tokens))
             mask[first : first + len(row), first:last] = 0
-            groups += [range(first + place, first + place + 1) for place in row.wanted]
+            wanted += [first + place for place in row.wanted]
             for stand_in in row.stand_ins:
                 own = slice(len(tokens), len(tokens) + len(stand_in.tokens))
                 tokens += stand_in.tokens
                 positions += range(stand_in.start, stand_in.start + len(stand_in.tokens))
                 mask[own, first + stand_in.start : first + stand_in.end] = UNSEEN
                 mask[own, own] = 0
-                groups.append(range(own.start, own.stop))
-        inputs = {
-            "tokens": tokens,
-            "positions": positions,
-            "wanted": [at for group in groups for at in group],
-        }
+            wanted += range(last, len(tokens))
+            ends.append(len(wanted))
+        inputs = {"tokens": tokens, "positions": positions, "wanted": wanted}
         (hidden,) = self._body.run(
             {name: np.array(ids, np.int64) for name, ids in inputs.items()} | {"mask": mask}
         )
-        sizes = np.array([len(group) for group in groups])
-        means = (np.add.reduceat(hidden, sizes.cumsum() - sizes) / sizes[:, None]).astype(np.float32)
-        yield from np.split(means, np.cumsum([len(row.wanted) + len(row.stand_ins) for row in rows])[:-1])
+        return np.split(hidden, ends[:-1])
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:

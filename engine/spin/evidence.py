@@ -1,7 +1,7 @@
 """Asks the masked model how each candidate suits its sentence.
 
 Two readings answer two questions. With the word hidden: would a writer put the candidate there? With the word
-in view and the candidate standing in for it: does it mean the same there?
+in view and the candidate standing in for it: does it mean the same there, and do its neighbours?
 """
 
 import math
@@ -23,6 +23,8 @@ CONTEXT = 8
 """A sentence shorter than twice this is read with this many tokens of its neighbours."""
 LONGEST_WORD = 5
 """In the model's tokens. The rest of an address or a number tells it nothing."""
+AROUND = 2
+"""A candidate is tried together with this many tokens on each side."""
 GUESSES = 48
 """How many of the model's own guesses vote on a word's part of speech."""
 
@@ -32,6 +34,8 @@ class Evidence:
     candidate: Candidate
     likeness: float
     """The cosine between the candidate's hidden state and the word's."""
+    drift: float
+    """The log of how far it moves its neighbours' hidden states, as it does if it shifts their sense."""
     fit: float | None
     """How much likelier than the word it is in the gap, in nats; unknown if it is several tokens."""
     echo: int | None
@@ -58,44 +62,63 @@ class Passage:
 
     def weigh(self, slots: Sequence[Slot]) -> Iterator[list[Evidence]]:
         """The evidence on each slot's candidates."""
-        spans = [self._span(slot.places) for slot in slots]
-        ids = [[self._candidate(slot, each.text) for each in slot.candidates] for slot in slots]
-        wanted = [at for start, end in spans for at in range(start, end)]
-        stand_ins = [StandIn(*span, each) for span, row in zip(spans, ids, strict=True) for each in row]
+        stand_ins = [self._stand_in(slot.places, each.text) for slot in slots for each in slot.candidates]
         passes = self._passes(slots)
         hidden = [self._hide([(slots[number].places, article) for number, article in row]) for row in passes]
-        states, *masked = self.encoder.read([Row(self.tokens, wanted, stand_ins), *hidden])
-        own = np.split(states[: len(wanted)], np.cumsum([end - start for start, end in spans])[:-1])
-        tried = np.split(states[len(wanted) :], np.cumsum([len(row) for row in ids])[:-1])
-        log_probs = self.encoder.log_probs(np.concatenate([*(word[:1] for word in own), *masked]))
+        whole = Row(self.tokens, list(range(len(self.tokens))), stand_ins)
+        states, *masked = self.encoder.read([whole, *hidden])
+        own, *tried = np.split(
+            states, np.cumsum([len(self.tokens), *(len(each.tokens) for each in stand_ins)])
+        )
+        firsts = [self._span(slot.places)[0] for slot in slots]
+        log_probs = self.encoder.log_probs(np.concatenate([own[firsts], *masked]))
         gaps: list[dict[str, Vectors]] = [{} for _ in slots]
         for (number, article), gap in zip(chain(*passes), log_probs[len(slots) :], strict=True):
             gaps[number][article] = gap
+        trials = zip(stand_ins, tried, strict=False)
         for number, slot in enumerate(slots):
-            likeness = _cosines(tried[number], own[number].mean(axis=0))
-            yield list(self._evidence(slot, ids[number], likeness, log_probs[number], gaps[number]))
+            compared = [self._compare(slot.places, own, *next(trials)) for _ in slot.candidates]
+            yield list(self._evidence(slot, compared, log_probs[number], gaps[number]))
 
     def guesses(self, places: range, count: int) -> list[str]:
         """The words that the model itself finds nearest, from both readings."""
-        start, end = self._span(places)
-        rows = [
-            Row(self.tokens, [start]),
-            Row([*self.tokens[:start], self.encoder.mask, *self.tokens[end:]], [start]),
-        ]
+        rows = [Row(self.tokens, [self._span(places)[0]]), self._hide([(places, "")])]
         echo, gap = self.encoder.log_probs(np.concatenate(list(self.encoder.read(rows))))
         return [self.encoder.word(token).lower() for token in _top(echo + 0.5 * gap, count)]
 
+    def _stand_in(self, places: range, text: str) -> StandIn:
+        start, end = self._span(places)
+        first, last = max(0, start - AROUND), min(len(self.tokens), end + AROUND)
+        article = article_before(self.reading, places.start) and article_for(text)
+        before = self._ending_in(article, self.tokens[first:start])
+        return StandIn(first, last, (*before, *self._candidate(places, text), *self.tokens[end:last]))
+
+    def _compare(self, places: range, own: Vectors, stand_in: StandIn, tried: Vectors) -> tuple[float, float]:
+        """A candidate's likeness and drift. An article that changed with it does not count as drifting."""
+        start, end = self._span(places)
+        before, after = start - stand_in.start, len(tried) - (stand_in.end - end)
+        likeness = _cosine(own[start:end].mean(axis=0), tried[before:after].mean(axis=0))
+        neighbours = chain(
+            enumerate(range(stand_in.start, start)), enumerate(range(end, stand_in.end), after)
+        )
+        drift = sum(
+            1 - _cosine(own[old], tried[new])
+            for new, old in neighbours
+            if stand_in.tokens[new] == self.tokens[old]
+        )
+        return likeness, math.log(max(drift, 1e-3))
+
     def _evidence(
-        self, slot: Slot, ids: list[Ids], likeness: Vectors, echo: Vectors, gaps: dict[str, Vectors]
+        self, slot: Slot, compared: list[tuple[float, float]], echo: Vectors, gaps: dict[str, Vectors]
     ) -> Iterator[Evidence]:
         start, end = self._span(slot.places)
         article, original = article_before(self.reading, slot.places.start), self.tokens[start]
         gap = gaps[article]
         expected = float(gap[original] if end - start == 1 else gap.max() - 3)
-        possible = self.reading.words.tags(" ".join(self.reading.keys[slot.places.start : slot.places.stop]))
+        possible = self.reading.words.tags(self.reading.phrase(slot.places))
         shares = _parts_of_speech(self.encoder, self.reading.words, gap, possible)
-        for candidate, tokens, cosine in zip(slot.candidates, ids, likeness, strict=True):
-            fit = None
+        for candidate, (likeness, drift) in zip(slot.candidates, compared, strict=True):
+            tokens, fit = self._candidate(slot.places, candidate.text), None
             if len(tokens) == 1:
                 needed = article and article_for(candidate.text)
                 odds = _ARTICLE_ODDS[needed] - _ARTICLE_ODDS[article]
@@ -103,7 +126,8 @@ class Passage:
             grammar = sum(share for tag, share in shares.items() if tag & candidate.tags)
             yield Evidence(
                 candidate,
-                float(cosine),
+                likeness,
+                drift,
                 fit,
                 int(np.count_nonzero(echo > echo[tokens[0]])) if len(tokens) == 1 else None,
                 1.0 if candidate.tags & Tag.PHRASE or not possible else grammar,
@@ -129,20 +153,21 @@ class Passage:
         row, done = Row([], []), 0
         for places, article in gaps:
             start, end = self._span(places)
-            row.tokens += self.tokens[done:start]
-            if article:
-                row.tokens[-1:] = self.encoder.encode(f" {article}")
+            row.tokens += self._ending_in(article, self.tokens[done:start])
             row.wanted.append(len(row.tokens))
             row.tokens.append(self.encoder.mask)
             done = end
         row.tokens += self.tokens[done:]
         return row
 
+    def _ending_in(self, article: str, tokens: list[int]) -> list[int]:
+        return [*tokens[:-1], *self.encoder.encode(f" {article}")] if article else tokens
+
     def _span(self, places: range) -> tuple[int, int]:
         return self._starts[places.start - self.first], self._starts[places.stop - self.first]
 
-    def _candidate(self, slot: Slot, text: str) -> Ids:
-        capital = self.reading.tokens[slot.places.start].text[0].isupper()
+    def _candidate(self, places: range, text: str) -> Ids:
+        capital = self.reading.tokens[places.start].text[0].isupper()
         return self.encoder.encode(f" {text.capitalize() if capital else text}")
 
     def _encode(self, at: int, text: str) -> Ids:
@@ -159,10 +184,10 @@ def _top(scores: Vectors, count: int) -> list[int]:
     return list(best[np.argsort(-scores[best])].tolist())
 
 
-def _cosines(vectors: Vectors, other: Vectors) -> Vectors:
-    """Cosines, with the few outsize channels that every state shares clipped away."""
-    vectors, other = np.clip(vectors, -0.6, 0.6), np.clip(other, -0.6, 0.6)
-    return np.asarray(vectors @ other / (np.linalg.norm(vectors, axis=1) * np.linalg.norm(other)))
+def _cosine(first: Vectors, second: Vectors) -> float:
+    """The cosine, with the few outsize channels that every state shares clipped away."""
+    first, second = first.clip(-0.6, 0.6), second.clip(-0.6, 0.6)
+    return float(first @ second / math.sqrt((first @ first) * (second @ second)))
 
 
 def _parts_of_speech(encoder: Encoder, words: Words, gap: Vectors, possible: int) -> dict[Tag, float]:

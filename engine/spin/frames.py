@@ -1,6 +1,6 @@
 """The conditions that a line of a word list puts on a word's neighbours, such as `>to` or `!<BE`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 REACH = 4
 """How many tokens `>>` and `<<` look at."""
+PASSAGE = 80
+"""How many tokens `@` looks at on each side."""
 
-DETERMINERS = word_set(
-    "the a an this these those my your his her its our their some any each every another such both all no"
-)
+OWNERS = word_set("my your his her its our their")
+DETERMINERS = OWNERS | word_set("the a an this these those some any each every another such both all no")
 SUBJECTS = word_set("i you he she it we they there")
 PERSONS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
 PARTICLES = word_set("up out off down away back over around along aside apart forward together through ahead")
@@ -44,12 +45,14 @@ FUNCTION_WORDS = frozenset().union(
     *_LISTS.values(),
     SUBJECTS,
     PARTICLES,
-    HAVE,
     NEGATIONS,
     word_set("and or but if so that because while since until though although unless whose whom then go"),
 )
-CLASSES = frozenset(_LISTS) | word_set("ADJ CLAUSE END ING NAME NEG NOUN NUM OBJ PLURAL QUOTE START VERB")
+CLASSES = frozenset(_LISTS) | word_set(
+    "ADJ CLAUSE END ING MORE NAME NEG NOUN NUM OBJ OWN PLURAL QUOTE START VERB"
+)
 _AUXILIARIES = BE | HAVE | DO | MODALS
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
 _CURRENCIES = frozenset("$£€¥")
 
 
@@ -64,12 +67,15 @@ def holds(frame: Sequence[str], reading: "Reading", places: range) -> bool:
 
 @cache
 def _parse(condition: str) -> tuple[bool, str, frozenset[str]]:
-    wanted = condition.lstrip("!<>")
+    wanted = condition.lstrip("!<>@")
     return condition[0] == "!", condition.removesuffix(wanted).lstrip("!"), frozenset(wanted.split("|"))
 
 
-def _around(reading: "Reading", places: range, side: str) -> Iterator[set[str]]:
-    """The next token on one side or, for a doubled sign, the next few within the sentence."""
+def _around(reading: "Reading", places: range, side: str) -> Iterator[Iterable[str]]:
+    """The next token on one side; for a doubled sign, the next few within the sentence; or the passage."""
+    if side == "@":
+        yield reading.keys[max(0, places.start - PASSAGE) : places.stop + PASSAGE]
+        return
     for step in range(REACH if len(side) > 1 else 1):
         at = places.stop + step if side[0] == ">" else places.start - 1 - step
         if not reading.key(at) or at + (side[0] == "<") in reading.openings:
@@ -79,12 +85,12 @@ def _around(reading: "Reading", places: range, side: str) -> Iterator[set[str]]:
 
 
 def neighbour(reading: "Reading", at: int) -> set[str]:
-    """A token, its singular and the classes that it belongs to."""
+    """A token, its singular, its American spelling and the classes that it belongs to."""
     if not (key := reading.key(at)):
         return set()
     token, tags = reading.tokens[at], 0 if key in FUNCTION_WORDS else reading.words.tags(key)
     number = reading.is_number(at) or key in _CURRENCIES
-    name = token.text[0].isupper() and key not in FUNCTION_WORDS
+    name = token.text[0].isupper() and key not in FUNCTION_WORDS and not (tags and at in reading.openings)
     tests = {
         "END": token.kind == "punctuation" and not number and key not in "\"“'‘(",
         "NUM": number,
@@ -95,13 +101,16 @@ def neighbour(reading: "Reading", at: int) -> set[str]:
         "NEG": key in NEGATIONS or key.endswith("n't"),
         "CLAUSE": key == "that" or key.split("'")[0] in SUBJECTS,
         "OBJ": name or number or key in DETERMINERS or key in PERSONS,
+        "OWN": key in OWNERS or (key.endswith("'s") and key[:-2] not in FUNCTION_WORDS),
         "NOUN": tags & (NOUNS | ADJECTIVES) or ("-" in key and token.kind == "word"),
         "ADJ": tags & (ADJECTIVES | Tag.PARTICIPLE | Tag.ADVERB),
+        "MORE": tags & Tag.COMPARATIVE or key in ("more", "less", "fewer"),
         "ING": tags & Tag.GERUND or key in ("being", "having"),
     }
-    found = {name for name, passed in tests.items() if passed}
-    return (
-        {key, key.removesuffix("s") if tags & Tag.PLURAL else key}
-        | found
-        | {name for name, members in _LISTS.items() if key in members}
-    )
+    american = reading.words.american.get(key, key)
+    found = {key, american}
+    if tags & Tag.PLURAL:
+        found |= {american.removesuffix(ending) + stem for ending, stem in _PLURALS if key.endswith(ending)}
+    found |= {name for word in found for name in reading.words.classes.get(word, ())}
+    found |= {name for name, members in _LISTS.items() if key in members}
+    return found | {name for name, passed in tests.items() if passed}

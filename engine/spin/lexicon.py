@@ -12,7 +12,7 @@ from engine.resources import Resources
 
 SOURCE = files("engine.spin") / "lists"
 SWAPS, WORDS = "swaps.json", "words.json"
-FORMAT = 2
+FORMAT = 3
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "non-", "mis", "anti-", "de")
 
 
@@ -57,6 +57,8 @@ class Words:
         stored = _load(resources, WORDS)
         self._tags: dict[str, int] = stored["tags"]
         self._contrasts: dict[str, list[list[int]]] = stored["contrasts"]
+        self.classes: dict[str, list[str]] = stored["classes"]
+        """The lines of classes.txt that each word stands in."""
         self.british: dict[str, str] = stored["british"]
         self.american = {british: american for american, british in self.british.items()}
 

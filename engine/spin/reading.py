@@ -62,6 +62,10 @@ class Reading:
         """The token in lower case, or nothing beyond the text's ends."""
         return self.keys[at] if 0 <= at < len(self.keys) else ""
 
+    def phrase(self, places: range) -> str:
+        """Some tokens in lower case."""
+        return " ".join(self.keys[places.start : places.stop])
+
     def is_free(self, at: int) -> bool:
         """Whether a token is an ordinary word that nothing protects."""
         token = self.tokens[at]

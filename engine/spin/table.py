@@ -60,7 +60,7 @@ def build(folder: Path) -> None:
     fixed = [phrase for line in lines("fixed") for phrase in _listed(line)]
     swaps = {"senses": senses, "forms": forms, "index": index, "fixed": fixed}
     (folder / SWAPS).write_text(json.dumps(swaps), encoding="utf-8")
-    words = {"tags": _tags(index), "contrasts": _contrasts(), "british": _BRITISH}
+    words = {"tags": _tags(index), "contrasts": _contrasts(), "classes": _classes(), "british": _BRITISH}
     (folder / WORDS).write_text(json.dumps(words), encoding="utf-8")
 
 
@@ -120,6 +120,15 @@ def _tags(index: dict[str, list[tuple[int, str, Tag]]]) -> dict[str, int]:
         for _, _, tag in entries:
             tags[form] |= tag
     return tags
+
+
+def _classes() -> dict[str, list[str]]:
+    classes: dict[str, list[str]] = defaultdict(list)
+    for line in lines("classes"):
+        name, _, members = line.partition(":")
+        for word in members.split():
+            classes[word].append(name)
+    return classes
 
 
 def _contrasts() -> dict[str, list[tuple[int, int]]]:

@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
 
+from engine.spin import ranking
+from engine.spin.candidates import Candidate, Slot, Tier
 from engine.spin.encoder import Encoder, Row, StandIn
+from engine.spin.evidence import Passage
+from engine.spin.lexicon import Tag
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +40,12 @@ def test_rows_and_stand_ins_do_not_disturb_a_row(encoder):
 
 def test_text_that_spells_a_special_token_stays_text(encoder):
     assert encoder.mask not in encoder.encode("a <mask> \ud800")
+
+
+def test_a_word_in_another_sense_moves_its_neighbours(engine, read):
+    reading = read("They sat on the bank of the river.")
+    tried = [Candidate(text, Tier.CLOSE, 0, Tag.NOUN) for text in ("shore", "lender")]
+    passage = Passage(engine.resources.get(Encoder), reading, reading.sentences[0])
+    ((shore, lender),) = passage.weigh([Slot(range(4, 5), tried)])
+    assert shore.drift < lender.drift
+    assert ranking.risk(shore) < 0.5 < ranking.risk(lender)

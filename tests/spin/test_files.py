@@ -12,7 +12,7 @@ from engine.errors import TooLargeError
 from engine.spin import edits
 
 # Between one "purchased" and the next, since a word is not brought in twice close together.
-PAUSE = "And so it went on. " * 6
+PAUSE = "And so it went on. " * 17
 
 
 def spun(plain, name, source):

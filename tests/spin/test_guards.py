@@ -104,5 +104,5 @@ class TestTrigram:
         assert spin("Then the shares rose again on it.", rate=1).text == "Then the prices rose sharply on it."
 
     def test_changes_three_in_ten_by_default(self, spin):
-        text = ("Our shares rose again. " + "Well then. " * 10) * 400
+        text = ("Our shares rose again. " + "Well then. " * 33) * 400
         assert 90 < len(spin(text, seed=1).changes) < 150

@@ -10,11 +10,12 @@ from engine.spin.lexicon import Tag, Thesaurus, Words
 
 @pytest.mark.parametrize("name", table.PARTS)
 def test_every_condition_is_well_formed(name):
+    known = frames.CLASSES | {line.partition(":")[0] for line in table.lines("classes")}
     for line in table.lines(name):
         for condition in line.partition(";")[2].split():
-            assert re.fullmatch(r"!?(<<?|>>?)[^<>]+", condition), line
-            classes = {each for each in condition.lstrip("!<>").split("|") if each.isupper()}
-            assert classes <= frames.CLASSES, line
+            assert re.fullmatch(r"!?(<<?|>>?|@)[^<>@]+", condition), line
+            classes = {each for each in condition.lstrip("!<>@").split("|") if each.isupper()}
+            assert classes <= (set() if "@" in condition else known), line
 
 
 @pytest.mark.parametrize(
@@ -63,6 +64,23 @@ def test_spelling_follows_the_text(plain, read, text, expected):
 )
 def test_contrasts(plain, first, second, expected):
     assert plain.resources.get(Words).contrast(first, second) is expected
+
+
+@pytest.mark.parametrize(
+    ("frame", "text", "at", "expected"),
+    [
+        (">FIRM", "Two big companies merged.", 1, True),
+        (">FIRM", "Two big rivers merged.", 1, False),
+        (">behavior", "Such bad behaviour is rare.", 1, True),
+        ("<OWN", "Ann's aim is clear.", 1, True),
+        ("<OWN", "It's aim that counts.", 1, False),
+        ("@striker", "The striker was ill. He missed the game.", 8, True),
+        ("!@striker", "The striker was ill. He missed the game.", 8, False),
+        ("<<striker", "The striker was ill. He missed the game.", 8, False),
+    ],
+)
+def test_frames(read, frame, text, at, expected):
+    assert frames.holds([frame], read(text), range(at, at + 1)) is expected
 
 
 def test_articles_go_by_sound():

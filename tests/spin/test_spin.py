@@ -74,6 +74,10 @@ def test_a_higher_rate_changes_more(engine):
         ("Fuel may cost more, while rents may rise too.", "while"),
         ("The cups are cheap and they look nice.", "look"),
         ("We washed, dried and finally stacked the plates.", "finally"),
+        ("The phone keeps your searches in its memory.", "memory"),
+        ("The museum is dedicated to those who died.", "dedicated"),
+        ("The lane led to a farm.", "led to"),
+        ("They want the council to withdraw the rules.", "withdraw"),
     ],
 )
 def test_words_stay_where_a_synonym_would_be_wrong(engine, text, kept):
@@ -92,6 +96,11 @@ def test_words_stay_where_a_synonym_would_be_wrong(engine, text, kept):
 )
 def test_grammar_survives(engine, text, expected):
     assert expected in drawn(engine, text)
+
+
+def test_one_wording_is_not_brought_in_again_and_again(plain):
+    spun = plain.spin("We purchased a lamp for the hall on the way home. " * 12, seed=0)
+    assert spun.text.count("bought") == 2
 
 
 def test_an_article_beyond_markup_is_not_left_wrong(plain):
@@ -137,6 +146,10 @@ class TestSynonyms:
     def test_words_are_inflected_and_cased(self, engine):
         assert self.words(engine, "They had [picked] a winner.")[0] in ("chosen", "selected")
         assert self.words(engine, "[Perhaps] it will rain.")[0] in ("Maybe", "Possibly")
+
+    def test_the_part_of_speech_is_kept(self, engine):
+        assert "quickly" not in self.words(engine, "We had a [quick] lunch.")
+        assert "company" not in self.words(engine, "She has a [firm] handshake.")
 
     def test_no_opposites(self, engine):
         assert not {"fell", "dropped", "declined"} & set(self.words(engine, "Prices [rose] by 3% in May."))
