@@ -9,7 +9,8 @@ import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from bot.core.config import load_config
 from engine import Engine
@@ -33,18 +34,20 @@ def texts(engine: Engine, words: int, count: int) -> list[str]:
     return made
 
 
-def peer() -> dict[str, Spinner]:
+def peer() -> Iterator[tuple[str, Spinner]]:
+    """Loaded only when its turn comes, so that its memory does not count as ours."""
     try:
         from nlpaug.augmenter.word import SynonymAug
+        from nltk import pos_tag
         from nltk.corpus import wordnet
 
-        wordnet.ensure_loaded()
-        augmenter = SynonymAug(aug_p=0.1, aug_max=None)
-        augmenter.augment("A big house.")
+        wordnet.ensure_loaded()  # nlpaug would download what is missing.
+        pos_tag(["house"])
     except (ImportError, LookupError):
-        print("nlpaug, or NLTK's WordNet and tagger data, is not installed: no peer.\n")
-        return {}
-    return {"nlpaug, WordNet": lambda text: augmenter.augment(text)[0]}
+        print("\nnlpaug, or NLTK's WordNet and tagger data, is not installed: no peer.")
+    else:
+        augmenter = SynonymAug(aug_p=0.1, aug_max=None)
+        yield "nlpaug, WordNet", lambda text: augmenter.augment(text)[0]
 
 
 def peak_mb() -> float:
@@ -62,9 +65,9 @@ def main() -> None:
         "trigram": lambda text: plain.spin(text, seed=0, method="trigram", style="bbc").text,
         "neural": lambda text: engine.spin(text, seed=0, method="neural").text,
         "neural, rate 1": lambda text: engine.spin(text, seed=0, method="neural", rate=1).text,
-    } | peer()
+    }
     print("| Method | Words | Seconds per 400 words | Process peak so far, MB |\n|---|---|---|---|")
-    for name, spinner in spinners.items():
+    for name, spinner in chain(spinners.items(), peer()):
         spinner("We bought a big house.")
         for words, sample in samples.items():
             if words > 400 and "rate" in name:

@@ -14,7 +14,7 @@ from engine.spin.reading import Reading
 
 USUAL_RATE = DEFAULT_RATES["neural"]
 """Up to this rate only the safest swaps are made, more or fewer of them. Past it the bar comes down."""
-USUAL_RISK, MOST_RISK = 0.21, 0.66
+USUAL_RISK, MOST_RISK = 0.21, 0.64
 """The risk that a swap may carry at the usual rate, and at the highest."""
 MOST_TRIED = 3
 """Candidates for one place. Each costs the model several tokens."""
