@@ -3,8 +3,7 @@
 import glob
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,17 +47,6 @@ def converted(resources: Resources, model: str, recipe: str, convert: Convert) -
 def is_converted(resources: Resources, model: str) -> bool:
     """Whether the cache holds `model`, by any recipe. Nothing is fetched."""
     return any((resources.settings.cache_dir / "models").glob(f"{glob.escape(_identity(model))}-*"))
-
-
-@contextmanager
-def reading(folder: Path) -> Iterator[None]:
-    """Load files from a folder of the cache in here, so that damage to them is explained."""
-    try:
-        yield
-    except Exception as error:  # ONNX Runtime's errors have no narrower base.
-        raise UnavailableError(
-            f"The files in {folder} could not be loaded. Delete that folder to have it built again."
-        ) from error
 
 
 def _local(model: str) -> Path | None:
