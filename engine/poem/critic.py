@@ -2,30 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations, takewhile
 from math import inf
 
 from engine.neural.language import LanguageModel
 from engine.poem import taste
 from engine.poem.draft import FULL_STOPS, Draft, token_log_probs
-from engine.poem.english import COLOURS, FUNCTION, LIGHT, PEOPLE, TURNS
+from engine.poem.english import COLOURS, FUNCTION, LIGHT, OPPOSITES, PEOPLE, SHIFTS
 from engine.poem.source import words
 from engine.poem.vocabulary import Word
 
 _JOINERS = ("and", "or")
+_NEAR = 32
+"""Words within which a reader notices a repetition or a contradiction."""
+_ENDING = 4
+"""Tokens. A stock phrase makes its own last word likely, so a forced one shows where it starts."""
 
 
 class Critic:
-    """Weighs the words that might follow one draft. `turning` is whether the poem is about to end."""
+    """Weighs the words that might follow one draft."""
 
-    def __init__(self, draft: Draft, source_pairs: frozenset[int], turning: bool) -> None:
+    def __init__(self, draft: Draft, source_pairs: frozenset[int]) -> None:
         self._said, self._source_pairs = draft.said, source_pairs
         self._previous = draft.said[-1] if draft.said else ""
         self._stems = {word.stem for word in draft.words}
+        self._near_stems = {word.stem for word in draft.words[-_NEAR:]}
         self._pairs = set(pairwise(draft.said[-48:]))
         self._opening = not draft.line
         self._openers = [words(line)[0] for line in draft.lines[-4:]] if self._opening else []
-        self._turning = turning and self._opening and TURNS.isdisjoint(draft.said[-16:])
+        scene = set(takewhile(lambda word: word not in SHIFTS, reversed(draft.said[-_NEAR:])))
+        self._clashing = {
+            word for pair in OPPOSITES for one, other in permutations(pair) if scene & one for word in other
+        }
 
     def weigh(self, word: Word, log_prob: float) -> float:
         text, previous = word.text, self._previous
@@ -40,7 +48,7 @@ class Critic:
             score += taste.SOURCE_PAIR * (hash((previous, text)) in self._source_pairs)
         elif text in _JOINERS and not self._opening:
             score -= taste.LIST * (1 + 2 * sum(said in _JOINERS for said in self._said[-4:]))
-        return score + taste.TURN * (self._turning and text in TURNS)
+        return score - taste.CLASH * (text in self._clashing)
 
     def _repetition(self, word: Word) -> float:
         if word.stem not in self._stems:
@@ -49,9 +57,9 @@ class Critic:
         cost = taste.REPEATED_PAIR * ((self._previous, text) in self._pairs)
         cost += taste.REPEATED_OPENING * self._openers.count(text)
         if text not in FUNCTION:
-            return cost + taste.REPEATED_WORD
+            return cost + (taste.REPEATED_WORD if word.stem in self._near_stems else taste.REPEATED_WORD_AFAR)
         if text not in LIGHT:
-            return cost + taste.REPEATED_FUNCTION_WORD * (text in self._said[-32:])
+            return cost + taste.REPEATED_FUNCTION_WORD * (text in self._said[-_NEAR:])
         return cost + taste.REPEATED_LIGHT_WORD * (text != "the") * self._said[-12:].count(text)
 
 
@@ -67,14 +75,15 @@ def read_as_prose(model: LanguageModel, drafts: Sequence[Draft]) -> list[Draft]:
     judged = []
     for draft, end, log_probs in zip(drafts, ends, scores, strict=True):
         mark = taste.PROSE_RUN_ON if draft.line[-1].isalpha() else log_probs.pop()
-        cut = -len(draft.words[-1].tokens[0])
-        faults = (
-            taste.PROSE_WORD * sum(min(0, each - taste.PROSE_WORD_BELOW) for each in log_probs[1:cut])
-            - taste.PROSE_LAST_WORD * min(0, sum(log_probs[cut:]) - taste.PROSE_LAST_WORD_BELOW) ** 2
+        fresh = not draft.lines or not draft.lines[-1][-1].isalpha()  # Then any first word may do.
+        sense = (
+            taste.PROSE_LINE * sum(log_probs)
+            + taste.PROSE_ENDING * sum(log_probs[-_ENDING:])
+            + taste.PROSE_LAST_WORD * sum(log_probs[-len(draft.words[-1].tokens[0]) :])
             + taste.PROSE_MARK * min(0, mark - taste.PROSE_MARK_BELOW)
+            + taste.PROSE_WORD * sum(min(0, each - taste.PROSE_WORD_BELOW) for each in log_probs[fresh:])
         )
-        score = draft.score + faults + taste.PROSE_SENSE * sum(log_probs)
-        judged.append(replace(draft, prose=end, score=score, faults=draft.faults + faults))
+        judged.append(replace(draft, prose=end, score=draft.score + sense))
     return judged
 
 

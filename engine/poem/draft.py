@@ -19,8 +19,6 @@ class Draft:
     prose: State
     """The model after the finished lines, set as prose."""
     score: float = 0.0
-    faults: float = 0.0
-    """The part of the score lost to words and marks that are unlikely in prose."""
     lines: tuple[str, ...] = ()
     """The finished lines."""
     line: str = ""
@@ -44,11 +42,13 @@ class Draft:
                 return max(count - line.endswith(FULL_STOPS), 0)
         return len(self.lines)
 
-    def finish_line(self, rhyme: str) -> "Draft":
-        ends = {rhyme: (*self.rhymes.get(rhyme, ()), self.words[-1])} if rhyme else {}
-        score = self.faults + taste.MEMORY * (self.score - self.faults)
-        lines, rhymes = (*self.lines, self.line), {**self.rhymes, **ends}
-        return replace(self, score=score, lines=lines, line="", rhymes=rhymes)
+    def rhymed(self, rhyme: str) -> "Draft":
+        """The draft, with its last word entered under the name of a rhyme."""
+        ends = (*self.rhymes.get(rhyme, ()), self.words[-1])
+        return replace(self, rhymes={**self.rhymes, rhyme: ends}) if rhyme else self
+
+    def finish_line(self) -> "Draft":
+        return replace(self, lines=(*self.lines, self.line), line="")
 
 
 class Step(NamedTuple):
@@ -61,7 +61,13 @@ class Step(NamedTuple):
     """The tokens' log-probability, as far as the first of them tells it."""
     score: float
     """The draft's score after the step, with `estimate` in it."""
+    outlook: float
+    """What the draft can expect to gain or lose from then on."""
     word: Word | None = None
+
+    @property
+    def promise(self) -> float:
+        return self.score + self.outlook
 
 
 def take(model: LanguageModel, steps: Sequence[Step]) -> list[Draft]:
@@ -70,9 +76,11 @@ def take(model: LanguageModel, steps: Sequence[Step]) -> list[Draft]:
     long = {end: len(step.tokens) for step, end in zip(steps, ends, strict=True) if len(step.tokens) > 1}
     exact = dict(zip(long, token_log_probs(model, list(long.items())), strict=True))
     drafts = []
-    for (draft, text, _, estimate, score, word), end in zip(steps, ends, strict=True):
-        if end in exact:
+    for (draft, text, _, estimate, score, _, word), end in zip(steps, ends, strict=True):
+        if end in exact and word:
             score += sum(exact[end]) - estimate
+        elif end in exact:
+            score += taste.LINE_BREAK * sum(exact[end][1:])
         words, said = ((*draft.words, word), (*draft.said, word.text)) if word else (draft.words, draft.said)
         drafts.append(replace(draft, verse=end, score=score, line=draft.line + text, words=words, said=said))
     return drafts

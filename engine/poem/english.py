@@ -6,7 +6,8 @@ def word_set(words: str) -> frozenset[str]:
 
 
 ARTICLES = word_set("a an the")
-DETERMINERS = ARTICLES | word_set("my your his its our their every")
+POSSESSIVES = word_set("my your his her its our their")
+DETERMINERS = ARTICLES | (POSSESSIVES - {"her"}) | {"every"}
 LINKS = word_set("and or but nor as than if of to in on at for from with by")
 SUBJECTS = word_set(
     "i he she we they i'm i'd i'll i've he's she's it's we're they're you're we'll that's there's"
@@ -56,37 +57,46 @@ STOCK = word_set(
 """Words that fit anywhere, and that the model would therefore put everywhere."""
 
 WORN = word_set(
-    "shine shines shining bright sweet lovely happy heart soul dreams free blue sky life world away"
+    "shine shines shining bright sweet lovely happy heart soul dreams free blue sky life world away sun birds"
 )
 """The furniture of greeting cards."""
 
 AFTERTHOUGHTS = word_set(
-    "around outside inside ahead then there too now again still so before anymore do be all here yet today"
+    """
+    around outside inside ahead then there too now again still so before anymore do be all here yet today
+    me by way right white sight flight door floor wall pane tree feet eye hair head
+    """
 )
-"""Words that can be tacked on to a finished line for the sake of a rhyme."""
+"""Words that can be tacked on to almost any line for the sake of a rhyme, alone or in a stock phrase."""
 
 OPENERS = tuple(
     map(
         word_set,
         [
-            "the this",
-            "i some",
-            "a an one",
-            "we our",
-            "my that",
-            "when before at",
-            "there it they",
-            "all each last",
+            "the this some last",
+            "i at each they",
+            "a an one when you",
+            "my it in all that",
+            "we our there on he she",
         ],
     )
 )
 """Ways to start a poem, of which the seed picks one. Left to itself, the model starts with "The"."""
 
 COPULAS = word_set("is was are were")
-MUSING = word_set("as if though like than not what would")
-"""Words that compare and qualify, which is how plain speech comes to think aloud."""
+MUSING = word_set("if though not what would")
+"""Words that suppose and qualify, which is how plain speech comes to think aloud."""
 
-TURNS = word_set("but yet though as")
+OPPOSITES = [
+    (
+        word_set("night tonight midnight moon stars dark darkness"),
+        word_set("sun sunny noon afternoon morning"),
+    ),
+    (word_set("winter snow ice frozen frost"), word_set("summer heat bees bloom flowers")),
+]
+"""The model will set one scene in both of these for the sake of a rhyme."""
+SHIFTS = word_set("but now then until till before after soon like if though")
+"""Words that open another scene."""
 
 GRIM = word_set(
     """

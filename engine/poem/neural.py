@@ -7,9 +7,12 @@ from importlib.resources import files
 import numpy as np
 
 from engine.neural.language import LanguageModel, State
+from engine.poem.cadences import Cadences
 from engine.poem.draft import Draft
 from engine.poem.forms import Stanza
+from engine.poem.outlook import Outlook
 from engine.poem.palette import Palette
+from engine.poem.rhyming import Rhyming
 from engine.poem.search import Search
 from engine.poem.sounds import Sounds
 from engine.poem.source import Runs, Source, words
@@ -33,6 +36,7 @@ class Poet:
         self._model = resources.get(LanguageModel)
         self._dictionary = resources.get(Dictionary)
         self._sounds = resources.get(Sounds)
+        self._cadences = resources.get(Cadences)
         self._associations = self._read(_ASSOCIATIONS)
         self._primed = lru_cache(maxsize=1)(self._read)
 
@@ -47,14 +51,15 @@ class Poet:
         primer = _primer(plan)
         passages = "".join(f"{title}\n\n{text}\n\n" for title, text in source.nearest(near))
         guards = [source.runs, Runs([primer, passages], _PROMPT_RUN)]
-        palette = Palette(vocabulary, source, topic, nearness, seed)
+        palette = Palette(vocabulary, source, topic, nearness, primer, seed)
         start = Draft(
             verse=model.extend(
-                [(self._primed(primer), self._model.encode_before_word(f"{passages}{topic.title}\n\n"))]
+                [(self._primed(primer), model.encode_before_word(f"{passages}{topic.title}\n\n"))]
             )[0],
             prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
         )
-        return Search(model, plan, palette, source.pairs, guards).stanzas(start)
+        outlook = Outlook(plan, palette, Rhyming(plan, palette, self._cadences, seed))
+        return Search(model, plan, outlook, source.pairs, guards).stanzas(start)
 
     def knows(self, topic: Topic) -> bool:
         """Whether any word of the topic can be pronounced, and so be used in a poem."""

@@ -3,14 +3,14 @@
 Drafts compete only with others that have reached the same syllable, and every step is a whole word that
 fits the metre there. So each finished line scans and rhymes, and the model only chooses among such lines.
 Several versions of each line stay alive until the stanza ends: a rhyme that leads nowhere is dropped, along
-with the line that set it.
+with the line that set it. Drafts are ranked by their score so far and their outlook together.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from statistics import median
+from operator import attrgetter
 from typing import TypeVar
 
 from engine import work
@@ -21,21 +21,21 @@ from engine.poem.critic import Critic, read_as_prose
 from engine.poem.draft import FULL_STOPS, Draft, Step, distributions, take
 from engine.poem.english import UNFINISHED
 from engine.poem.forms import EX, Line, Stanza
-from engine.poem.palette import Palette
+from engine.poem.outlook import Outlook
 from engine.poem.slot import Slot
 from engine.poem.source import RUN, Runs
-from engine.poem.vocabulary import Floats, Word
+from engine.poem.vocabulary import Floats
 
 T = TypeVar("T")
 
-BEAM = 24
+BEAM = 20
 """Drafts kept at each syllable."""
-BEAM_NEAR_RHYME, NEAR = 60, 4
-"""Drafts kept over the last syllables before a rhyme, where most will prove to have none."""
+WIDENING = (1.3, 1.9, 2.2, 2.2, 2.0, 1.6)
+"""How much wider the beam is in a line that answers a rhyme, by the number of syllables left."""
 CHILDREN = 8
 """Words tried after each draft."""
-PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -2.0, 1.5
-JUDGED_LINES, KEPT_LINES = 18, 10
+PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -1.2, 3.5
+JUDGED_LINES, KEPT_LINES = 26, 10
 """Versions of a line that are read again as prose, and that go on to the next line."""
 
 
@@ -46,13 +46,12 @@ class Search:
         self,
         model: LanguageModel,
         plan: Sequence[Stanza],
-        palette: Palette,
+        outlook: Outlook,
         source_pairs: frozenset[int],
         guards: Sequence[Runs],
     ) -> None:
-        self._model, self._plan, self._palette = model, plan, palette
+        self._model, self._plan, self._outlook = model, plan, outlook
         self._source_pairs, self._guards = source_pairs, guards
-        self._rhyming = Counter(line.rhyme for stanza in plan for line in stanza)
         self._length = sum(map(len, plan))
         self._encode = cache(lambda text: tuple(model.encode(text)))
 
@@ -71,33 +70,30 @@ class Search:
     def _fill(self, drafts: list[Draft], line: Line) -> list[Draft]:
         """The best ways to add the words of one line."""
         answering = line.rhyme in drafts[0].rhymes
-        endings = self._palette.endings(self._rhyming[line.rhyme] - 1 if line.rhyme and not answering else 0)
         waiting: defaultdict[int, list[Step]] = defaultdict(list)
         for at in range(line.syllables):
             work.checkpoint()
-            for step in self._offers(drafts, line, at, endings) if drafts else ():
+            for step in self._offers(drafts, line, at) if drafts else ():
                 assert step.word
                 waiting[at + len(step.word.sound.stress)].append(step)
-            wide = answering and 0 < line.syllables - (at + 1) <= NEAR
-            drafts = take(
-                self._model, self._choose(waiting.pop(at + 1, []), BEAM_NEAR_RHYME if wide else BEAM)
-            )
+            left = line.syllables - at - 1
+            width = round(BEAM * WIDENING[left]) if answering and left < len(WIDENING) else BEAM
+            drafts = take(self._model, self._choose(waiting.pop(at + 1, []), width))
         if not drafts:
             raise InputError("No line could be found that fits this form. Try fewer lines on each rhyme.")
-        return drafts
+        return [draft.rhymed(line.rhyme) for draft in drafts]
 
-    def _offers(self, drafts: list[Draft], line: Line, at: int, endings: Floats) -> Iterator[Step]:
+    def _offers(self, drafts: list[Draft], line: Line, at: int) -> Iterator[Step]:
         """Words for the drafts that have reached syllable `at`, straight on or after a pause."""
-        slot = Slot(self._palette, line, at, endings, first=not drafts[0].lines)
+        slot = Slot(self._outlook, line, at, first=not drafts[0].lines)
         count = max(CHILDREN, 3 * BEAM // len(drafts))
-        turning = len(drafts[0].lines) >= max(self._length - 2, 1)
         pauses: list[Step] = []
         for draft, row in self._next(drafts):
             if 0 < at < line.syllables - 2 and draft.said[-1] not in UNFINISHED:
                 pauses += self._marks(draft, row, ",.", "")
-            yield from slot.offers(draft, row, Critic(draft, self._source_pairs, turning), count)
+            yield from slot.offers(draft, row, Critic(draft, self._source_pairs), count)
         for draft, row in self._next(self._pause(pauses, drafts)):
-            yield from slot.offers(draft, row, Critic(draft, self._source_pairs, turning), count)
+            yield from slot.offers(draft, row, Critic(draft, self._source_pairs), count)
 
     def _choose(self, steps: list[Step], width: int) -> list[Step]:
         """The best steps that copy nothing, with no word, phrase or earlier line crowding out the rest."""
@@ -117,16 +113,15 @@ class Search:
             said = (*step.draft.said[1 - RUN :], step.word.text)
             return not any(guard.found_in(said) for guard in self._guards)
 
-        return _varied(sorted(steps, key=self._promise, reverse=True), quotas, width, original)
+        return _varied(_ranked(steps), quotas, width, original)
 
     def _pause(self, marks: list[Step], rivals: list[Draft]) -> list[Draft]:
-        """Take the few commas and full stops that are likely and leave their drafts in the running."""
-        floor = median(map(self._standing, rivals)) - PAUSE_MARGIN
-        steps = [
+        """Take the few commas and full stops that leave their drafts near the lead: they cost a pass."""
+        floor = max(map(self._standing, rivals)) - PAUSE_MARGIN
+        steps = (
             step._replace(score=step.score - taste.PAUSE) for step in marks if step.estimate > LIKELY_PAUSE
-        ]
-        steps.sort(key=self._promise, reverse=True)
-        return take(self._model, [step for step in steps[:PAUSES] if self._promise(step) > floor])
+        )
+        return take(self._model, [step for step in _ranked(steps)[:PAUSES] if step.promise > floor])
 
     def _punctuate(self, drafts: list[Draft], line: Line, closing: bool) -> list[Draft]:
         """End the line in the likeliest ways, and keep the best. A stanza ends with its sentence."""
@@ -140,41 +135,31 @@ class Search:
                 if step.text not in FULL_STOPS:
                     score -= taste.LONG_SENTENCE * draft.open_lines + taste.RUN_ON * (not step.text)
                 steps.append(step._replace(score=score))
-        steps.sort(key=self._promise, reverse=True)
-        steps = _varied(steps, lambda step: {step.draft.words[-1]: 2}, JUDGED_LINES)
+        steps = _varied(_ranked(steps), lambda step: {step.draft.words[-1]: 4, step.draft: 1}, JUDGED_LINES)
         judged = sorted(
             read_as_prose(self._model, take(self._model, steps)), key=self._standing, reverse=True
         )
-        finished = (draft.finish_line(line.rhyme) for draft in judged)
-        return _varied(finished, lambda draft: {self._open_rhymes(draft) or draft.words[-1]: 2}, KEPT_LINES)
+        kept = _varied(judged, lambda draft: {self._open_rhymes(draft) or draft.words[-1]: 2}, KEPT_LINES)
+        return [draft.finish_line() for draft in kept]
 
     def _marks(self, draft: Draft, log_probs: Floats, marks: Sequence[str], gap: str) -> Iterator[Step]:
         for mark in marks:
             tokens = tuple(token for character in mark + gap for token in self._encode(character))
             estimate = float(log_probs[tokens[0]])
-            yield Step(draft, mark, tokens, estimate, draft.score + estimate)
+            yield Step(draft, mark, tokens, estimate, draft.score + estimate, self._outlook.of(draft))
 
     def _next(self, drafts: list[Draft]) -> Iterator[tuple[Draft, Floats]]:
         return zip(drafts, distributions(self._model, [draft.verse for draft in drafts]), strict=True)
 
     def _open_rhymes(self, draft: Draft) -> tuple[int, ...]:
-        return tuple(
-            ends[0].sound.rhyme for name, ends in draft.rhymes.items() if len(ends) < self._rhyming[name]
-        )
-
-    def _unnamed(self, draft: Draft, word: Word | None = None) -> float:
-        """What a draft owes for not having named the subject yet."""
-        subject = self._palette.subject
-        if not subject.isdisjoint(draft.said) or (word and word.text in subject):
-            return 0
-        return taste.UNNAMED * min(1, (len(draft.lines) + 1) / min(self._length, 4))
+        return tuple(word.sound.rhyme for word in self._outlook.rhyming.unanswered(draft))
 
     def _standing(self, draft: Draft) -> float:
-        return draft.score - self._unnamed(draft)
+        return draft.score + self._outlook.of(draft)
 
-    def _promise(self, step: Step) -> float:
-        unfinished = step.word is not None and step.word.text in UNFINISHED
-        return step.score - self._unnamed(step.draft, step.word) - taste.UNFINISHED * unfinished
+
+def _ranked(steps: Iterable[Step]) -> list[Step]:
+    return sorted(steps, key=attrgetter("promise"), reverse=True)
 
 
 def _varied(

@@ -63,8 +63,8 @@ class Source:
 
     @classmethod
     def of(cls, style: OpenStyle) -> "Source":
-        # The primers already lean toward Frost, so another voice needs more quoting to be heard.
-        return cls(style.text(), quoted=1 if style.name == "frost" else 4)
+        # The primers already lean toward Frost, and his own lines in the prompt make for less sense.
+        return cls(style.text(), quoted=0 if style.name == "frost" else 4)
 
     def __init__(self, text: str, quoted: int = 1) -> None:
         self._quoted = quoted

@@ -66,7 +66,9 @@ class Dictionary:
         return list((self._common | {word.text: word for word in self._of_source[source] + named}).values())
 
     def _usual_case(self, spelling: str) -> str:
-        """The tokenizer's spelling tells a name: it has fewer tokens for "Paris" than for "paris"."""
+        """A name is in no word list, and the tokenizer has fewer tokens for "Paris" than for "paris"."""
+        if (sound := self._sounds.get(spelling)) and sound.count:
+            return spelling
         return min(spelling, spelling.capitalize(), key=lambda cased: len(self._model.encode(f" {cased}")))
 
     def _look_up(self, spellings: Iterable[str]) -> list[Word]:
@@ -100,7 +102,7 @@ class Vocabulary:
         self.rhyme = np.array([word.sound.rhyme for word in words])
         self.onset = np.array([word.sound.onset for word in words])
         self.strains = np.array([word.strains for word in words], np.float32).T
-        self._index = {word.text: index for index, word in enumerate(words)}
+        self.index = {word.text: index for index, word in enumerate(words)}
         self.content = ~self.among(FUNCTION)
         self.can_end = ~self.among(UNFINISHED)
         self.can_rhyme = (
@@ -110,7 +112,7 @@ class Vocabulary:
 
     def among(self, texts: Iterable[str]) -> Mask:
         mask = np.zeros(len(self.words), np.bool_)
-        mask[[self._index[text] for text in texts if text in self._index]] = True
+        mask[[self.index[text] for text in texts if text in self.index]] = True
         return mask
 
     def estimate(

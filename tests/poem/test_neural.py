@@ -16,7 +16,7 @@ from tests.poem import runs
 
 @pytest.fixture(autouse=True)
 def narrow(monkeypatch):
-    for name, width in {"BEAM": 6, "BEAM_NEAR_RHYME": 8, "JUDGED_LINES": 3, "KEPT_LINES": 2}.items():
+    for name, width in {"BEAM": 6, "JUDGED_LINES": 3, "KEPT_LINES": 2}.items():
         monkeypatch.setattr(search, name, width)
 
 
