@@ -123,12 +123,17 @@ def _spelling() -> "regex.Pattern[str]":
     return regex.compile("|".join([r"\n", _PLAIN_WORD, *_KINDS.values()]), regex.V1)
 
 
+def paragraphs(text: str) -> list[Span]:
+    """Where the text between blank lines lies."""
+    return [Span(*found.span()) for found in _PARAGRAPH.finditer(text)]
+
+
 def sentences(text: str) -> list[Span]:
     """Where each sentence lies, without the space around it. A blank line always ends one."""
     spans: list[Span] = []
-    for paragraph in _PARAGRAPH.finditer(text):
-        for start, end in _punkt().span_tokenize(paragraph[0]):
-            span = Span(paragraph.start() + start, paragraph.start() + end)
+    for first, last in paragraphs(text):
+        for start, end in _punkt().span_tokenize(text[first:last]):
+            span = Span(first + start, first + end)
             if spans and spans[-1].end == span.start:  # Punkt cuts a final "?!" in two.
                 span = Span(spans.pop().start, span.end)
             spans.append(span)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from engine.errors import InputError
+from engine.spin.quotations import quotations
 
 MOST_KEPT = 500
 
@@ -30,19 +32,15 @@ MEASURES = word_set(
     tomorrow noon midnight monday tuesday wednesday thursday friday saturday sunday january february april
     june july august september october november december"""
 )
-_FIXED = NEGATIONS | MODALS | NUMBERS | ORDINALS | SPANS | MEASURES
+TIMES = word_set("morning mornings afternoon afternoons evening evenings night nights summer autumn winter")
+_FIXED = NEGATIONS | MODALS | NUMBERS | ORDINALS | SPANS | MEASURES | TIMES
+UNITS = word_set("cup foot yard degree stone barrel point bit dose")
+"""Everyday words that are units even two words after a number, as in "2 level cups"."""
 
-_WITHIN_PARAGRAPH = r"(?:(?!\n[^\S\n]*\n)[^{0}])"
 _PATTERNS = [
-    # A quotation left open runs on to the end of its paragraph.
-    rf'(?<![\w.,!?])"(?=\S){_WITHIN_PARAGRAPH.format(chr(34))}*+(?:(?<=\S)")?',
-    r'"[^"\n]*+"',
-    rf"[“„]{_WITHIN_PARAGRAPH.format('“”')}*+[”“]?",
-    rf"«{_WITHIN_PARAGRAPH.format('«»')}*+»?",
-    rf"(?<![\w.,!?])['‘](?=\S)(?:{_WITHIN_PARAGRAPH.format(chr(39) + '‘’')}|['’](?=\w)(?<=\w.))*+['’]",
     r"(?m)^[^\S\n]*+>.*",
     r"(?ms)^[^\S\n]*+(```|~~~).*?(?:^[^\S\n]*+\1|\Z)",
-    rf"(`{{1,3}}+){_WITHIN_PARAGRAPH.format('`')}++\1",
+    r"(`{1,3}+)(?:(?!\n[^\S\n]*\n)[^`])++\1",
     r"(?is)<(code|pre|script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)",
     r"</?[A-Za-z][^<>]*+>",
     r"\[[^\[\]]*+\](?:\([^()\n]*+\))?",
@@ -51,6 +49,9 @@ _PATTERNS = [
     # A line that ends or begins as a program's does.
     r"(?m)^.*(?:[{}]|\);)[^\S\n]*$",
     r"(?m)^[^\S\n]*+(?:\$ |[\w.]++ [+-]?= |(?:def|import|class) [\w.]++(?:[(:]|\r?$)).*",
+    r"(?m)^[^\S\n]*+(?:for|while|if|elif|with) .*:\r?\n(?=[ \t])",
+    # An indented block that starts as no sentence does, after a blank line or a colon.
+    r"(?m)(?:^[^\S\n]*+|:\r?)\n(?: {4}|\t)[^\S\n]*+[a-z].*(?:\n[ \t].*)*",
     # Anything between spaces that holds a digit, a symbol, a call, an option or an inner stop.
     r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++",
 ]
@@ -66,7 +67,15 @@ def protected(text: str, keep: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Spans of the text that must stay as they are. They may overlap."""
     if len(keep) > MOST_KEPT:
         raise InputError(f"`keep` takes up to {MOST_KEPT} words and phrases.")
-    kept = [r"\s+".join(map(re.escape, phrase.split())) for phrase in keep if phrase.strip()]
-    own = [re.compile(rf"(?<!\w){phrase}(?:e?s)?(?!\w)", re.IGNORECASE) for phrase in kept]
-    for pattern in _COMPILED + own:
+    yield from quotations(text)
+    for pattern in chain(_COMPILED, filter(None, map(_kept, keep))):
         yield from (found.span() for found in pattern.finditer(text))
+
+
+def _kept(phrase: str) -> re.Pattern[str] | None:
+    """Matches a phrase in any case, spacing or style of apostrophe, and its plural."""
+    if not (words := phrase.strip().strip("\"'“”‘’").split()):
+        return None
+    pattern = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, words)))
+    pattern = re.sub("[yY]$", "(?:y|ie(?=s))", pattern)
+    return re.compile(rf"(?<!\w){pattern}(?:e?s)?(?!\w)", re.IGNORECASE)

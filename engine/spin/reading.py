@@ -16,9 +16,15 @@ ENGLISH = 0.62
 """The share of a sentence's words, names aside, that must be in the dictionary."""
 
 _EMPHASIS = frozenset("*_~")
+_HYPHENS, _APOSTROPHES = frozenset("-‐‑"), frozenset("'’")
 _STOP = re.compile(r"[.!?…]+")
 _BREAK = re.compile(r"\n\s*\n|\u2029")
 _TITLES = guards.word_set("mr mrs ms dr prof st sr jr vs gen gov sen rep")
+_FOREIGN = guards.word_set(
+    """der das ist ich ein eine und nicht sind wir sie le les est une un et du des je nous el los una que
+    il che het een zijn och att jag"""
+)
+"""Small words of the languages that share most spellings with English. Each outweighs one that is known."""
 
 
 class Reading:
@@ -75,9 +81,10 @@ class Reading:
             or guards.is_fixed(self.keys[at])
         ):
             return False
-        if "-" in (self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]):
+        before, after = self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]
+        if before in _HYPHENS or after in _HYPHENS or self._may_be_unit(at):
             return False
-        if at and self.is_number(at - 1) and self._may_be_unit(self.keys[at]):
+        if after in _APOSTROPHES:  # "kids'" must not become "children'".
             return False
         return token.text.islower() or self._opens_sentence(at)
 
@@ -97,9 +104,13 @@ class Reading:
             return None
         return british if self.british else phrase
 
-    def _may_be_unit(self, word: str) -> bool:
-        tags = self.words.tags(word)
-        return bool(tags & NOUNS or not tags)
+    def _may_be_unit(self, at: int) -> bool:
+        reach = 2 if self.keys[at].removesuffix("s") in guards.UNITS else 1
+        tags = self.words.tags(self.keys[at])
+        counted = any(
+            self.is_number(near) or self.keys[near] == "per" for near in range(max(0, at - reach), at)
+        )
+        return counted and bool(tags & NOUNS or not tags)
 
     def _opens_sentence(self, at: int) -> bool:
         """Whether a capital is there only because the sentence begins."""
@@ -135,4 +146,4 @@ class Reading:
             word in FUNCTION_WORDS or guards.is_fixed(word) or (len(word) > 2 and self.words.tags(word) > 0)
             for word in plain
         )
-        return known >= ENGLISH * len(plain)
+        return known - sum(word in _FOREIGN for word in plain) >= ENGLISH * len(plain)

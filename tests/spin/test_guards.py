@@ -16,6 +16,22 @@ def free(reading):
         "‘it wasn’t a big mistake’",
         "«a big mistake»",
         '"a big\nmistake"',
+        '" a big\nmistake "',
+        "“a “big” mistake, or worse”",
+        '"a "big" mistake, or worse"',
+        "‘a ‘big’ mistake’",
+        "'the players' big mistake'",
+        "‘the players’ big plans’",
+        '"a 9" nail is a big mistake"',
+        '“a big mistake"',
+        "„a big mistake“",
+        "”a big mistake”",
+        "»a big mistake«",
+        "‹a big mistake›",
+        "「a big mistake」",
+        "``a big mistake''",
+        "&quot;such a big mistake here&quot;",
+        "big\u2011name",
         "`big mistake`",
         "<span title='big mistake'>",
         "<code>a big mistake</code>",
@@ -44,8 +60,43 @@ def test_an_open_quotation_ends_with_its_paragraph(read):
     assert " ".join(free(read(text))) == "he said we left after that"
 
 
-def test_apostrophes_open_no_quotation(read):
-    assert {"big", "house"} <= set(free(read("the boys' big house isn't the girls' home")))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "he said: ‘it is big\n\nwe left",
+        'he said,"it is big.\nit is huge." we left',
+        "he said “it is big.\n\nit is huge.” we left",
+    ],
+)
+def test_a_quotation_needs_only_one_of_its_marks(read, text):
+    assert " ".join(free(read(text))) == "he said we left"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the boys' big house isn't the girls' home",
+        "in the '80s we sold 'em a big house",
+        "a big house with rock 'n' roll playin' in the ol' barn",
+        'a big house with a 50" screen',
+    ],
+)
+def test_apostrophes_and_inches_mark_no_quotation(read, text):
+    assert {"big", "house"} <= set(free(read(text)))
+
+
+def test_a_plural_possessive_keeps_its_word(read):
+    assert free(read("the kids' room and the kids’ toys")) == ["the", "room", "and", "the", "toys"]
+
+
+def test_units_and_times_of_day_stay(read):
+    text = "add 2 level cups at $9 per barrel this autumn evening, in a cup"
+    assert " ".join(free(read(text))) == "add at this in a cup"
+
+
+def test_indented_code_stays_but_not_an_indented_paragraph(read):
+    text = "see this\n\n    start big job\n\nfor item in big:\n\tshow item\n\n    So it goes on"
+    assert " ".join(free(read(text))) == "see this So it goes on"
 
 
 def test_quoted_mail_and_code_blocks(read):
@@ -57,11 +108,23 @@ def test_keep_takes_words_and_phrases_in_any_case(read):
     assert free(read("Big firms buy a large house", keep=["big", "Firm", " large  house"])) == ["buy", "a"]
 
 
+def test_keep_takes_words_as_people_type_them(read):
+    kept = ["company", "firm’s", " “large”", ""]
+    assert free(read("the companies like the firm's large house", keep=kept)) == [
+        "the",
+        "like",
+        "the",
+        "house",
+    ]
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "La situation est grave et le budget est important pour une large part.",
         "Das ist fast ein Gift, also will er die Information bald haben.",
+        "Er ist fast blind, also will ich bald die Brille.",
+        "Un film important, un grand rival.",
         "Это очень big дом на берегу реки.",
         "这是一个很大的房子",
     ],
