@@ -10,7 +10,7 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from engine import File, FrostlineError
 
-_OPTION = re.compile(r"""(\w+)=(?:["“”]([^"“”]*)["“”]|(\S+))(?:\s+|$)""")
+_OPTION = re.compile(r"""(\w+)=(?:["“”]([^"“”]*)["“”]|((?:\S+, +)*\S+))(?:\s+|$)""")
 
 
 def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File | None = None) -> Request:
@@ -20,8 +20,10 @@ def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File 
     # A misspelt option is taken too, so that it gets an error and is not mistaken for text.
     while (found := _OPTION.match(typed, start)) and _resembles(name := found[1].lower(), spec.options):
         value = found[2] if found[3] is None else found[3]
-        is_list = name in spec.options and "array" in spec.types(name)
-        options[name] = [item.strip() for item in value.split(",")] if is_list else value
+        if name in spec.options and "array" in spec.types(name):
+            options[name] = [*options.get(name, []), *(item.strip() for item in value.split(","))]
+        else:
+            options[name] = value
         start = found.end()
     kept = [
         mark.model_copy(update={"start": max(mark.start - start, 0), "end": mark.end - start})

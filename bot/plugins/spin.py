@@ -66,7 +66,7 @@ def spin(
         raise InputError("There is nothing to reword. Give some text or a file.")
     if spintax and (diff or variants > 1):
         raise InputError("`spintax` shows every choice at once, so leave out `diff` and `variants`.")
-    kept = keep.split(",") if isinstance(keep, str) else keep
+    kept = (keep if isinstance(keep, str) else ",".join(keep)).split(",")
     if file:
         run = partial(ctx.engine.spin_file, file)
     else:
@@ -166,7 +166,8 @@ def _marked_word(text: str, marks: Sequence[Mark]) -> tuple[str, int, int]:
             found.start() + len(found[2]),
         )
     if marks:
-        return text, marks[0].start, marks[0].end
+        mark = min(marks, key=lambda mark: mark.kind != "bold")
+        return text, mark.start, mark.end
     if 0 < len(text.split()) <= 2:
         return text, 0, len(text)
     raise InputError("Put the word between stars, like this: a *bright* student")

@@ -17,10 +17,11 @@ from engine.styles import Style
 
 SPINTAX_CHOICES = 4
 NOT_ENGLISH = "This does not look like English, the only language I can reword, so it is unchanged."
-NO_CHANGE = {
+NO_CHOICE = {
     "neural": "I found nothing that I could safely change. Names, numbers, quotations and code always stay.",
-    "trigram": "Nothing changed. Try a higher rate, or a style with more text.",
+    "trigram": "Nothing changed. Try a style with more text.",
 }
+NONE_DRAWN = "Nothing changed this time. Try a higher rate."
 
 
 def rewrite(
@@ -49,7 +50,8 @@ def rewrite(
     versions = [_version(document, [place[0] for place in places]) for places in draws]
     groups = (_aligned(reading.text, place[:SPINTAX_CHOICES]) for place in draws[0])
     spintax = edits.spintax(document.original, ([*map(document.locate, group)] for group in groups))
-    note = NOT_ENGLISH if reading.foreign else NO_CHANGE[method] if rate and not draws[0] else ""
+    why_unchanged = NONE_DRAWN if choices and rate < 1 else NO_CHOICE[method]
+    note = NOT_ENGLISH if reading.foreign else why_unchanged if rate and not draws[0] else ""
     return Spun(document.original, versions, spintax, rate, seed, note)
 
 

@@ -21,6 +21,11 @@ def test_leading_options_are_taken_and_the_rest_is_text():
     assert request.text == "x=1 and rate=2\n\nmore"
 
 
+def test_a_list_may_have_spaces_after_its_commas_and_come_twice():
+    request = parse(SPEC, "keep=cat, dog keep=hen Well, it rained")
+    assert (request.options, request.text) == ({"keep": ["cat", "dog", "hen"]}, "Well, it rained")
+
+
 def test_marks_stay_on_their_words():
     marks = [Mark(start=0, end=4, kind="code"), Mark(start=9, end=12, kind="bold")]
     request = parse(SPEC, "rate=1 a big cat", marks)

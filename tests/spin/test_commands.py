@@ -66,6 +66,24 @@ def test_the_program_rewords_a_file(frostline, tmp_path):
     assert (tmp_path / "out.html").read_text() == "<p>We <b>bought</b> it.</p>"
 
 
+def test_the_program_keeps_words_given_with_commas(frostline):
+    text = "We purchased a big house."
+    assert frostline("spin", "--keep", "purchased,big", "--keep", "house", text).stdout.strip() == text
+
+
+def test_a_low_rate_is_named_as_the_cause_of_no_change(chat):
+    assert "higher rate" in chat.say("/spin rate=0.001 seed=1 We purchased it.").note
+
+
+def test_synonyms_takes_the_bold_word_over_a_link(blocking_app):
+    marks = [
+        Mark(start=0, end=2, kind="link", value="https://example.org"),
+        Mark(start=3, end=12, kind="bold"),
+    ]
+    request = Request(command="synonyms", text="We purchased a car.", marks=marks)
+    assert "bought" in blocking_app.ask(request, Caller("tester")).text
+
+
 @pytest.mark.parametrize("text", ["We *purchased* a car.", "We **purchased** a car.", "purchased"])
 def test_synonyms_finds_the_marked_word(chat, text):
     assert "bought" in chat.say(f"/synonyms {text}").text.split(", ")[:2]
