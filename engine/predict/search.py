@@ -39,7 +39,7 @@ class Search:
 
     def propose(self, spelling: str, boost: float = 1.0) -> None:
         """Add a word known from elsewhere, taken to be `boost` times as likely as it is in general."""
-        position = self._position
+        position, spelling = self._position, spelling.replace("’", "'")
         if len(spelling) <= LONGEST_WORD and (tokens := position.tokens(spelling)):
             share = position.lexicon.share(spelling, position.spaced) or UNLISTED_SHARE / 4
             share = max(share, min(boost * share, LAST_TOKEN_SHARE))

@@ -78,6 +78,11 @@ def test_words_are_whole_and_cased(engine, text, partial, expected):
     assert expected in words(engine.predict(text, partial=partial))
 
 
+@pytest.mark.parametrize(("text", "partial"), [("We don’", True), ("It’s late, and I really", False)])
+def test_a_curly_apostrophe_makes_no_second_word(engine, text, partial):
+    assert words(engine.predict(text, top=20, partial=partial)).count("don’t") == 1
+
+
 def test_a_near_certain_word_leaves_room_for_others(engine):
     assert len(engine.predict("Thank you so much, I can hardly beli", partial=True, top=6).words) == 6
 
