@@ -110,6 +110,8 @@ class Registry:
             raise UnknownCommandError(f"The plugin `{name}` did not load. The operator's log says why.")
         close = get_close_matches(name[:40].lower(), self.names(), n=1, cutoff=0.7)
         advice = f"Did you mean /{close[0]}?" if close else "/help lists the commands."
+        if name.startswith("/"):
+            advice = "Give its name without the slash."
         raise UnknownCommandError(f"There is no command `{name[:40]}`. {advice}")
 
     def names(self) -> list[str]:

@@ -54,6 +54,8 @@ async def test_options_are_validated_by_the_signature(app):
         await ask(app, "shout", "hi", times=6)
     with pytest.raises(InputError, match="Did you mean `times`"):
         await ask(app, "shout", "hi", time=2)
+    with pytest.raises(UnknownCommandError, match="without the slash"):
+        app.registry["/shout"]
     with pytest.raises(UnknownCommandError, match="Did you mean /shout"):
         await ask(app, "shuot")
 
