@@ -38,6 +38,8 @@ UNITS = word_set("cup foot yard degree stone barrel point bit dose")
 """Everyday words that are units even two words after a number, as in "2 level cups"."""
 
 _PATTERNS = [
+    # Straight marks do not show which way they face, so plain pairs count too.
+    r'"[^"\n]*+"',
     r"(?m)^[^\S\n]*+>.*",
     r"(?ms)^[^\S\n]*+(```|~~~).*?(?:^[^\S\n]*+\1|\Z)",
     r"(`{1,3}+)(?:(?!\n[^\S\n]*\n)[^`])++\1",

@@ -82,7 +82,7 @@ class Reading:
         ):
             return False
         before, after = self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]
-        if before in _HYPHENS or after in _HYPHENS or self._may_be_unit(at):
+        if before in _HYPHENS or after in _HYPHENS or self._may_be_unit(at) or self._joins(at):
             return False
         if after in _APOSTROPHES:  # "kids'" must not become "children'".
             return False
@@ -111,6 +111,18 @@ class Reading:
             self.is_number(near) or self.keys[near] == "per" for near in range(max(0, at - reach), at)
         )
         return counted and bool(tags & NOUNS or not tags)
+
+    def _joins(self, at: int) -> bool:
+        """Whether a small word holds a name, date or range together: "Isle of the Dead", "5 to 7"."""
+
+        def is_held(step: int) -> bool:
+            near = at + step
+            near += step * (self.key(near) in FUNCTION_WORDS)
+            if self.key(near) in FUNCTION_WORDS or not self.key(near):
+                return False
+            return self.is_number(near) or self.tokens[near].text[0].isupper()
+
+        return self.keys[at] in FUNCTION_WORDS and is_held(-1) and is_held(1)
 
     def _opens_sentence(self, at: int) -> bool:
         """Whether a capital is there only because the sentence begins."""

@@ -7,6 +7,7 @@ from engine.ngram import Model
 from engine.obscenity import is_obscene
 from engine.spin import guards
 from engine.spin.choices import Choice
+from engine.spin.fitting import article_for
 from engine.spin.reading import Reading
 from engine.text import key
 
@@ -28,6 +29,9 @@ def _may(model: Model, reading: Reading, at: int, word: str) -> bool:
     """Whether a corpus word brings in nothing that the guards would have kept as it was."""
     old, words = reading.keys[at], reading.words
     if word == old or not word.isalpha() or guards.is_fixed(word) or words.contrast(old, word):
+        return False
+    following = reading.tokens[at + 1]
+    if word in ("a", "an") and (following.kind != "word" or word != article_for(following.text)):
         return False
     if words.tags(old) and not words.tags(old) & words.tags(word):
         return False

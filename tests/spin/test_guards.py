@@ -46,6 +46,9 @@ def free(reading):
         "40 kilometres",
         "Hope Large",
         "BIG MISTAKE",
+        "Isle of the Dead",
+        "5th of May",
+        "5 to 7",
         "never shouldn't might",
         "months yesterday",
     ],
@@ -152,6 +155,7 @@ class TestTrigram:
             "the prices rose sharply on the day",
             "we waited for weeks there",
             "we waited for months there",
+            "it was over an 18 mile walk",
         ]
         plain.train("markets", [File(name="markets.txt", data="\n".join(lines * 3).encode())], owner=None)
         return lambda text, **options: plain.spin(text, method="trigram", style="markets", **options)
@@ -162,6 +166,9 @@ class TestTrigram:
 
     def test_leaves_units(self, spin):
         assert spin("So we waited for weeks there.", rate=1).changes == []
+
+    def test_puts_no_article_before_a_number(self, spin):
+        assert spin("She took over the 23 shops.", rate=1).changes == []
 
     def test_never_changes_two_words_in_a_row(self, spin):
         assert spin("Then the shares rose again on it.", rate=1).text == "Then the prices rose sharply on it."
