@@ -10,7 +10,7 @@ APOSTROPHE_RARITY = 5.0
 """A form with an apostrophe is tried unless it costs this many nats more than the word without."""
 LONGEST_INITIALS = 5
 
-_BARE = re.compile(rf"(?=[{LATIN}])\w+(?:['’-]\w+)*")
+_BARE = re.compile(rf"(?=[{LATIN}])[\w{LATIN}]+(?:['’-][\w{LATIN}]+)*")
 _ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
 _PRONOUN_I = re.compile(r"i(?:['’]\w+)?")
 

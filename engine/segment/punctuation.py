@@ -27,6 +27,7 @@ _SPACE_AFTER = re.compile(
     | \.(?<=[^\s0-9]\.)(?<!\b[{LATIN}]\.)(?=[0-9])
     | \.(?<=\S\.)(?![0-9]|(?:{SUFFIXES})\b)(?={_BEGINS})
         (?!(?<=\b[{LATIN}]\.)[{LATIN}](?:\.|(?<=[A-Z])\b(?<![AI]))) (?!(?<=Ph\.)D)     # U.S., e.g.
+        (?!(?<=\b[A-Z]\.[A-Z]\.)[AI]\b)                       # U.S.A
     | &(?<=[a-z]{{2}}&)(?=[{LATIN}]{{2}})(?![a-z]+;)
     | [{_EMOJI}](?=[{LATIN}]) | [{_SPACED_SCRIPTS}](?<=[{_SPACED_SCRIPTS}]{{2}})(?=[A-Za-z]{{2}})
     """,

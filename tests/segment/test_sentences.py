@@ -22,6 +22,11 @@ def test_a_transcript_keeps_its_lines_and_paragraphs(engine):
     assert engine.segment(text).text == "We flew to Paris on\nMonday.\n\nWhat did you do there?\n"
 
 
+def test_a_word_with_a_separate_accent_takes_its_capital(engine):
+    restored = engine.segment("cafe\u0301s close early", sentences=True, method="search")
+    assert restored.text == "Cafe\u0301s close early."
+
+
 def test_the_writers_own_capitals_marks_and_addresses_stay(engine):
     text = "my iPhone broke! see https://example.org/help or ask NASA"
     restored = engine.segment(text, sentences=True).text

@@ -129,6 +129,7 @@ def test_text_that_lost_some_spaces(engine, damaged, right):
         "johnsmith@example.com",
         "www.example.community",
         "os.path.join",
+        "He left the F.B.I and the U.S.A",
         "3f9a2bc1d4e5",
     ],
 )
