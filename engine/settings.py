@@ -15,7 +15,10 @@ from pydantic import (
 )
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-ModelName = Annotated[str | None, BeforeValidator(lambda name: None if str(name).lower() == "none" else name)]
+_NO_MODEL = ("none", "off", "false")
+ModelName = Annotated[
+    str | None, BeforeValidator(lambda name: None if str(name).lower() in _NO_MODEL else name)
+]
 
 PredictMethod = Literal["backoff", "kneser-ney", "neural"]
 SpinMethod = Literal["trigram", "neural"]

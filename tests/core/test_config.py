@@ -31,6 +31,11 @@ def test_the_environment_wins_key_by_key(load, monkeypatch):
     assert (config.server.port, config.server.max_body_mb, config.models.language) == (9001, 7, None)
 
 
+@pytest.mark.parametrize("word", ["none", "None", "off", "no", "false", "null"])
+def test_a_model_is_turned_off_in_any_usual_word(load, word):
+    assert load(f"models: {{masked: {word}}}").models.masked is None
+
+
 @pytest.mark.parametrize(("value", "ids"), [("7", [7]), ("7,8", [7, 8]), ("[7, 8]", [7, 8])])
 def test_a_list_can_be_given_in_a_variable(monkeypatch, value, ids):
     monkeypatch.setenv("FROSTLINE_TELEGRAM__ALLOWED_USERS", value)
