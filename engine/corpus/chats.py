@@ -41,7 +41,8 @@ def messages(file: IO[str], name: str) -> Iterator[Document]:
         export = _Export.model_validate_json(file.read())
     except ValidationError:
         raise refusal from None
-    if not export.model_fields_set:
+    alien = export.messages and not any("text" in message.model_fields_set for message in export.messages)
+    if alien or not export.model_fields_set:
         raise refusal
     for chat in (export, *export.chats.chats):
         for message in chat.messages:

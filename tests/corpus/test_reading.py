@@ -143,6 +143,7 @@ def test_sampling_repeats():
         ("a.csv", "text,id\nok,1", {"label": "snow"}, "label_column"),
         ("a.json", '{"messages": [', {}, "not a whole Telegram export"),
         ("a.json", '{"other": 1}', {}, "not a whole Telegram export"),
+        ("a.json", '{"messages": [{"role": "user", "content": "Hi"}]}', {}, "not a whole Telegram export"),
         ("a.zip", "text", {}, "not a zip"),
         ("a.zip", zipped({"a.jpg": ""}), {}, "nothing to read"),
         ("a.zip", zipped({"a.txt": " " * 600_000, "b.txt": " " * 600_000}), {}, "more than 1 MB"),
