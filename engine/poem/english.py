@@ -52,6 +52,7 @@ STOCK = word_set(
     """
     sometimes something nothing everything anything someone anyone everyone always never ever enough anymore
     wonder wondered because thing things happen happens beautiful forever suddenly began so there still too
+    nobody
     """
 )
 """Words that fit anywhere, and that the model would therefore put everywhere."""

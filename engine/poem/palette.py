@@ -54,8 +54,8 @@ class Palette:
         self.appeal: Floats = np.where(barred, -np.inf, appeal).astype(np.float32)
         """What each word earns wherever it stands."""
 
-    def _theme(self, words: Iterable[str], price: float) -> Theme:
-        meant = frozenset(words) - english.FUNCTION
+    def _theme(self, texts: Iterable[str], price: float) -> Theme:
+        meant = frozenset(texts) - english.FUNCTION
         return Theme(meant, np.flatnonzero(self.vocabulary.among(meant)), price)
 
     def _appeal(self, source: Source, primer: str, asked: Mask, seed: int) -> NDArray[np.floating]:

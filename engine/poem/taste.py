@@ -3,7 +3,8 @@
 # Words, wherever they stand.
 RARITY = 0.3
 """Per nat of a word's rarity, since the likeliest line is the dullest."""
-TOPICAL = 1.2
+TOPICAL = 0.6
+"""More than this drags in words that suit the topic and not the sentence."""
 FOREIGN = 0.8
 """For a word that the source never uses and the topic does not suggest."""
 ECHO = 0.4
@@ -40,9 +41,9 @@ CLASH = 4.0
 # Line ends.
 RHYME_FIT = 0.5
 """The extra weight on the log-probability of a word that answers a rhyme."""
-RHYME_MOOD = 1.0
+RHYME_MOOD = 0.7
 """Seeded noise on rhyme sounds, without which every poem would rhyme on "sky"."""
-TOPICAL_END = 2.5
+TOPICAL_END = 1.0
 AFTERTHOUGHT = 2.0
 PAUSE = 0.7
 RUN_ON = 1.5
@@ -67,7 +68,7 @@ UNNAMED, UNNAMED_LESSER = 14.0, 5.0
 """For not naming the title's last word, and each of those before it."""
 ADRIFT, UNRETURNED = 8.0, 14.0
 """For a middle stanza with none of the words nearest the topic, and a last one that does not name it."""
-RHYME_PROSPECTS = 2.2
+RHYME_PROSPECTS = 2.8
 """Per nat by which a sound falls short of having ample ways to answer it."""
 APPROACH = (1.7, 0.9, 0.6)
 """The weights on a word's log-chance of leading to a rhyme in one more syllable, two and three."""
