@@ -7,7 +7,7 @@ from math import inf
 
 from engine.neural.language import LanguageModel
 from engine.poem import taste
-from engine.poem.draft import FULL_STOPS, Draft, token_log_probs
+from engine.poem.draft import FULL_STOPS, Draft, Step, token_log_probs
 from engine.poem.english import COLOURS, FUNCTION, LIGHT, OPPOSITES, PEOPLE, SHIFTS
 from engine.poem.source import words
 from engine.poem.vocabulary import Word
@@ -63,18 +63,18 @@ class Critic:
         return cost + taste.REPEATED_LIGHT_WORD * (text != "the") * self._said[-12:].count(text)
 
 
-def read_as_prose(model: LanguageModel, drafts: Sequence[Draft]) -> list[Draft]:
-    """Rescore each draft's last line as the model finds it in running text.
+def read_as_prose(model: LanguageModel, marks: Sequence[Step]) -> list[Step]:
+    """Rescore the steps that end lines, by how the model finds each line in running text.
 
     Primed with verse, the model forgives what verse forgives: an inversion, or a word dragged in to rhyme.
     In prose it does not, so the last word and the mark after it must be natural there too.
     """
-    sentences = [model.encode(_as_prose(draft)) for draft in drafts]
-    ends = model.extend((draft.prose, tokens) for draft, tokens in zip(drafts, sentences, strict=True))
+    sentences = [model.encode(_as_prose(step.draft) + step.text) for step in marks]
+    ends = model.extend((step.draft.prose, tokens) for step, tokens in zip(marks, sentences, strict=True))
     scores = token_log_probs(model, list(zip(ends, map(len, sentences), strict=True)))
     judged = []
-    for draft, end, log_probs in zip(drafts, ends, scores, strict=True):
-        mark = taste.PROSE_RUN_ON if draft.line[-1].isalpha() else log_probs.pop()
+    for step, end, log_probs in zip(marks, ends, scores, strict=True):
+        draft, mark = step.draft, log_probs.pop() if step.text else taste.PROSE_RUN_ON
         fresh = not draft.lines or not draft.lines[-1][-1].isalpha()  # Then any first word may do.
         sense = (
             taste.PROSE_LINE * sum(log_probs)
@@ -83,7 +83,7 @@ def read_as_prose(model: LanguageModel, drafts: Sequence[Draft]) -> list[Draft]:
             + taste.PROSE_MARK * min(0, mark - taste.PROSE_MARK_BELOW)
             + taste.PROSE_WORD * sum(min(0, each - taste.PROSE_WORD_BELOW) for each in log_probs[fresh:])
         )
-        judged.append(replace(draft, prose=end, score=draft.score + sense))
+        judged.append(step._replace(draft=replace(draft, prose=end), score=step.score + sense))
     return judged
 
 

@@ -123,6 +123,8 @@ PEOPLE = word_set(
 
 def stem(word: str) -> str:
     """Enough of a word to tell that another is the same word again: "stones" and "stone" agree."""
+    if word in ("today", "tonight"):
+        return word.removeprefix("to")
     for ending in ("'s", "ing", "ed", "s"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)

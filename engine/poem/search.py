@@ -28,14 +28,14 @@ from engine.poem.vocabulary import Floats
 
 T = TypeVar("T")
 
-BEAM = 20
+BEAM = 18
 """Drafts kept at each syllable."""
 WIDENING = (1.3, 1.9, 2.2, 2.2, 2.0, 1.6)
 """How much wider the beam is in a line that answers a rhyme, by the number of syllables left."""
 CHILDREN = 8
 """Words tried after each draft."""
-PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -1.2, 3.5
-JUDGED_LINES, KEPT_LINES = 26, 10
+PAUSES, LIKELY_PAUSE, PAUSE_MARGIN = 3, -1.2, 2.5
+JUDGED_LINES, KEPT_LINES = 24, 10
 """Versions of a line that are read again as prose, and that go on to the next line."""
 
 
@@ -136,10 +136,11 @@ class Search:
                     score -= taste.LONG_SENTENCE * draft.open_lines + taste.RUN_ON * (not step.text)
                 steps.append(step._replace(score=score))
         steps = _varied(_ranked(steps), lambda step: {step.draft.words[-1]: 4, step.draft: 1}, JUDGED_LINES)
-        judged = sorted(
-            read_as_prose(self._model, take(self._model, steps)), key=self._standing, reverse=True
+        steps = _ranked(read_as_prose(self._model, steps))
+        steps = _varied(
+            steps, lambda step: {self._open_rhymes(step.draft) or step.draft.words[-1]: 2}, KEPT_LINES
         )
-        kept = _varied(judged, lambda draft: {self._open_rhymes(draft) or draft.words[-1]: 2}, KEPT_LINES)
+        kept = sorted(take(self._model, steps), key=self._standing, reverse=True)
         return [draft.finish_line() for draft in kept]
 
     def _marks(self, draft: Draft, log_probs: Floats, marks: Sequence[str], gap: str) -> Iterator[Step]:

@@ -26,7 +26,7 @@ CLICHE, CLICHE_ABOVE = 0.5, -2.0
 """The share taken back of a log-probability above this level."""
 UNLIKELY, UNLIKELY_BELOW = 0.5, -7.0
 """The share added of a log-probability below this level: one absurd word spoils a line."""
-REPEATED_WORD, REPEATED_WORD_AFAR = 9.0, 5.0
+REPEATED_WORD, REPEATED_WORD_AFAR = 12.0, 5.0
 REPEATED_PAIR = 4.0
 REPEATED_FUNCTION_WORD = 2.5
 REPEATED_LIGHT_WORD = 0.8
