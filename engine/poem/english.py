@@ -102,7 +102,7 @@ SHIFTS = word_set("but now then until till before after soon like if though")
 GRIM = word_set(
     """
     dead die dies died dying death kill kills killed killing murder blood bloody corpse grave graves hell
-    gun guns shot hate hated cancer drunk naked body breast breasts thighs sex
+    gun guns shot beat hate hated cancer drunk naked body breast breasts thighs sex
     """
 )
 """Words that nobody wants in a birthday poem. They are kept for topics that call for them."""
