@@ -24,10 +24,15 @@ def explain(error: ValidationError, known: Collection[str], noun: str) -> str:
     return " ".join(dict.fromkeys(sentences))
 
 
+def closest(name: str, known: Collection[str]) -> str | None:
+    """What a misspelt name most likely means, if any is near enough."""
+    return next(iter(get_close_matches(name.lower(), known, n=1, cutoff=0.7)), None)
+
+
 def suggest(name: str, known: Collection[str]) -> str:
     """The likely meaning of a misspelt name, or else the names beside it."""
-    if close := get_close_matches(name.lower(), known, n=1, cutoff=0.7):
-        return f"Did you mean `{close[0]}`?"
+    if close := closest(name, known):
+        return f"Did you mean `{close}`?"
     section = name.rpartition(".")[0]
     beside = [other for other in known if other.rpartition(".")[0] == section]
     return f"Use one of: {', '.join(beside)}." if beside else ""

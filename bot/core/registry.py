@@ -4,7 +4,6 @@ import importlib
 import pkgutil
 import threading
 from collections.abc import Callable, Mapping, MutableSet, Sequence
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, Protocol
 
 import bot.plugins
@@ -13,6 +12,7 @@ from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
+from bot.contract.validation import closest
 from bot.core.errors import UnknownCommandError
 
 if TYPE_CHECKING:
@@ -108,8 +108,8 @@ class Registry:
             return entry[1]
         if self._loader and self._loader.has_failed(name):
             raise UnknownCommandError(f"The plugin `{name}` did not load. The operator's log says why.")
-        close = get_close_matches(name[:40].lower(), self.names(), n=1, cutoff=0.7)
-        advice = f"Did you mean /{close[0]}?" if close else "/help lists the commands."
+        close = closest(name[:40], self.names())
+        advice = f"Did you mean /{close}?" if close else "/help lists the commands."
         if name.startswith("/"):
             advice = "Give its name without the slash."
         raise UnknownCommandError(f"There is no command `{name[:40]}`. {advice}")
