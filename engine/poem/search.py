@@ -144,10 +144,11 @@ class Search:
         return [draft.finish_line() for draft in kept]
 
     def _marks(self, draft: Draft, log_probs: Floats, marks: Sequence[str], gap: str) -> Iterator[Step]:
+        outlook = self._outlook.of(draft)
         for mark in marks:
             tokens = tuple(token for character in mark + gap for token in self._encode(character))
             estimate = float(log_probs[tokens[0]])
-            yield Step(draft, mark, tokens, estimate, draft.score + estimate, self._outlook.of(draft))
+            yield Step(draft, mark, tokens, estimate, draft.score + estimate, outlook)
 
     def _next(self, drafts: list[Draft]) -> Iterator[tuple[Draft, Floats]]:
         return zip(drafts, distributions(self._model, [draft.verse for draft in drafts]), strict=True)
