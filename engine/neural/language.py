@@ -8,7 +8,8 @@ grows from a shared prefix, and one pass extends any number of its branches:
     left, right = model.extend([(root, model.encode(" diverged")), (root, model.encode(" met"))])
     model.log_probs([left, right])
 
-Passes never mix requests, so the same calls give the same numbers.
+The same calls give the same numbers, except that passes from a root which requests share may take along each
+other's tokens (see `turn_after`), and then round a little differently.
 """
 
 import json
