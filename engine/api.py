@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from engine import poem, predict, segment, spin, styles
-from engine.neural.heap import share_one_heap
+from engine.models.malloc import share_one_heap
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
 

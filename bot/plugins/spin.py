@@ -7,8 +7,9 @@ from pathlib import PurePath
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Mark, Reply, command
+from engine.documents import edits
 from engine.settings import SpinMethod
-from engine.spin import FORMATS, MOST_VARIANTS, Change, Spun, Synonym, edits
+from engine.spin import FORMATS, MOST_VARIANTS, Change, Spun, Synonym
 
 PROMPT = "Send the text to reword, or a .txt, .md, .html or .docx file."
 VERBATIM = ("code", "pre", "link", "quote")

@@ -13,10 +13,10 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import text
+from engine.english import text
+from engine.english.text import EDGE, is_word
 from engine.ngram.pieces import CAPACITY, PieceTable, ranges
 from engine.ngram.vocabulary import EDGE_CODE
-from engine.text import EDGE, is_word
 
 Codes = NDArray[np.uint32]
 

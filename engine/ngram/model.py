@@ -1,4 +1,4 @@
-"""An n-gram model as its users see it: keys in, keys out. See `engine.text.keys`."""
+"""An n-gram model as its users see it: keys in, keys out. See `engine.english.text.keys`."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine import text
+from engine.english import text
 from engine.ngram import smoothing
 from engine.ngram.archive import Archive
 from engine.ngram.counts import Column, Counts

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
+from engine.english.text import is_word
 from engine.errors import InputError
 from engine.ngram.archive import Archive, Writer
 from engine.ngram.counting import write_counts
 from engine.ngram.encoding import Encoder
 from engine.ngram.model import WHOLE, Model
 from engine.ngram.vocabulary import Strings
-from engine.text import is_word
 
 ORDERS = range(3, 7)
 

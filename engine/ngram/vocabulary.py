@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.english.text import EDGE, is_word
 from engine.ngram.archive import Archive, Writer
-from engine.text import EDGE, is_word
 
 EDGE_CODE = 0
 UNKNOWN = -1

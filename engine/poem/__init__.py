@@ -95,9 +95,9 @@ def poem_card(resources: Resources, title: str, lines: list[str]) -> File:
 
 def rhymes(resources: Resources, word: str, top: int = 20) -> list[str]:
     """Perfect rhymes for an English word, commonest first. Some words, such as "orange", have none."""
-    from engine.obscenity import is_obscene
+    from engine.english.obscenity import is_obscene
+    from engine.english.text import words
     from engine.poem.sounds import Sounds
-    from engine.text import words
 
     if len(found := words(word)) != 1:
         raise InputError("Give one word to rhyme with.")

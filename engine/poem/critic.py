@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, permutations, takewhile
 from math import inf
 
-from engine.neural.language import LanguageModel
+from engine.models.language import LanguageModel
 from engine.poem import taste
 from engine.poem.draft import FULL_STOPS, Draft, Step, token_log_probs
 from engine.poem.english import COLOURS, FUNCTION, LIGHT, OPPOSITES, PEOPLE, SHIFTS

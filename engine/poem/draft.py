@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from engine.neural.language import LanguageModel, State
+from engine.models.language import LanguageModel, State
 from engine.poem import taste
 from engine.poem.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Floats, Word
 

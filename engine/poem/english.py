@@ -1,9 +1,6 @@
 """The words of English that need special care in a line of verse."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from engine.english.words import word_set
 
 ARTICLES = word_set("a an the")
 POSSESSIVES = word_set("my your his her its our their")

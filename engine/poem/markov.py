@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from random import Random
 
+from engine.english.obscenity import is_obscene
+from engine.english.text import EDGE
 from engine.errors import InputError
 from engine.ngram.train import from_lines
-from engine.obscenity import is_obscene
 from engine.poem.english import UNFINISHED
 from engine.poem.forms import Stanza
 from engine.poem.source import RUN, Source, words
 from engine.poem.topic import Topic
 from engine.styles.stored import OpenStyle
-from engine.text import EDGE
 
 _SHORTEST, _LONGEST = 5, 12
 _TRIES = 100

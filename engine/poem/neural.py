@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from engine.neural.language import LanguageModel, State
+from engine.models.language import LanguageModel, State
 from engine.poem.cadences import Cadences
 from engine.poem.draft import Draft
 from engine.poem.forms import Stanza
@@ -56,7 +56,7 @@ class Poet:
             verse=model.extend(
                 [(self._primed(primer), model.encode_before_word(f"{passages}{topic.title}\n\n"))]
             )[0],
-            prose=model.read(model.encode(f"I have been thinking about {topic.phrase}.")),
+            prose=model.prefill(model.encode(f"I have been thinking about {topic.phrase}.")),
         )
         outlook = Outlook(plan, palette, Rhyming(plan, palette, self._cadences, seed))
         return Search(model, plan, outlook, source.pairs, guards).stanzas(start)
@@ -66,7 +66,7 @@ class Poet:
         return any(map(self._sounds.get, words(topic.phrase)))
 
     def _read(self, lines: str) -> State:
-        return self._model.read(self._model.encode_before_word(lines))
+        return self._model.prefill(self._model.encode_before_word(lines))
 
     def _nearness(self, topic: Topic, vocabulary: Vocabulary) -> Floats:
         """From 0 to 1 for each word: how likely the model is to list it, first or second, under the topic."""

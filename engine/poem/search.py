@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from engine import work
 from engine.errors import InputError
-from engine.neural.language import LanguageModel
+from engine.models.language import LanguageModel
 from engine.poem import taste
 from engine.poem.critic import Critic, read_as_prose
 from engine.poem.draft import FULL_STOPS, Draft, Step, distributions, take

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.poem.english import word_set
+from engine.english.words import word_set
 from engine.resources import Resources
 
 _ROW = np.dtype([("stress", "S8"), ("rhyme", "i4"), ("onset", "S2"), ("count", "f4")])

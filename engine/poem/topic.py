@@ -5,8 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from random import Random
 
-from engine.obscenity import is_obscene
-from engine.poem.english import ARTICLES, FUNCTION, LINKS, UNFINISHED, word_set
+from engine.english.obscenity import is_obscene
+from engine.english.words import word_set
+from engine.poem.english import ARTICLES, FUNCTION, LINKS, UNFINISHED
 from engine.poem.source import words
 
 _TITLE_WORDS, _TITLE_CHARACTERS = 8, 60

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.neural.language import LanguageModel
-from engine.obscenity import is_obscene
+from engine.english.obscenity import is_obscene
+from engine.models.language import LanguageModel
 from engine.poem.english import FUNCTION, UNFINISHED, stem
 from engine.poem.metre import strain
 from engine.poem.sounds import HOMOGRAPHS, Sound, Sounds

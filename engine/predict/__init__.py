@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.english.obscenity import is_obscene
 from engine.errors import InputError
-from engine.obscenity import is_obscene
 from engine.predict.caret import Caret
 from engine.resources import Resources
 from engine.settings import PredictMethod

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from engine import text
+from engine.english import text
 from engine.predict import MAX_PERSONAL
 from engine.predict.caret import Caret
 

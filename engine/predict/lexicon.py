@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import work
-from engine.neural.language import LanguageModel
+from engine.models.language import LanguageModel
 from engine.resources import Resources
 
 VERSION = 2

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.neural.language import State
+    from engine.models.language import State
     from engine.predict.position import Position
 
 PRIMER_BYTES = 64 << 20

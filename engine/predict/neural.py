@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from engine import text
-from engine.neural.language import LanguageModel
-from engine.neural.turns import turn
+from engine.english import text
+from engine.models.language import LanguageModel
+from engine.models.scheduler import turn
 from engine.predict.caret import Caret
 from engine.predict.lexicon import Lexicon
 from engine.predict.memory import Memory, Primer
@@ -96,7 +96,7 @@ class Predictor:
         english = 2 * sum(map(self._lexicon.is_common, commonest)) >= len(commonest)
         with turn():
             if not (primer := self._memory.primer(style.identity)):  # Or another request got here first.
-                root = self._model.read(self._model.encode_before_word(opening)[-PROMPT_TOKENS:])
+                root = self._model.prefill(self._model.encode_before_word(opening)[-PROMPT_TOKENS:])
                 primer = Primer(root, gap, english, style.owner)
                 self._memory.keep_primer(style.identity, primer)
         return primer

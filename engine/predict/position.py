@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.neural.language import LanguageModel, State
+from engine.models.language import LanguageModel, State
 from engine.predict.caret import LONGEST_WORD, is_letter
 from engine.predict.lexicon import Floats, Lexicon
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from engine.english.text import Span
 from engine.segment.alphabet import Cuts, with_spaces
-from engine.text import Span
 
 _ADDRESS = re.compile(
     r"""(?:(?:[Hh]ttps?|HTTPS?|s?ftp|file|ssh|git)://|www\.(?=[\w-]{1,63}\.[a-z]))[^\s<>"“”]*[\w/=#]"""

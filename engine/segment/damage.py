@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import work
+from engine.english.text import Span
 from engine.segment.alphabet import Cuts, is_plain, with_spaces
 from engine.segment.evidence import Evidence
 from engine.segment.punctuation import SUFFIXES
 from engine.segment.vocabulary import Vocabulary
-from engine.text import Span
 
 PRIOR_DAMAGED, PRIOR_CHUNKS = 0.04, 6
 MOST_SURPRISE = 6.0

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from engine import work
-from engine.neural.language import LanguageModel
+from engine.models.language import LanguageModel
 from engine.resources import Resources
 from engine.segment.alphabet import Cuts, fold, with_spaces
 from engine.segment.genre import Genre
@@ -41,7 +41,7 @@ class Judge:
     def __init__(self, resources: Resources) -> None:
         self._model = model = resources.get(LanguageModel)
         self._lexicon = resources.get(Lexicon)
-        self._primed = cache(lambda prompt: model.read(model.encode(prompt)))
+        self._primed = cache(lambda prompt: model.prefill(model.encode(prompt)))
 
     def reweigh(self, text: str, cuts: Cuts, rivals: Iterable[Rival], genre: Genre) -> list[Rival]:
         """The rivals that there was time for, with the model's opinion in their costs."""

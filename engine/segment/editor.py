@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.neural.language import LanguageModel, State
+from engine.models.language import LanguageModel, State
 from engine.resources import Resources
 from engine.segment.forms import capitalised, possible_forms
 from engine.segment.sentences import Choice, Word, opening_bonus
@@ -56,7 +56,7 @@ class Editor:
 
     def __init__(self, resources: Resources) -> None:
         self._model = model = resources.get(LanguageModel)
-        self._start = model.read(model.encode(PROMPT))
+        self._start = model.prefill(model.encode(PROMPT))
         self._spellings: dict[str, list[str]] = defaultdict(list)
         for piece in model.pieces:
             if piece.startswith(b" ") and piece[1:].isalpha() and not piece[2:].islower():
@@ -75,9 +75,9 @@ class Editor:
                 context += best.tokens
                 if len(context) > LONGEST_CONTEXT:
                     context = context[-KEPT_CONTEXT:]
-                    beam = [self._begin(self._model.read(context, after=self._start))]
+                    beam = [self._begin(self._model.prefill(context, after=self._start))]
                 else:
-                    beam = [self._begin(self._model.read([], after=best.state))]
+                    beam = [self._begin(self._model.prefill([], after=best.state))]
                 yield settled, "."
         stops = {stop: self._model.encode(stop)[0] for stop in ".?"}
         _, choices, stop = max(

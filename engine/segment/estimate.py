@@ -1,4 +1,4 @@
-"""Turns word counts into the lexicon's tables. Runs once, on first use."""
+"""Scheduler word counts into the lexicon's tables. Runs once, on first use."""
 
 import math
 import re

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from engine.english.text import Span
 from engine.resources import Resources
 from engine.segment.addresses import keep_addresses
 from engine.segment.alphabet import Cuts, with_spaces
@@ -14,7 +15,6 @@ from engine.segment.punctuation import punctuate
 from engine.segment.rival import Rival
 from engine.segment.vocabulary import Vocabulary
 from engine.settings import SegmentMethod
-from engine.text import Span
 
 READINGS_LENGTH = 40
 MOST_READINGS = 3

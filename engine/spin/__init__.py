@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.documents import FORMATS
+from engine.documents.edits import Change
 from engine.files import File
 from engine.resources import Resources
 from engine.settings import SpinMethod
-from engine.spin.edits import Change
 from engine.styles import Style
 
 __all__ = [
@@ -22,7 +23,6 @@ __all__ = [
 ]
 
 DEFAULT_RATES: dict[SpinMethod, float] = {"neural": 0.5, "trigram": 0.3}
-FORMATS = (".txt", ".md", ".markdown", ".html", ".htm", ".docx")
 MOST_VARIANTS = 10
 
 
@@ -84,7 +84,7 @@ def spin(
         protect: Spans to leave alone.
         seams: Offsets where the text's formatting changes. No change crosses one.
     """
-    from engine.spin.documents.layout import Document
+    from engine.documents.layout import Document
     from engine.spin.rewrite import rewrite
 
     document = Document(text, protect, seams)
@@ -103,7 +103,7 @@ def spin_file(
     variants: int = 1,
 ) -> Spun:
     """Reword the prose in a file of one of the `FORMATS`. Each version has a file in the same format."""
-    from engine.spin.documents.opening import open_document
+    from engine.documents.opening import open_document
     from engine.spin.rewrite import rewrite
 
     return rewrite(resources, open_document(file), rate, seed, method, style, keep, variants)

@@ -1,11 +1,11 @@
 """The alternatives for one word or phrase in its sentence."""
 
+from engine.english.obscenity import is_obscene
 from engine.errors import InputError
-from engine.obscenity import is_obscene
+from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin import Synonym, guards, ranking
 from engine.spin.candidates import LONGEST_PHRASE, Candidate, Slot, Tier, offered
-from engine.spin.encoder import Encoder
 from engine.spin.evidence import Passage
 from engine.spin.fitting import article_for, cased_like
 from engine.spin.frames import FUNCTION_WORDS

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from engine.spin.edits import Change
+from engine.documents.edits import Change
 from engine.spin.fitting import article_before, change
 from engine.spin.reading import Reading
 

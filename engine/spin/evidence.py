@@ -11,8 +11,8 @@ from itertools import accumulate, chain
 
 import numpy as np
 
+from engine.models.masked import Encoder, Ids, Row, StandIn, Vectors
 from engine.spin.candidates import Candidate, Slot
-from engine.spin.encoder import Encoder, Ids, Row, StandIn, Vectors
 from engine.spin.fitting import article_before, article_for
 from engine.spin.lexicon import Tag, Words
 from engine.spin.reading import Reading

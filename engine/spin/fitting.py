@@ -2,7 +2,7 @@
 
 import re
 
-from engine.spin.edits import Change
+from engine.documents.edits import Change
 from engine.spin.reading import Reading
 
 _VOWEL_SOUND = re.compile(

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from engine.spin.guards import MODALS, NEGATIONS, SPANS, word_set
+from engine.english.words import word_set
+from engine.spin.guards import MODALS, NEGATIONS, SPANS
 from engine.spin.lexicon import ADJECTIVES, NOUNS, Tag
 
 if TYPE_CHECKING:

@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from engine.english.words import word_set
 from engine.errors import InputError
 from engine.spin.quotations import quotations
 
 MOST_KEPT = 500
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 NEGATIONS = word_set("no not never none nor neither cannot nothing nobody nowhere without")

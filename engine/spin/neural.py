@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from engine import work
+from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin import DEFAULT_RATES, ranking
 from engine.spin.candidates import Slot, Tier, slots
 from engine.spin.choices import Choice
-from engine.spin.encoder import Encoder
 from engine.spin.evidence import Evidence, Passage
 from engine.spin.lexicon import Thesaurus
 from engine.spin.reading import Reading

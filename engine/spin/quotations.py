@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.text import paragraphs
+from engine.english.text import paragraphs
 
 _DOUBLE = re.compile(r"""["“”„‟«»‹›「」『』＂]|(?<!`)``(?![^`]*`)|''|&(?:quot|[lr]dquo|[lr]aquo|#34);""")
 _SINGLE = re.compile(

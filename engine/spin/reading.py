@@ -5,10 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from engine.english.text import Token, tokens
 from engine.spin import guards
 from engine.spin.frames import FUNCTION_WORDS
 from engine.spin.lexicon import NOUNS, Words
-from engine.text import Token, tokens
 
 LONGEST_SENTENCE = 64
 """In tokens. Longer ones are cut, which keeps the model's time linear in the text."""

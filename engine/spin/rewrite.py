@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from engine.documents import edits
+from engine.documents.edits import Change
+from engine.documents.layout import Document
 from engine.errors import InputError
 from engine.resources import Resources
 from engine.settings import SpinMethod
-from engine.spin import DEFAULT_RATES, MOST_VARIANTS, Spun, Version, edits
+from engine.spin import DEFAULT_RATES, MOST_VARIANTS, Spun, Version
 from engine.spin.choices import Choice, draw
-from engine.spin.documents.layout import Document
-from engine.spin.edits import Change
 from engine.spin.lexicon import Words
 from engine.spin.reading import Reading
 from engine.styles import Style

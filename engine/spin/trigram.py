@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from engine import work
+from engine.english.obscenity import is_obscene
+from engine.english.text import key
 from engine.ngram import Model
-from engine.obscenity import is_obscene
 from engine.spin import guards
 from engine.spin.choices import Choice
 from engine.spin.fitting import article_for
 from engine.spin.reading import Reading
-from engine.text import key
 
 
 def choices(model: Model, reading: Reading, rate: float) -> Iterator[Choice]:

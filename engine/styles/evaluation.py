@@ -5,7 +5,8 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from engine import text, work
+from engine import work
+from engine.english import text
 from engine.errors import InputError
 from engine.ngram import Model
 

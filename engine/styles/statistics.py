@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import text, work
+from engine import work
 from engine.corpus.coverage import Coverage
+from engine.english import text
 from engine.ngram import Model
 from engine.styles import GramStats, Stats
 from engine.styles.stored import OpenStyle

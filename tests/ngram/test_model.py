@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from nltk.lm import KneserNeyInterpolated
 from nltk.util import everygrams
 
-from engine import InputError, text
+from engine import InputError
 from engine.corpus import starter
+from engine.english import text
+from engine.english.text import EDGE
 from engine.ngram import Model, counting, encoding, pieces
 from engine.ngram.archive import Archive, Writer
 from engine.ngram.train import from_lines, write_model
-from engine.text import EDGE
-from tests.ngram.test_text import MESSY
+from tests.english.test_text import MESSY
 
 LINES = starter.text("blogs").splitlines()
 SMALL_TEXTS = st.lists(

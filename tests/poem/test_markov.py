@@ -2,9 +2,9 @@ import pytest
 
 from engine import Engine, File, InputError, Style
 from engine.corpus import starter
+from engine.english.text import EDGE
 from engine.poem.markov import Walker
 from engine.poem.source import words
-from engine.text import EDGE
 from tests.poem import runs
 
 CLOCKS = "\n".join(

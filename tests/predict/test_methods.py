@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from engine import Engine, File, InputError, Style
-from engine.neural.language import LanguageModel
-from engine.obscenity import is_obscene
+from engine.english.obscenity import is_obscene
+from engine.models.language import LanguageModel
 from engine.predict import memory
 from engine.predict.memory import Memory
 

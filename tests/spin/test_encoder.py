@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from engine.models.masked import Encoder, Row, StandIn
 from engine.spin import ranking
 from engine.spin.candidates import Candidate, Slot, Tier
-from engine.spin.encoder import Encoder, Row, StandIn
 from engine.spin.evidence import Passage
 from engine.spin.lexicon import Tag
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import File, InputError
+from engine.documents import edits
 from engine.errors import TooLargeError
-from engine.spin import edits
 
 # Between one "purchased" and the next, since a word is not brought in twice close together.
 PAUSE = "And so it went on. " * 17

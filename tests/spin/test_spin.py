@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, Work
-from engine.spin import edits
+from engine.documents import edits
 
 ARTICLE = """The firm began a difficult search for a new chief in March, after profits fell by 12%.
 

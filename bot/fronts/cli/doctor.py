@@ -20,7 +20,7 @@ from bot.fronts.progress import progress_bar
 from bot.store import backup
 from engine import Engine, FrostlineError, UnavailableError, Work, cache
 from engine.corpus import catalogue
-from engine.neural.store import is_converted
+from engine.models.store import is_converted
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
 from engine.styles import builtin
 from engine.styles.shelf import Shelf

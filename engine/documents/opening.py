@@ -1,12 +1,12 @@
 """Choosing a file's reader by its name."""
 
+from engine.documents import FORMATS
+from engine.documents.docx import MB, WordFile
+from engine.documents.html import Page
+from engine.documents.layout import Document, TextFile
+from engine.documents.markdown import open_markdown
 from engine.errors import InputError, TooLargeError
 from engine.files import File
-from engine.spin import FORMATS
-from engine.spin.documents.layout import Document, TextFile
-from engine.spin.documents.markdown import open_markdown
-from engine.spin.documents.web import Page
-from engine.spin.documents.word import MB, WordFile
 
 MOST_SOURCE = 5 * MB
 MOST_PROSE = 300_000

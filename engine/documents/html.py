@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from engine.documents.edits import Change
+from engine.documents.layout import TextFile
+from engine.documents.markup import MarkupParser
+from engine.english.words import word_set
 from engine.files import File
-from engine.spin.documents.layout import TextFile
-from engine.spin.documents.markup import MarkupParser
-from engine.spin.edits import Change
-from engine.spin.guards import word_set
 
 UNSHOWN = word_set("script style template svg math textarea iframe noembed noframes xmp")
 PROTECTED = word_set("a abbr address blockquote cite code dfn kbd pre q samp time tt var")

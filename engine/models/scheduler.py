@@ -10,7 +10,7 @@ from itertools import count
 from engine import work
 
 
-class Turns:
+class Scheduler:
     """A lock that goes first to the request that has used least model time.
 
     A request queues as if it had arrived later by the model time it has used. Short requests so overtake
@@ -58,5 +58,5 @@ class Turns:
                 heapq.heappop(self._waiting)[-1].set()
 
 
-turn = Turns().take
+turn = Scheduler().take
 """One queue for the process, since its cores are one."""

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.neural.shape import Shape
+from engine.models.onnx.shape import Shape
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,7 +4,7 @@ All three try many short continuations of one text. So the model's memory is a t
 grows from a shared prefix, and one pass extends any number of its branches:
 
     model = resources.get(LanguageModel)
-    root = model.read(model.encode("Two roads"))
+    root = model.prefill(model.encode("Two roads"))
     left, right = model.extend([(root, model.encode(" diverged")), (root, model.encode(" met"))])
     model.log_probs([left, right])
 
@@ -24,15 +24,15 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from engine.errors import UnavailableError
-from engine.neural.session import Session
-from engine.neural.shape import BODY, HEAD, RECIPE, Shape
-from engine.neural.state import Prefix, State, ancestry, grow, stack
-from engine.neural.store import CONFIG, TOKENIZER, converted
-from engine.neural.turns import turn
+from engine.models.kv_tree import Prefix, State, ancestry, grow, stack
+from engine.models.onnx.session import Session
+from engine.models.onnx.shape import BODY, HEAD, RECIPE, Shape
+from engine.models.scheduler import turn
+from engine.models.store import CONFIG, TOKENIZER, converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.neural.checkpoint import Checkpoint
+    from engine.models.onnx.checkpoint import Checkpoint
 
 __all__ = ["LanguageModel", "State"]
 
@@ -88,7 +88,7 @@ class LanguageModel:
                 pieces[token] = spelling.translate(to_byte).encode("latin-1")
         return pieces
 
-    def read(self, tokens: Sequence[int], after: State | None = None) -> State:
+    def prefill(self, tokens: Sequence[int], after: State | None = None) -> State:
         """A new root: the start of a document, or all that led to `after`, and then `tokens`.
 
         Passes read a root's memory in place, while they gather a branch's anew. Making a root copies it once.
@@ -184,6 +184,6 @@ class LanguageModel:
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
-    from engine.neural import llama
+    from engine.models.onnx import llama
 
     llama.convert(checkpoint, folder)

@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 from engine import Engine, Settings, UnavailableError
-from engine.neural.graph import Graph
-from engine.neural.language import LanguageModel
-from engine.neural.session import Session
-from engine.neural.store import is_converted
-from tests.neural import tiny
+from engine.models.language import LanguageModel
+from engine.models.onnx.graph import Graph
+from engine.models.onnx.session import Session
+from engine.models.store import is_converted
+from tests.models import tiny
 
 LOAD = """
 import sys
 from engine import Engine, Settings, UnavailableError, Work
-from engine.neural.language import LanguageModel
+from engine.models.language import LanguageModel
 
 try:
     with Work(lambda progress: print(progress.label)):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from engine.documents.layout import TextFile
 from engine.files import File
-from engine.spin.documents.layout import TextFile
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[^\S\n]*\n.*?^(?:\1|\.\.\.)[^\S\n]*$", re.DOTALL | re.MULTILINE)
 _SYNTAX = re.compile(

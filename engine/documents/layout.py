@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from engine.documents.edits import Change, apply
 from engine.files import File
-from engine.spin.edits import Change, apply
 
 Spans = Sequence[tuple[int, int]]
 

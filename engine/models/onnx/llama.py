@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from engine import work
-from engine.neural.checkpoint import Checkpoint
-from engine.neural.graph import Floats, Graph, quantize
-from engine.neural.shape import BODY, HEAD, Shape
+from engine.models.onnx.checkpoint import Checkpoint
+from engine.models.onnx.graph import Floats, Graph, quantize
+from engine.models.onnx.shape import BODY, HEAD, Shape
 
 EMBEDDING = "model.embed_tokens.weight"
 ROWS = 4096

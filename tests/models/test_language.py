@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Engine, Settings, UnavailableError
-from engine.neural.checkpoint import Checkpoint
-from engine.neural.language import CHUNK, LanguageModel
-from engine.neural.turns import turn
+from engine.models.language import CHUNK, LanguageModel
+from engine.models.onnx.checkpoint import Checkpoint
+from engine.models.scheduler import turn
 from tests.isolation.support import eventually
-from tests.neural import tiny
+from tests.models import tiny
 
 paths = st.lists(st.integers(0, 3), max_size=6)
 
@@ -43,7 +43,7 @@ def divergence(exact, ours):
     second=st.lists(paths, min_size=4, max_size=4),
 )
 def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first, second):
-    root = small.read(prefix)
+    root = small.prefill(prefix)
     middles = small.extend((root, tokens) for tokens in first)
     ends = small.extend(zip(middles, second, strict=False))
     for ours, one, two in zip(small.log_probs(ends), first, second, strict=False):
@@ -51,10 +51,10 @@ def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first,
 
 
 def test_the_graph_survives_the_rewriting_that_older_processors_need(small, source, monkeypatch):
-    monkeypatch.setattr("engine.neural.session._may_saturate", lambda: True)
+    monkeypatch.setattr("engine.models.onnx.session._may_saturate", lambda: True)
     settings = Settings(cache_dir=source.parent / "cache", models={"language": str(source), "threads": 1})
     model = Engine(settings).resources.get(LanguageModel)
-    (ours,) = model.log_probs([model.read([1, 2, 3])])
+    (ours,) = model.log_probs([model.prefill([1, 2, 3])])
     assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, 1, 2, 3])[-1], ours) < 0.01
 
 
@@ -62,9 +62,9 @@ def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
     tokens = np.random.default_rng(1).integers(0, 50, 7 * CHUNK).tolist()
     exact = tiny.exact_log_probs(Checkpoint(source), [0, *tokens])
     cut = 5 * CHUNK - 3
-    (branch,) = small.extend([(small.read(tokens[:5]), tokens[5:9])])
+    (branch,) = small.extend([(small.prefill(tokens[:5]), tokens[5:9])])
     whole, start, nothing = small.score(
-        small.read(tokens[9:cut], branch), [tokens[cut:], tokens[cut:][:2], []]
+        small.prefill(tokens[9:cut], branch), [tokens[cut:], tokens[cut:][:2], []]
     )
     expected = exact[np.arange(cut, len(tokens)), tokens[cut:]]
     assert whole == pytest.approx(expected, abs=0.25)
@@ -73,7 +73,7 @@ def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
 
 
 def test_common_beginnings_run_once(small):
-    root = small.read([])
+    root = small.prefill([])
     left, right, same = small.extend([(root, [1, 2, 3]), (root, [1, 2, 4]), (root, [])])
     assert left.parent is right.parent
     assert same is root
@@ -85,7 +85,7 @@ def test_a_pass_takes_along_the_waiting_texts_that_fit_and_share_its_root(small,
         with small.turn_after(root, tokens) as end:
             return small.log_probs([end])[0]
 
-    shared, other = small.read([1]), small.read([2])
+    shared, other = small.prefill([1]), small.prefill([2])
     texts = [(shared, [3, 4]), (shared, [3, 5, 6]), (shared, [7] * CHUNK), (other, [3])]
     with patch.object(small, "_run", wraps=small._run) as run, ThreadPoolExecutor(len(texts)) as users:
         with turn():
@@ -101,12 +101,12 @@ def test_a_pass_takes_along_the_waiting_texts_that_fit_and_share_its_root(small,
 
 def test_branches_of_different_roots_are_refused(small):
     with pytest.raises(ValueError, match="share a root"):
-        small.extend([(small.read([1]), [2]), (small.read([2]), [2])])
+        small.extend([(small.prefill([1]), [2]), (small.prefill([2]), [2])])
 
 
 def test_the_real_model_knows_english_and_repeats_itself(real):
     def after(text):
-        return real.log_probs([real.read(real.encode(text))])[0]
+        return real.log_probs([real.prefill(real.encode(text))])[0]
 
     first = after("Once upon a")
     after("Something else in between")

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from engine.errors import UnavailableError
-from engine.neural.session import Session
-from engine.neural.store import TOKENIZER, converted
+from engine.models.onnx.session import Session
+from engine.models.store import TOKENIZER, converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.neural.checkpoint import Checkpoint
+    from engine.models.onnx.checkpoint import Checkpoint
 
 RECIPE = "masked-1"
 BODY, HEAD = "body.onnx", "head.onnx"
@@ -127,6 +127,6 @@ class Encoder:
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
-    from engine.spin.roberta import convert
+    from engine.models.onnx.roberta import convert
 
     convert(checkpoint, folder)

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from engine.documents.edits import Change, apply
+from engine.documents.layout import Document, encode_like
+from engine.documents.markup import MarkupParser
+from engine.english.words import word_set
 from engine.errors import InputError, TooLargeError
 from engine.files import File, decode
-from engine.spin.documents.layout import Document, encode_like
-from engine.spin.documents.markup import MarkupParser
-from engine.spin.edits import Change, apply
-from engine.spin.guards import word_set
 
 MB = 1024 * 1024
 MOST_UNPACKED = 100 * MB

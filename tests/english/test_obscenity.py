@@ -1,6 +1,6 @@
 import pytest
 
-from engine.obscenity import is_obscene
+from engine.english.obscenity import is_obscene
 
 
 @pytest.mark.parametrize(

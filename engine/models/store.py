@@ -11,7 +11,7 @@ from engine.errors import UnavailableError
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.neural.checkpoint import Checkpoint
+    from engine.models.onnx.checkpoint import Checkpoint
 
 REVISIONS = {
     "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
@@ -35,7 +35,7 @@ def converted(resources: Resources, model: str, recipe: str, convert: Convert) -
         if source := _local(model):
             _convert(model, source, folder, convert)
         else:
-            from engine.neural.download import download
+            from engine.models.download import download
 
             download(*_on_hub(model), folder / "source")
             _convert(model, folder / "source", folder, convert)
@@ -79,7 +79,7 @@ def _fingerprint(source: Path) -> str:
 def _convert(model: str, source: Path, folder: Path, convert: Convert) -> None:
     from safetensors import SafetensorError
 
-    from engine.neural.checkpoint import Checkpoint
+    from engine.models.onnx.checkpoint import Checkpoint
 
     try:
         convert(Checkpoint(source), folder)

@@ -5,7 +5,7 @@ import pytest
 
 from engine import Work
 from engine.errors import CancelledError
-from engine.neural.turns import Turns
+from engine.models.scheduler import Scheduler
 
 
 def queue(turns, request, job):
@@ -26,7 +26,7 @@ def queue(turns, request, job):
 
 
 def test_the_request_that_has_used_least_goes_first_and_a_cancelled_one_never():
-    turns, order = Turns(), []
+    turns, order = Scheduler(), []
     requests = {name: Work() for name in ("spin", "sonnet", "gone", "predict", "next predict")}
     requests["spin"].model_seconds, requests["sonnet"].model_seconds = 3000, 1000
     with turns.take():
@@ -40,14 +40,14 @@ def test_the_request_that_has_used_least_goes_first_and_a_cancelled_one_never():
 
 
 def test_turns_nest_and_count_their_time():
-    turns = Turns()
+    turns = Scheduler()
     with Work() as request, turns.take(), turns.take():
         time.sleep(0.001)
     assert request.model_seconds > 0
 
 
 def test_a_failure_passes_the_turn_on():
-    turns, done = Turns(), []
+    turns, done = Scheduler(), []
 
     def fail():
         with turns.take():

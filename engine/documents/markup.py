@@ -5,8 +5,8 @@ from html import unescape
 from html.parser import HTMLParser
 from itertools import accumulate
 
+from engine.documents.layout import Layout
 from engine.errors import InputError
-from engine.spin.documents.layout import Layout
 
 _BAD_REFERENCE = re.compile(r"&#(?!(?:[0-9]+|[xX][0-9a-fA-F]+)[^0-9a-fA-F])")
 """The parser would stop at one."""

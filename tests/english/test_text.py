@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import text
+from engine.english import text
 
 MESSY = st.lists(
     st.sampled_from(

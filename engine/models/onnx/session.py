@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.neural.turns import turn
+from engine.models.scheduler import turn
 from engine.resources import Resources
 
 CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")

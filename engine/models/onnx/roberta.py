@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from engine import work
-from engine.neural.checkpoint import Checkpoint
-from engine.neural.graph import Floats, Graph, quantize
-from engine.spin.encoder import BODY, HEAD
+from engine.models.masked import BODY, HEAD
+from engine.models.onnx.checkpoint import Checkpoint
+from engine.models.onnx.graph import Floats, Graph, quantize
 
 WORDS = "roberta.embeddings.word_embeddings.weight"
 

@@ -1,0 +1,5 @@
+"""Closed classes of words."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -1,0 +1,1 @@
+"""Writing and running ONNX graphs: `checkpoint` reads weights, `graph` writes nodes, `session` runs them."""

@@ -1,0 +1,1 @@
+"""Data sets, scoring, and every script that fits a weight. Nothing here ships in the wheel."""
