@@ -11,7 +11,7 @@ def shout(text: str, times: int = 1) -> Reply:
 from pydantic import Field
 
 from bot.contract.command import command
-from bot.contract.context import Context, HistoryEntry, PluginSettings
+from bot.contract.context import Context, HistoryEntry, PluginSettings, RepliedMessage
 from bot.contract.reply import Action, Button, Mark, Reply
 from bot.contract.spec import CommandSpec
 from engine import File, InputError
@@ -27,6 +27,7 @@ __all__ = [
     "InputError",
     "Mark",
     "PluginSettings",
+    "RepliedMessage",
     "Reply",
     "command",
 ]

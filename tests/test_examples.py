@@ -2,17 +2,18 @@
 
 import pytest
 
+from bot.contract.examples import check_example
 from bot.core.registry import Registry
 
 EXAMPLES = [
-    (f"/{spec.name} {typed}", expected)
+    pytest.param(spec, typed, id=f"/{spec.name} {typed}")
     for spec in Registry.with_built_ins({}).specs()
-    for typed, expected in spec.examples.items()
+    for typed in spec.examples
 ]
 
 
-@pytest.mark.parametrize(("line", "expected"), EXAMPLES)
-def test_example(chat, line, expected):
-    text = chat.say(line).text
-    assert text.strip()
-    assert expected in (None, text)
+@pytest.mark.parametrize(("spec", "typed"), EXAMPLES)
+def test_example(chat, spec, typed):
+    reply = chat.say(f"/{spec.name} {typed}")
+    assert reply.text.strip()
+    check_example(spec, typed, reply)

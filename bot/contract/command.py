@@ -6,14 +6,14 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from types import ModuleType
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from bot.contract.context import Context, PluginSettings
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec, Declaration, Schema
+from bot.contract.spec import DEFAULT_DEADLINE, Category, CommandSpec, Declaration, Schema
 from bot.contract.validation import explain
 from engine import FrostlineError, InputError
 
@@ -32,7 +32,8 @@ class PluginError(FrostlineError):
 def command(
     name: str | None = None,
     *,
-    examples: Mapping[str, str | None] | None = None,
+    examples: Mapping[str, str | re.Pattern[str] | None] | None = None,
+    category: Category = "writing",
     prompt: str = "",
     files: Sequence[str] = (),
     deadline: float = DEFAULT_DEADLINE,
@@ -49,8 +50,10 @@ def command(
 
     Args:
         name: The command's name; by default the function's.
-        examples: What a user might type after the command, each with the exact reply, or None where
-            any reply will do. They appear in the help and run as tests.
+        examples: What a user might type after the command, each with the exact reply, a compiled
+            pattern to find in the reply, or None where any reply will do. They appear in the help and
+            run as tests.
+        category: Where menus list it. Only a "writing" command is offered for text that came with none.
         prompt: How a chat asks for the text when none was given.
         files: The endings, such as ".docx", that the `file` parameter takes. A command without that
             parameter gets a plain text file's content as its `text`.
@@ -63,20 +66,27 @@ def command(
     """
     if not (name is None or isinstance(name, str)):
         raise PluginError("Write `@command()`, with the brackets.")
+    if category not in get_args(Category):
+        raise PluginError(f"{category!r} is no category. Use one of: {', '.join(get_args(Category))}.")
+    expected = dict(examples or {})
 
     def declare(function: H) -> H:
         called = name or function.__name__
         function.__dict__[_DECLARED] = Declaration(
-            called,
-            dict(examples or {}),
-            prompt or f"Send the text for /{called}.",
-            tuple(files),
-            deadline,
-            long_text,
-            private,
-            history,
-            inline,
-            destructive,
+            name=called,
+            examples={typed: reply if isinstance(reply, str) else None for typed, reply in expected.items()},
+            example_patterns={
+                typed: _source(reply) for typed, reply in expected.items() if isinstance(reply, re.Pattern)
+            },
+            category=category,
+            prompt=prompt or f"Send the text for /{called}.",
+            files=tuple(files),
+            deadline=deadline,
+            long_text=long_text,
+            private=private,
+            history=history,
+            inline=inline,
+            destructive=destructive,
         )
         return function
 
@@ -84,6 +94,13 @@ def command(
 
 
 _DECLARED = "frostline_command"
+_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
+
+
+def _source(pattern: re.Pattern[str]) -> str:
+    """The pattern as text, with its flags inline, so that it can cross to another process."""
+    flags = "".join(letter for letter, flag in _FLAGS.items() if pattern.flags & flag)
+    return f"(?{flags}){pattern.pattern}" if flags else pattern.pattern
 
 
 class Command:

@@ -35,6 +35,17 @@ class Export:
     storage: dict[str, dict[str, JsonValue]]
 
 
+@dataclass(frozen=True, slots=True)
+class RepliedMessage:
+    """The message that a request was sent in reply to."""
+
+    text: str
+    name: str = ""
+    """Its sender's display name."""
+    from_bot: bool = False
+    """Whether this bot sent it."""
+
+
 class Storage(Protocol):
     """JSON values that belong to this plugin and this user. `/export` and `/forget` cover them."""
 
@@ -75,6 +86,8 @@ class Context:
     account: Account
     user: str
     """A stable name for whoever asks, unique across fronts."""
+    name: str
+    """Their display name, which they choose and may change; empty where the front knows none."""
     private: bool
     """Whether only that user will see the reply."""
     chat: bool
@@ -85,6 +98,8 @@ class Context:
     """The name picked with `/style`; empty if none was."""
     marks: Sequence[Mark]
     """The formatting that the request's text came with."""
+    replied: RepliedMessage | None
+    """The message that the request replies to, in a chat that has replies."""
 
     def style(self, name: str | None = None) -> Style:
         """The style called `name`, or else the chosen one. Private styles serve only in private."""

@@ -9,6 +9,9 @@ TEXT_FILES = (".txt", ".text", ".md", "")
 
 Schema = dict[str, Any]
 
+Category = Literal["writing", "chat", "settings", "about"]
+"""Works on the user's text; goes on in a chat over time; changes how the bot works; tells of the bot."""
+
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
@@ -24,6 +27,9 @@ class Declaration:
     history: bool
     inline: bool
     destructive: bool
+    category: Category
+    example_patterns: dict[str, str]
+    """The regular expressions among the `examples`, which have None in their place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from typing import Any, get_type_hints
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json, to_json
 
+from bot.contract.context import Account, Context, Storage
 from engine import Engine, FrostlineError, Progress, Work, work
 from engine.api import Operation
 
@@ -22,6 +23,13 @@ Message = tuple[str, Any]
 OPERATIONS: dict[str, Operation[..., Any]] = {
     name: member for name, member in vars(Engine).items() if isinstance(member, Operation)
 }
+
+SERVICES: dict[str, type] = {"storage": Storage, "account": Account}
+"""The members of a `Context`, besides the engine, whose methods a plugin's process calls in the bot's."""
+FACTS = {
+    name: hint for name, hint in get_type_hints(Context).items() if name not in {"engine", "marks", *SERVICES}
+}
+"""The types of the members that travel with the request."""
 
 _PLUMBING = ("<frozen ", str(Path(__file__).parents[1]))
 

@@ -3,16 +3,16 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from bot.contract.context import Context
 from bot.contract.reply import Action, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.account import Services, UserAccount, UserStorage
+from bot.core.account import Services
+from bot.core.caller import Caller
 from bot.core.chat import trailing_option
+from bot.core.context import run_in_context
 from bot.core.errors import CommandFailedError
 from bot.core.logs import traceback_without
 from bot.core.rate_limit import RateLimiter
@@ -21,20 +21,9 @@ from bot.store import StoreError
 from engine import FrostlineError, InputError, Progress, Work
 from engine.errors import TooLargeError
 
+__all__ = ["Caller", "Dispatcher"]
+
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """Who asks, and in what setting. `Context` explains the fields that a command sees."""
-
-    user: str
-    private: bool = True
-    chat: bool = False
-    inline: bool = False
-    history: bool = True
-    per_minute: int = 0
-    """The user's rate limit; 0 is none."""
 
 
 class Dispatcher:
@@ -126,20 +115,8 @@ class Dispatcher:
         return request
 
     def _run(self, command: Runnable, request: Request, caller: Caller) -> Reply:
-        services = self._services
         try:
-            context = Context(
-                engine=services.engine,
-                storage=UserStorage(services, caller.user, command.spec.plugin),
-                account=UserAccount(services, caller.user),
-                user=caller.user,
-                private=caller.private,
-                chat=caller.chat,
-                inline=caller.inline,
-                chosen_style=services.users.style(caller.user),
-                marks=request.marks,
-            )
-            return command.run(request, context)
+            return run_in_context(self._services, command, request, caller)
         except FrostlineError:
             raise
         except Exception as error:

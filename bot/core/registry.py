@@ -4,14 +4,14 @@ import importlib
 import pkgutil
 import threading
 from collections.abc import Callable, Mapping, MutableSet, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, get_args
 
 import bot.plugins
 from bot.contract.command import PluginError, commands_in
 from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import CommandSpec, Schema
+from bot.contract.spec import Category, CommandSpec, Schema
 from bot.contract.validation import closest
 from bot.core.errors import UnknownCommandError
 
@@ -118,11 +118,11 @@ class Registry:
         return [spec.name for spec in self.specs()]
 
     def specs(self) -> list[CommandSpec]:
-        """The commands that work on text, then those about the bot itself; each by the alphabet."""
+        """By category, writing first, and then by the alphabet."""
         if loader := self._started():
             loader.wait_for_start()
         specs = [command.spec for _, command in self._commands.values()]
-        return sorted(specs, key=lambda spec: (not spec.history, spec.name))
+        return sorted(specs, key=lambda spec: (get_args(Category).index(spec.category), spec.name))
 
     def _started(self) -> "Loader | None":
         with self._starting:

@@ -19,7 +19,7 @@ class HistoryPage(Reply):
     more: bool
 
 
-@command(examples={"": "Your history is empty."}, private=True, history=False)
+@command(examples={"": "Your history is empty."}, private=True, category="about", history=False)
 def history(
     ctx: Context, page: Annotated[int, Field(ge=1, le=10**9, description="1 is the newest.")] = 1
 ) -> HistoryPage:
@@ -66,7 +66,7 @@ class ExportPart(Reply):
     """The `skip` that gives the next part; None in the last."""
 
 
-@command(examples={"": None}, private=True, history=False, deadline=120)
+@command(examples={"": None}, private=True, category="about", history=False, deadline=120)
 def export(
     ctx: Context, skip: Annotated[int, Field(ge=0, le=10**9, description="Newer requests to leave out.")] = 0
 ) -> ExportPart:
@@ -104,14 +104,14 @@ def _part_of_history(ctx: Context, skip: int) -> tuple[list[HistoryEntry], bool]
     return entries, False
 
 
-@command(examples={"": None}, history=False, destructive=True)
+@command(examples={"": None}, category="about", history=False, destructive=True)
 def forget(ctx: Context) -> Reply:
     """Erase all that is stored about you, at once and for good."""
     ctx.account.forget()
     return Reply("Done. Your history, your settings, your private styles and all that I learned are erased.")
 
 
-@command(examples={"": None}, history=False)
+@command(examples={"": None}, category="about", history=False)
 def privacy(ctx: Context) -> Reply:
     """Read what is stored about you, and for how long."""
     days = ctx.account.retention_days()

@@ -3,10 +3,10 @@
 from bot.plugin import Button, CommandSpec, Context, InputError, Mark, Reply, command
 
 
-@command(examples={"": None}, history=False)
+@command(examples={"": None}, category="about", history=False)
 def start(ctx: Context) -> Reply:
     """Say hello and show what to try."""
-    specs = [spec for spec in ctx.account.commands() if spec.history]
+    specs = [spec for spec in ctx.account.commands() if spec.category in ("writing", "chat")]
     lines = [f"/{spec.name} — {spec.summary}" for spec in specs]
     tries = [
         Button(f"Try /{spec.name}", command=spec.name, text=example, replace=False)
@@ -27,7 +27,7 @@ def start(ctx: Context) -> Reply:
     )
 
 
-@command("help", examples={"": None, "poem": None}, history=False)
+@command("help", examples={"": None, "poem": None}, category="about", history=False)
 def show_help(ctx: Context, text: str = "") -> Reply:
     """List the commands, or explain one."""
     specs = {spec.name: spec for spec in ctx.account.commands()}
@@ -38,12 +38,12 @@ def show_help(ctx: Context, text: str = "") -> Reply:
     lines = []
     for spec in specs.values():
         lines.append(f"/{spec.name} — {spec.summary}")
-        if spec.history:
+        if spec.category in ("writing", "chat"):
             lines += [*_examples(spec)[:1], ""]
     return _with_examples([*lines, "", "/help NAME shows a command's options."])
 
 
-@command(examples={"": None}, history=False)
+@command(examples={"": None}, category="about", history=False)
 def cancel() -> Reply:
     """Stop waiting for the text that a command asked for."""
     return Reply("All right. Send a command when you like.")

@@ -101,7 +101,7 @@ def _personal(ctx: Context, text: str, partial: bool, resumed: bool) -> list[str
     return habits.after(caret)
 
 
-@command(examples={"": None, "on": None, "off": None}, history=False)
+@command(examples={"": None, "on": None, "off": None}, category="settings", history=False)
 def learn(ctx: Context, text: str = "") -> Reply:
     """Let /predict learn your phrases: on or off.
 

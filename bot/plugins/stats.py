@@ -1,5 +1,6 @@
 """What a style's text is made of."""
 
+import re
 from typing import Annotated
 
 from bot.plugin import Context, Field, Mark, Reply, command
@@ -16,7 +17,12 @@ class Figures(Reply):
     grams: list[GramStats]
 
 
-@command(examples={"news": None, "pictures=false twitter": None}, deadline=120, history=False)
+@command(
+    examples={"news": re.compile(r"\.png$"), "pictures=false twitter": re.compile(r"Words +[\d,]+\n")},
+    deadline=120,
+    category="settings",
+    history=False,
+)
 def stats(
     ctx: Context,
     text: str = "",

@@ -18,7 +18,7 @@ class Styles(Reply):
     styles: list[StyleInfo]
 
 
-@command(examples={"": None, "news": None}, history=False)
+@command(examples={"": None, "news": None}, category="settings", history=False)
 def style(
     ctx: Context,
     text: str = "",
@@ -82,6 +82,7 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
     files=(".txt", ".text", ".md", ".csv", ".tsv", ".json", ".zip"),
     deadline=300,
     private=True,
+    category="settings",
     history=False,
 )
 def train(

@@ -14,7 +14,7 @@ from bot.contract.command import Command, PluginError, commands_in
 from bot.contract.context import Account, Context, Storage
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.calls import RelayedWork, await_outcome, outcome, pack, signature_of
+from bot.core.calls import FACTS, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
@@ -62,7 +62,7 @@ class _Plugin:
             storage=cast(Storage, _Proxy(link, "storage", Storage)),
             account=cast(Account, _Proxy(link, "account", Account)),
             marks=request.marks,
-            **facts,
+            **{name: reader(FACTS[name])(value) for name, value in facts.items()},
         )
         return self._commands[request.command].run(request, context)
 

@@ -5,15 +5,15 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from bot.contract.command import PluginError
-from bot.contract.context import Account, Context, Storage
+from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
-from bot.core.calls import OPERATIONS, RemoteError, outcome, pack, reader, signature_of
+from bot.core.calls import FACTS, OPERATIONS, SERVICES, RemoteError, outcome, pack, reader, signature_of
 from bot.core.config import Config
 from bot.core.isolation.process import Process, environment_for
 from bot.core.isolation.sources import Code
@@ -26,9 +26,6 @@ IMPORT_SECONDS = 15.0
 IDLE_SECONDS = 300.0
 PATIENCE_SECONDS = 0.1
 """How long a request waits for a busy child before it starts another, which takes longer than that."""
-
-_PROTOCOLS = {"storage": Storage, "account": Account}
-_FACTS = [field.name for field in fields(Context) if field.name not in {"engine", "marks", *_PROTOCOLS}]
 
 
 class Pool:
@@ -72,7 +69,7 @@ class Pool:
 
     def _run_on(self, process: Process, spec: CommandSpec, request: Request, context: Context) -> Reply:
         mine, sound = work.current(), False
-        facts = {name: getattr(context, name) for name in _FACTS}
+        facts = {name: getattr(context, name) for name in FACTS}
         started = time.monotonic() - mine.loading_seconds
         try:
             reply = process.ask(
@@ -159,5 +156,5 @@ class IsolatedCommand:
 
 def _serve(context: Context, target: str, name: str, arguments: dict[str, Any]) -> Any:
     """Make a call that a child made on its `Context`."""
-    function = OPERATIONS[name].function if target == "engine" else getattr(_PROTOCOLS[target], name)
+    function = OPERATIONS[name].function if target == "engine" else getattr(SERVICES[target], name)
     return getattr(getattr(context, target), name)(**signature_of(function).read_arguments(arguments))

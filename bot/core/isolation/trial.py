@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.contract.command import PluginError
+from bot.contract.examples import check_example
 from bot.contract.spec import CommandSpec
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.config import Config
@@ -29,17 +30,11 @@ class PluginChat(Conversation):
 
     def run_examples(self) -> None:
         """Say each of the plugin's `examples` as a new user, and check the reply where one is given."""
-        examples = {
-            f"/{spec.name} {typed}": expected
-            for spec in self._specs
-            for typed, expected in spec.examples.items()
-        }
+        examples = [(spec, typed) for spec in self._specs for typed in spec.examples]
         if not examples:
             raise AssertionError("The plugin has no examples. Give some in `@command(examples={...})`.")
-        for number, (line, expected) in enumerate(examples.items()):
-            answer = self.as_user(f"example-{number}").say(line).text
-            if expected not in (None, answer):
-                raise AssertionError(f"`{line}` answered {answer!r}, but its example says {expected!r}.")
+        for number, (spec, typed) in enumerate(examples):
+            check_example(spec, typed, self.as_user(f"example-{number}").say(f"/{spec.name} {typed}"))
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def _may_destroy(spec: CommandSpec) -> bool | None:
     """A command about the account may erase something with the right arguments, so it gets no assurance."""
     if spec.destructive:
         return True
-    return False if spec.history or not spec.request_schema["properties"] else None
+    return False if spec.category == "writing" or not spec.request_schema["properties"] else None
 
 
 def _as_content(file: File) -> types.ContentBlock:

@@ -24,7 +24,7 @@ function exampleButton(spec, box) {
     box.value = example;
     box.form.requestSubmit();
   };
-  return box && example && spec.history && button("Try an example", tryIt, "quiet example");
+  return box && example && spec.category === "writing" && button("Try an example", tryIt, "quiet example");
 }
 
 /** Browsers give no way to take a chosen file back, and it would stand in for all text typed later. */
