@@ -22,7 +22,7 @@ from bot.core.config import load_config
 from engine import Engine
 from engine.corpus import catalogue
 from engine.ngram.model import Method
-from engine.styles.library import open_style
+from engine.styles.cache import open_style
 
 SAMPLE_BYTES = 10_000_000
 """How much to take of each of the corpus's three files."""

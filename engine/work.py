@@ -1,12 +1,12 @@
 """The request that this thread is serving: its progress, its cancellation and its time spent loading.
 
-Engine code calls `report`, `checkpoint` and `loading` without knowing who listens. A caller that wants to
+Engine code calls `report`, `checkpoint`, `loading` and `reserve` without knowing who listens. A caller that wants to
 listen runs the engine inside `with Work(listener):`.
 """
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Self
@@ -36,6 +36,8 @@ class Work:
         """How many of those it is in the middle of."""
         self.model_seconds = 0.0
         """Model time used so far. The request that has used least gets the next turn."""
+        self.reserve: Callable[[float], AbstractContextManager[None]] = lambda seconds: nullcontext()
+        """How it waits for room to do that much work. A server sets this; by default there is no queue."""
         self._loads = 0
         self._loading_since = 0.0
         self._loaded_seconds = 0.0
@@ -96,3 +98,12 @@ def loading() -> Iterator[None]:
         yield
     finally:
         work.end_loading()
+
+
+def reserve(seconds: float) -> AbstractContextManager[None]:
+    """Wait in the server's queue for room to do about `seconds` of work on two cores, and hold that room.
+
+    Wrap whatever grows with the input, once its size and method are known, and with no lock or model turn
+    held. A small cost never waits, and nor does a nested call. The wait counts against no deadline.
+    """
+    return current().reserve(seconds)

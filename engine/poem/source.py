@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.resources import Resources
 from engine.styles import Style
-from engine.styles.library import open_style
+from engine.styles.cache import open_style
 from engine.styles.stored import OpenStyle
 
 RUN = 5

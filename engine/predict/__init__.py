@@ -49,7 +49,7 @@ def predict(
         session: Names whoever is typing. The model's reading of their text is kept for their next call.
         personal: Up to three words to put among the first three, as `engine.predict.habits` finds them.
     """
-    from engine.styles.library import open_style
+    from engine.styles.cache import open_style
 
     if not 1 <= top <= MAX_TOP:
         raise InputError(f"`top` must be from 1 to {MAX_TOP}.")

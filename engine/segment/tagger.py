@@ -24,7 +24,7 @@ class Tagger:
 
     def __init__(self, resources: Resources) -> None:
         if name := resources.settings.segment.tagger_corpus:
-            from engine.styles.library import open_style
+            from engine.styles.cache import open_style
 
             style = open_style(resources, name)
             folder = resources.built(

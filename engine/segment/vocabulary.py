@@ -71,7 +71,7 @@ def open_vocabulary(resources: Resources, style: Style | str | None) -> Vocabula
     name = style.name if isinstance(style, Style) else style
     if normal(name or resources.settings.styles.default) in builtin.STYLES:
         return listed
-    from engine.styles.library import open_style
+    from engine.styles.cache import open_style
 
     opened = open_style(resources, style)
     return opened.derived(listed.with_style) if opened.trained else listed

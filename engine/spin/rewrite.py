@@ -61,7 +61,7 @@ def _choices(
 ) -> Iterator[Choice]:
     if method == "trigram":
         from engine.spin import trigram
-        from engine.styles.library import open_style
+        from engine.styles.cache import open_style
 
         return trigram.choices(open_style(resources, style).model, reading, rate)
     if resources.settings.models.masked:

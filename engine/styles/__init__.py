@@ -133,17 +133,17 @@ def delete_styles(resources: Resources, owner: str | None, name: str | None = No
 
     With no owner, erase the shared style called `name`.
     """
-    from engine.styles.library import Library
+    from engine.styles.cache import StyleCache
     from engine.styles.shelf import Shelf
 
     erased = Shelf(resources.settings).delete(owner, name)
-    resources.get(Library).drop_stale()
+    resources.get(StyleCache).drop_stale()
     return erased
 
 
 def stats(resources: Resources, style: Style | str = "", pictures: bool = True) -> Stats:
     """Figures about a style's text, and plots of its commonest words and its coverage."""
-    from engine.styles.library import open_style
+    from engine.styles.cache import open_style
     from engine.styles.statistics import describe
 
     return describe(open_style(resources, style), pictures)

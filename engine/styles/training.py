@@ -19,7 +19,7 @@ from engine.ngram.train import write_model
 from engine.resources import Resources
 from engine.settings import Settings
 from engine.styles import Trained
-from engine.styles.library import Library
+from engine.styles.cache import StyleCache
 from engine.styles.shelf import Shelf, trainable
 from engine.styles.stored import open_archive
 
@@ -46,7 +46,7 @@ def train(
     with shelf.writing(name, owner) as file:
         replaced = path.exists()
         write_style(file, path.parent, ((WHOLE, block) for block in reader), order, min_count)
-    resources.get(Library).drop_stale()
+    resources.get(StyleCache).drop_stale()
     model = Model(open_archive(path))
     counts = model.counts.levels[0].counts[model.codebook.words.start :]
     return Trained(name, int(counts.sum()), int(np.count_nonzero(counts)), replaced, reader.skipped)

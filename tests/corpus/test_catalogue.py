@@ -6,7 +6,7 @@ import pytest
 
 from engine import InputError, UnavailableError, Work
 from engine.corpus import catalogue
-from engine.styles.library import open_style
+from engine.styles.cache import open_style
 from tests.corpus.mirror import engine_in, fill
 
 

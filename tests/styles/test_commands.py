@@ -6,7 +6,7 @@ from bot.core.conversation import Conversation
 from bot.fronts.local import LOCAL_USER
 from engine import Engine, File, InputError, Style
 from engine.predict.memory import Memory
-from engine.styles.library import open_style
+from engine.styles.cache import open_style
 from tests.corpus.mirror import fill
 from tests.corpus.test_reading import EXPORT
 

@@ -10,8 +10,8 @@ import pytest
 from engine import Engine, File, InputError, Style, UnavailableError, Work
 from engine.errors import TooLargeError
 from engine.ngram import archive
-from engine.styles import library, shelf
-from engine.styles.library import open_style
+from engine.styles import cache, shelf
+from engine.styles.cache import open_style
 from engine.styles.shelf import Shelf
 from tests.corpus.mirror import engine_in
 from tests.corpus.test_reading import zipped
@@ -110,7 +110,7 @@ def test_another_engine_notices_retraining_and_identity_follows_content(engine, 
 
 
 def test_few_styles_stay_open(engine, monkeypatch):
-    monkeypatch.setattr(library, "MAX_OPEN", 2)
+    monkeypatch.setattr(cache, "MAX_OPEN", 2)
     first = open_style(engine.resources, "blogs")
     assert open_style(engine.resources, "blogs") is first
     for name in ("news", "twitter"):
@@ -211,7 +211,7 @@ def test_a_query_imports_nothing_heavy(config):
 import sys
 from bot.core.config import Config
 from engine import Engine
-from engine.styles.library import open_style
+from engine.styles.cache import open_style
 assert open_style(Engine(Config()).resources).model.top(["of"], 3)
 assert not {"numba", "nltk", "matplotlib", "requests"} & set(sys.modules)
 """

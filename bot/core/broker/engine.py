@@ -9,13 +9,13 @@ from typing import Any, TypeVar, cast
 from taskiq.kicker import AsyncKicker
 
 from bot.core.broker.copies import Originals
-from bot.core.broker.exchange import (
+from bot.core.broker.redis_bus import (
     BEAT_SECONDS,
     TASK,
     TIMEOUT_SECONDS,
     BrokerDownError,
-    Exchange,
     Inbox,
+    RedisBus,
     reaching_redis,
 )
 from bot.core.calls import Message, await_outcome, pack, signature_of
@@ -51,7 +51,7 @@ class BrokerEngine(Engine):
 
     def __init__(self, config: Config, loop: asyncio.AbstractEventLoop) -> None:
         super().__init__(config)
-        self._exchange, self._loop = Exchange(config), loop
+        self._bus, self._loop = RedisBus(config), loop
         self._originals = Originals(config)
         self._choices = config.model_dump(mode="json", include=set(Settings.model_fields))
 
@@ -67,7 +67,7 @@ class BrokerEngine(Engine):
             return result
 
     async def close(self) -> None:
-        await self._exchange.close()
+        await self._bus.close()
 
     def _delegate(self, operation: str, arguments: dict[str, Any]) -> Any:
         owners = {None, *(value.owner for value in arguments.values() if isinstance(value, Style))}
@@ -79,7 +79,7 @@ class BrokerEngine(Engine):
             "watched": bool(work.current().listener),
         }
         for _ in range(ATTEMPTS):
-            with self._exchange.inbox() as inbox:
+            with self._bus.inbox() as inbox:
                 try:
                     return self._follow(inbox, self._hire(inbox), pack("job", job))
                 except _WorkerLostError:
@@ -99,14 +99,14 @@ class BrokerEngine(Engine):
 
     def _require_a_worker(self) -> None:
         limit = time.monotonic() + ABSENCE_SECONDS
-        while not self._exchange.listeners(self._exchange.workers):
+        while not self._bus.listeners(self._bus.workers):
             if time.monotonic() > limit:
                 raise UnavailableError("No worker is running. The operator should start `frostline worker`.")
             work.checkpoint()
             time.sleep(BEAT_SECONDS)
 
     def _queue_ticket(self, address: str) -> None:
-        kicker: AsyncKicker[..., None] = AsyncKicker(TASK, self._exchange.queue, labels={})
+        kicker: AsyncKicker[..., None] = AsyncKicker(TASK, self._bus.queue, labels={})
         queued = asyncio.wait_for(kicker.kiq(address), TIMEOUT_SECONDS)
         try:
             asyncio.run_coroutine_threadsafe(queued, self._loop).result()
@@ -117,7 +117,7 @@ class BrokerEngine(Engine):
         """See the job through. Leaving the inbox is what tells the worker to stop."""
 
         def tell(message: bytes) -> None:
-            if not self._exchange.send(worker, message):
+            if not self._bus.send(worker, message):
                 raise _WorkerLostError
 
         def answer(method: Callable[..., Any]) -> Callable[[list[Any]], None]:
@@ -127,7 +127,7 @@ class BrokerEngine(Engine):
         return await_outcome(
             lambda: self._hear_from(worker, inbox),
             beat=lambda _: None,
-            offer=lambda another: self._exchange.send(another, pack("declined")),
+            offer=lambda another: self._bus.send(another, pack("declined")),
             listing=answer(self._originals.listing),
             chunk=answer(self._originals.chunk),
         )
@@ -140,14 +140,14 @@ class BrokerEngine(Engine):
             if gone or silence > SILENCE_SECONDS:
                 raise _WorkerLostError
             # It also leaves on finishing, so its last word gets one more tick to arrive.
-            gone = silence > 2 * BEAT_SECONDS and not self._exchange.listeners(worker)
+            gone = silence > 2 * BEAT_SECONDS and not self._bus.listeners(worker)
         return message
 
     def _tell_everyone(self, operation: str, arguments: dict[str, Any]) -> None:
         """A worker that is not listening has lost Redis, and on losing it erased all that it held."""
-        with self._exchange.inbox() as inbox:
+        with self._bus.inbox() as inbox:
             notice = pack("notice", [operation, arguments, inbox.address])
-            waiting = self._exchange.send(self._exchange.workers, notice)
+            waiting = self._bus.send(self._bus.workers, notice)
             limit = time.monotonic() + TIMEOUT_SECONDS
             while waiting and time.monotonic() < limit:
                 waiting -= inbox.poll() == ("result", None)

@@ -16,7 +16,7 @@ from redis import RedisError
 from taskiq.receiver import Receiver
 
 from bot.core.broker.copies import Copies, erase_abandoned, folder_for_copies
-from bot.core.broker.exchange import BEAT_SECONDS, TASK, BrokerDownError, Exchange, Inbox, reaching_redis
+from bot.core.broker.redis_bus import BEAT_SECONDS, TASK, BrokerDownError, Inbox, RedisBus, reaching_redis
 from bot.core.calls import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from bot.core.config import Config
 from engine import Engine, Settings, Work
@@ -48,15 +48,15 @@ async def _serve_while_connected(
     config: Config, jobs: int, stop: asyncio.Event, connected: asyncio.Event
 ) -> None:
     async with AsyncExitStack() as stack:
-        exchange = Exchange(config)
-        stack.push_async_callback(exchange.close)
-        worker = Worker(config, exchange, stack.enter_context(folder_for_copies(config)))
-        notices = stack.enter_context(exchange.inbox(exchange.workers))
+        bus = RedisBus(config)
+        stack.push_async_callback(bus.close)
+        worker = Worker(config, bus, stack.enter_context(folder_for_copies(config)))
+        notices = stack.enter_context(bus.inbox(bus.workers))
         threads = stack.enter_context(ThreadPoolExecutor(jobs, "job"))
         stack.callback(worker.abandon_jobs)
         # Taskiq renames the function that it is given, which a method does not allow.
-        exchange.queue.register_task(lambda address: worker.answer_ticket(address), TASK)
-        drawing = asyncio.create_task(Receiver(exchange.queue, threads, max_async_tasks=jobs).listen(stop))
+        bus.queue.register_task(lambda address: worker.answer_ticket(address), TASK)
+        drawing = asyncio.create_task(Receiver(bus.queue, threads, max_async_tasks=jobs).listen(stop))
         stack.push_async_callback(lambda: asyncio.gather(drawing, return_exceptions=True))
         stack.callback(drawing.cancel)
         connected.set()
@@ -69,8 +69,8 @@ async def _serve_while_connected(
 
 
 class Worker:
-    def __init__(self, config: Config, exchange: Exchange, data_dir: Path) -> None:
-        self._config, self._exchange, self._data_dir = config, exchange, data_dir
+    def __init__(self, config: Config, bus: RedisBus, data_dir: Path) -> None:
+        self._config, self._bus, self._data_dir = config, bus, data_dir
         self._copies = Copies()
         self._jobs: dict[Work, str] = {}
         """Each job in hand, with the bot's address for it."""
@@ -80,8 +80,8 @@ class Worker:
 
     def answer_ticket(self, address: str) -> None:
         """Offer to do the job of the bot at `address`, and do it if the bot is still there and agrees."""
-        tell = partial(self._exchange.send, address)
-        with suppress(RedisError, CancelledError), self._exchange.inbox() as inbox, Work() as waiting:
+        tell = partial(self._bus.send, address)
+        with suppress(RedisError, CancelledError), self._bus.inbox() as inbox, Work() as waiting:
             if not tell(pack("offer", inbox.address)):
                 return
             with self._beating(waiting, address):
@@ -101,7 +101,7 @@ class Worker:
                 if time.monotonic() > next_beat:
                     next_beat = time.monotonic() + BEAT_SECONDS
                     for job, address in self._jobs.copy().items():
-                        job.cancelled |= not self._exchange.send(address, pack("beat"))
+                        job.cancelled |= not self._bus.send(address, pack("beat"))
 
     def abandon_jobs(self) -> None:
         for job in self._jobs.copy():
@@ -136,7 +136,7 @@ class Worker:
                 erase_abandoned(self._data_dir.parent)
             else:
                 self._engine.run(OPERATIONS[operation], **arguments)
-            self._exchange.send(address, pack("result"))
+            self._bus.send(address, pack("result"))
         except Exception:
             log.exception("`%s` failed.", operation)
 

@@ -196,7 +196,7 @@ def _plugins(config: Config) -> str:
 def _broker(config: Config) -> str:
     if not config.broker.url:
         return "none, so the engine runs in the bot's process"
-    from bot.core.broker.exchange import count_workers
+    from bot.core.broker.redis_bus import count_workers
 
     if not (workers := asyncio.run(count_workers(config))):
         raise UnavailableError("Redis answers, but no worker is running. Start `frostline worker`.")

@@ -87,7 +87,7 @@ def evaluate(
     """Measure how often a style's suggestions hold the next word of a text that it has not seen."""
     from engine.corpus.reading import Reader
     from engine.styles import evaluation
-    from engine.styles.library import open_style
+    from engine.styles.cache import open_style
 
     if not files:
         raise click.UsageError("Give the files to predict.")

@@ -29,15 +29,15 @@ def open_style(
     fallback = Style(default or resources.settings.styles.default)
     if not wanted.name:
         wanted = fallback
-    library = resources.get(Library)
-    found = library.find(wanted) or (library.find(fallback) if wanted.optional else None)
+    cache = resources.get(StyleCache)
+    found = cache.find(wanted) or (cache.find(fallback) if wanted.optional else None)
     if found:
         return found
     raise unknown(wanted.name, (info.name for info in list_styles(resources, wanted.owner)))
 
 
-class Library:
-    """The styles used last, kept open."""
+class StyleCache:
+    """An LRU cache of open styles."""
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources

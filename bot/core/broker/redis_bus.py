@@ -71,7 +71,7 @@ class Inbox:
         return self._connection.get_message(timeout=TICK_SECONDS) or {}
 
 
-class Exchange:
+class RedisBus:
     """Safe to share between threads. It connects on first use."""
 
     def __init__(self, config: Config) -> None:
@@ -130,9 +130,9 @@ class Exchange:
 
 
 async def count_workers(config: Config) -> int:
-    exchange = Exchange(config)
+    bus = RedisBus(config)
     try:
         with reaching_redis():
-            return exchange.listeners(exchange.workers)
+            return bus.listeners(bus.workers)
     finally:
-        await exchange.close()
+        await bus.close()
