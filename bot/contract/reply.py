@@ -37,6 +37,11 @@ class Action(Data):
 
 class Button(Action):
     label: str
+    kind: Literal["request", "copy", "send"] = "request"
+    """`copy` puts `text`, by default the reply's, on the clipboard, and `send` offers it to a chat that the
+    user picks. Neither runs a command, and a front that cannot do so leaves the button out."""
+    anyone: bool = False
+    """In a group, others may press it too. It then runs as them, and its answer follows this reply."""
     selected: bool = False
     """Drawn as the current choice."""
     replace: bool = True

@@ -21,8 +21,9 @@ class Conversation:
 
     @property
     def buttons(self) -> list[Button]:
-        """The latest reply's buttons, row after row."""
-        return [button for row in self._last[1].buttons for button in row] if self._last else []
+        """The latest reply's buttons that make a request, row after row."""
+        rows = self._last[1].buttons if self._last else []
+        return [button for row in rows for button in row if button.kind == "request"]
 
     @property
     def listening(self) -> bool:

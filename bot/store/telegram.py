@@ -1,4 +1,4 @@
-"""What Telegram's front keeps: updates until they are answered, and exchanges for a few days after."""
+"""What Telegram's front keeps: updates until they are answered, and interactions for a few days after."""
 
 import time
 from collections.abc import Collection, Sequence
@@ -13,10 +13,10 @@ SEEN_SECONDS = 2 * 86_400
 class Waiting(NamedTuple):
     update_id: int
     body: str
-    deaths: int = 0
+    crash_count: int = 0
 
 
-class ExchangeRow(NamedTuple):
+class InteractionRow(NamedTuple):
     chat: int
     origin: int
     user: str
@@ -53,37 +53,37 @@ class TelegramStore:
         sql = "SELECT update_id, body, deaths FROM telegram_inbox WHERE bot = ? AND user IS NULL ORDER BY id"
         return [Waiting(*row) for row in await self._database.read(sql, self._bot)]
 
-    async def count_deaths(self, update_id: int, deaths: int) -> None:
+    async def count_crashes(self, update_id: int, crash_count: int) -> None:
         sql = "UPDATE telegram_inbox SET deaths = ? WHERE bot = ? AND update_id = ?"
-        await self._database.write((sql, (deaths, self._bot, update_id)))
+        await self._database.write((sql, (crash_count, self._bot, update_id)))
 
     async def set_aside(self, update_ids: Collection[int], user: str) -> None:
         sql = "UPDATE telegram_inbox SET user = ? WHERE bot = ? AND update_id = ?"
         await self._database.write(*((sql, (user, self._bot, update_id)) for update_id in update_ids))
 
-    async def finish(self, update_ids: Collection[int], exchange: ExchangeRow | None) -> None:
+    async def finish(self, update_ids: Collection[int], interaction: InteractionRow | None) -> None:
         """Drop answered updates and keep what came of them: both, or after a crash neither."""
         drop = "DELETE FROM telegram_inbox WHERE bot = ? AND update_id = ?"
         statements: list[Statement] = [(drop, (self._bot, update_id)) for update_id in update_ids]
-        if exchange:
-            statements.append((_KEEP_EXCHANGE, (self._bot, time.time(), *exchange)))
+        if interaction:
+            statements.append((_KEEP_INTERACTION, (self._bot, time.time(), *interaction)))
         await self._database.write(*statements)
 
-    async def drop_exchange(self, chat: int, origin: int) -> None:
+    async def drop_interaction(self, chat: int, origin: int) -> None:
         sql = "DELETE FROM telegram_exchanges WHERE bot = ? AND chat = ? AND origin = ?"
         await self._database.write((sql, (self._bot, chat, origin)))
 
-    def exchange(self, chat: int, origin: int) -> str | None:
+    def interaction(self, chat: int, origin: int) -> str | None:
         return self._state("chat = ? AND origin = ?", chat, origin)
 
-    def exchange_answered_by(self, user: str, chat: int, message: int) -> str | None:
+    def interaction_answered_by(self, user: str, chat: int, message: int) -> str | None:
         return self._state("user = ? AND chat = ? AND answer = ? ORDER BY id DESC", user, chat, message)
 
-    def exchange_up_to(self, user: str, chat: int, message: int) -> str | None:
-        """The exchange that the user's message began, or may be a later part of."""
+    def interaction_up_to(self, user: str, chat: int, message: int) -> str | None:
+        """The interaction that the user's message began, or may be a later part of."""
         return self._state("chat = ? AND origin <= ? AND user = ? ORDER BY origin DESC", chat, message, user)
 
-    def latest_exchange(self, user: str, chat: int, topic: int | None, seconds: float) -> str | None:
+    def latest_interaction(self, user: str, chat: int, topic: int | None, seconds: float) -> str | None:
         """The last one that did not fail, if it is that recent."""
         condition = "user = ? AND chat = ? AND topic IS ? AND NOT failed AND at > ? ORDER BY id DESC"
         return self._state(condition, user, chat, topic, time.time() - seconds)
@@ -105,7 +105,7 @@ class TelegramStore:
         return str(rows[0][0]) if rows else None
 
 
-_KEEP_EXCHANGE = """
+_KEEP_INTERACTION = """
     INSERT OR REPLACE INTO telegram_exchanges (bot, at, chat, origin, user, topic, failed, answer, state)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 """

@@ -9,7 +9,10 @@ import pytest
 from bot.contract.command import commands_in
 from bot.core.blocking import open_blocking
 from bot.core.config import Config
-from bot.fronts.telegram import front, intake, pastes, patience, progress, run_telegram
+from bot.fronts.telegram import front, run_telegram
+from bot.fronts.telegram.client import retry
+from bot.fronts.telegram.inbound import intake, pastes
+from bot.fronts.telegram.outbound import progress
 from tests.telegram.fake_api import TOKEN, FakeTelegram
 from tests.telegram.plugins import toys
 
@@ -78,8 +81,8 @@ def api():
 @pytest.fixture
 def stopped_bot(api, config, engine, monkeypatch, caplog):
     """Afterwards, fails the test if a handler crashed or Telegram refused what the test did not expect."""
-    monkeypatch.setattr(patience, "FIRST_PAUSE", 0.02)
-    monkeypatch.setattr(patience, "LONGEST_PAUSE", 0.2)
+    monkeypatch.setattr(retry, "MIN_BACKOFF_SECONDS", 0.02)
+    monkeypatch.setattr(retry, "MAX_BACKOFF_SECONDS", 0.2)
     for module, name in PATIENCE:
         monkeypatch.setattr(module, name, 50)
     monkeypatch.setenv("FROSTLINE_PREDICT__METHOD", "kneser-ney")

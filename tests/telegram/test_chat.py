@@ -5,7 +5,8 @@ import time
 import pytest
 
 from bot.contract.command import Command
-from bot.fronts.telegram import intake, pastes, progress
+from bot.fronts.telegram.inbound import intake, pastes
+from bot.fronts.telegram.outbound import progress
 from bot.plugin import Button, Reply, command
 from bot.store import telegram as store
 from tests.telegram.conftest import until
@@ -72,10 +73,10 @@ def test_a_long_answers_changes_come_marked_in_a_second_file(api, bot, ann):
 
 
 def test_a_fault_in_the_front_is_logged_without_the_message(ann, caplog, monkeypatch):
-    def fail(exchange, *_):
-        raise KeyError(exchange.parts[0].text.split()[-1])
+    def fail(interaction, *_):
+        raise KeyError(interaction.parts[0].text.split()[-1])
 
-    monkeypatch.setattr("bot.fronts.telegram.chats.read", fail)
+    monkeypatch.setattr("bot.fronts.telegram.inbound.handlers.read", fail)
     assert "could not be answered" in ann.ask("/echo мой\nдиагноз")["text"]
     assert "KeyError: '…'" in caplog.text
     caplog.clear()
@@ -178,6 +179,17 @@ def test_tapping_and_typing_go_on_in_one_history_row(bot, ann):
     assert (second["message_id"], second["text"]) == (first["message_id"], "go on")
     assert ann.ask("north")["text"] == "go on north"
     assert bot.history(1) == ["go on north"]
+
+
+def test_text_can_be_copied_or_sent_on_as_far_as_telegram_allows(ann):
+    answer = ann.ask("/keep tea & 😀?")
+    copy, send, _ = buttons(answer)
+    assert copy["copy_text"] == {"text": "tea & 😀?"}
+    assert send["url"] == "https://t.me/share/url?url=tea%20%26%20%F0%9F%98%80%3F"
+    ann.press(answer, "Louder")
+    assert ann.read()["text"] == "TEA & 😀?"
+    assert labels(ann.ask("/keep " + "a" * 257)) == ["Send", "Louder"]
+    assert labels(ann.ask("/keep " + "é" * 400)) == ["Louder"]
 
 
 def test_a_reply_picks_which_answer_goes_on(ann):

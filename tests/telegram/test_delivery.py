@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.fronts.telegram import api as api_module
 from bot.fronts.telegram import check_token, front, run_telegram
+from bot.fronts.telegram.client import api as api_module
 from bot.store import database
 from engine import FrostlineError
 from tests.telegram.conftest import until

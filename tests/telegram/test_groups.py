@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.fronts.telegram import pastes
+from bot.fronts.telegram.inbound import pastes
 from tests.telegram.fake_api.rules import covered
 from tests.telegram.plugins import toys
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.fronts.telegram import pacing
+from bot.fronts.telegram.client import pacing
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from benchmarks.soak import is_sound, soak
-from bot.fronts.telegram.trials import MAX_DEATHS
+from bot.fronts.telegram.inbound.quarantine import MAX_CRASHES
 from tests.races import free_port
 from tests.telegram.fake_api import TOKEN
 from tests.telegram.process import bot_process
@@ -27,7 +27,7 @@ def test_an_update_that_keeps_killing_the_process_is_set_aside_alone(api, ann, b
     ann.say("/die")
     ann.say("/echo next")
     api.person(3).say("/nap 1.1")
-    for _ in range(MAX_DEATHS + 1):
+    for _ in range(MAX_CRASHES + 1):
         with bot_process(api, tmp_path, TOYS) as process:
             assert process.wait(120) == -signal.SIGKILL
     with bot_process(api, tmp_path, TOYS):

@@ -7,10 +7,10 @@ from telegram import MessageEntity
 
 from bot.contract.reply import Mark, Reply
 from bot.fronts.telegram.entities import drawable, to_entities, to_marks
-from bot.fronts.telegram.exchange import read_button_id
+from bot.fronts.telegram.inbound.pastes import join
 from bot.fronts.telegram.incoming import Content
-from bot.fronts.telegram.layout import lay_out, split
-from bot.fronts.telegram.pastes import join
+from bot.fronts.telegram.interaction import read_button_id
+from bot.fronts.telegram.outbound.layout import lay_out, split
 from tests.telegram.fake_api import rules
 
 KINDS = ["bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre", "quote", "link"]

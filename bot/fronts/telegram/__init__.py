@@ -1,10 +1,16 @@
 """The Telegram front.
 
-An update is stored by `intake`, waits its turn in `lanes`, becomes a request in `chats`, is run by
-`answering`, and is drawn by `layout` and `drawing` through `api`.
+front        starts and stops the rest; takes updates by polling or webhook
+client/      calls to the Bot API
+inbound/     from an update to a request
+outbound/    from a reply to messages
+incoming     an update as the front reads it
+interaction  a request and the messages that answered it, as stored
+entities     marks to and from Telegram's entities
+tasks        background tasks
 """
 
-from bot.fronts.telegram.api import check_token
+from bot.fronts.telegram.client.api import check_token
 from bot.fronts.telegram.front import TelegramFront, run_telegram
 
 __all__ = ["TelegramFront", "check_token", "run_telegram"]

@@ -17,15 +17,16 @@ from telegram.error import BadRequest, TelegramError
 
 from bot.core.app import App
 from bot.core.config_file import ConfigError
-from bot.fronts.telegram.answering import Answering
-from bot.fronts.telegram.api import BAD_TOKEN, Api
-from bot.fronts.telegram.chats import Chats
-from bot.fronts.telegram.inline import Inline
-from bot.fronts.telegram.intake import KINDS, Intake
-from bot.fronts.telegram.lanes import Lanes
-from bot.fronts.telegram.patience import LONGEST_PAUSE, Tasks, once_stored
-from bot.fronts.telegram.refusals import Refusals
-from bot.fronts.telegram.trials import Trials
+from bot.fronts.telegram.client.api import BAD_TOKEN, Api
+from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
+from bot.fronts.telegram.inbound.admission import Admission
+from bot.fronts.telegram.inbound.handlers import Handlers
+from bot.fronts.telegram.inbound.inline import Inline
+from bot.fronts.telegram.inbound.intake import KINDS, Intake
+from bot.fronts.telegram.inbound.quarantine import Quarantine
+from bot.fronts.telegram.inbound.sender_queues import SenderQueues
+from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.tasks import Tasks
 from bot.store import StoreError
 from bot.store.telegram import TelegramStore
 from engine import UnavailableError
@@ -58,7 +59,7 @@ class TelegramFront:
     def __init__(self, app: App, api: Api) -> None:
         self._app, self._settings, self._api = app, app.config.telegram, api
         self._intake: Intake | None = None
-        self._lanes: Lanes | None = None
+        self._queues: SenderQueues | None = None
         self._duties, self._errands = Tasks(), Tasks()
         self._failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         for duty in (self._serve(), self._watch_token(), self._keep_menu()):
@@ -67,7 +68,7 @@ class TelegramFront:
     @property
     def backlog(self) -> int:
         """Stored updates that are not yet answered."""
-        return len(self._lanes or ())
+        return len(self._queues or ())
 
     async def failed(self) -> NoReturn:
         """Wait for a failure that only the operator can mend, such as a rejected token, and raise it."""
@@ -102,8 +103,8 @@ class TelegramFront:
     async def close(self) -> None:
         self._intake = None
         await self._duties.close()
-        if self._lanes is not None:
-            await self._lanes.close(GRACE_SECONDS)
+        if self._queues is not None:
+            await self._queues.close(GRACE_SECONDS)
         await self._errands.close(1)
 
     async def _guard(self, duty: Coroutine[Any, Any, None]) -> None:
@@ -121,11 +122,11 @@ class TelegramFront:
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
         self._duties.start(self._guard(self._keep_tidy(store)))
-        answering, refusals = Answering(app, api, Trials(store)), Refusals(api)
-        inline = Inline(app, api, answering, self._errands)
-        self._lanes = Lanes(Chats(app, api, me, store, answering, refusals).handle)
-        intake = Intake(self._settings, me, store, self._lanes, inline, refusals, self._errands)
-        await once_stored(intake.recover)
+        admission, refusals = Admission(app, api, Quarantine(store)), Refusals(api)
+        inline = Inline(app, api, admission, self._errands)
+        self._queues = SenderQueues(Handlers(app, api, me, store, admission, refusals).handle)
+        intake = Intake(self._settings, me, store, self._queues, inline, refusals, self._errands)
+        await retry_write(intake.recover)
         self._intake = intake
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
@@ -148,9 +149,9 @@ class TelegramFront:
                 updates = await self._api.poll(offset, KINDS)
             except TelegramError as error:
                 log.error("Telegram's getUpdates keeps failing. %s", self._api.describe(error))
-                await asyncio.sleep(LONGEST_PAUSE)
+                await asyncio.sleep(MAX_BACKOFF_SECONDS)
                 continue
-            await once_stored(partial(intake.accept, updates))
+            await retry_write(partial(intake.accept, updates))
             # After a quiet week the ids start afresh, and an old offset would confirm them unseen.
             offset = updates[-1]["update_id"] + 1 if updates else None
 
@@ -178,5 +179,5 @@ class TelegramFront:
 
     async def _keep_tidy(self, store: TelegramStore) -> None:
         while True:
-            await once_stored(store.expire)
+            await retry_write(store.expire)
             await asyncio.sleep(3600)

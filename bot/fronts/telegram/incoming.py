@@ -86,7 +86,7 @@ class Incoming:
     sender: int
     message: Message | None = None
     """The message that was sent or edited."""
-    deaths: int | None = None
+    crash_count: int | None = None
     """For an update from the backlog at start-up, how often the process has died while running it."""
     acknowledged: bool = False
     """It is a press, and its button has stopped spinning."""

@@ -31,9 +31,10 @@ class Screen:
             self.remark(reply.note)
         for file in reply.files:
             self.remark(f"Saved {save_in(Path.cwd(), file)}")
+        buttons = [button for row in reply.buttons for button in row if button.kind == "request"]
         choices = [
             Text.assemble((f"[{number}] ", "bold blue"), printable(button.label), " ✓" * button.selected)
-            for number, button in enumerate((button for row in reply.buttons for button in row), 1)
+            for number, button in enumerate(buttons, 1)
         ]
         if choices:
             self._console.print(Columns(choices, padding=(0, 2)))

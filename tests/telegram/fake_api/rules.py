@@ -56,7 +56,14 @@ def markup(reply_markup):
     require(sum(map(len, rows)) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
     for button in (button for row in rows for button in row):
         require(button["text"].strip(), "can't parse inline keyboard button: text is empty")
-        require(1 <= len(button["callback_data"].encode()) <= 64, "BUTTON_DATA_INVALID")
+        require(
+            len(button.keys() - {"text", "style"}) == 1, "text buttons are unallowed in the inline keyboard"
+        )
+        require(1 <= len(button.get("callback_data", "-").encode()) <= 64, "BUTTON_DATA_INVALID")
+        if "copy_text" in button:
+            require(1 <= len(button["copy_text"]["text"]) <= 256, "BUTTON_COPY_TEXT_INVALID")
+        if "url" in button:
+            require(re.fullmatch(r"https?://[!-~]{1,2040}", button["url"]), "BUTTON_URL_INVALID")
         require(button.get("style") in (None, "primary", "success", "danger"), "invalid button style")
     return {"reply_markup": reply_markup}
 

@@ -32,6 +32,13 @@ def grow(ctx: Context, text: str) -> Reply:
 
 
 @command()
+def keep(text: str) -> Reply:
+    """Offer each kind of button."""
+    louder = Button("Louder", command="echo", text=text.upper(), anyone=True)
+    return Reply(text, buttons=[[Button("Copy", kind="copy"), Button("Send", kind="send"), louder]])
+
+
+@command()
 def hold(ctx: Context, text: str) -> Reply:
     """Answer once the test opens the gate of this name."""
     running[text].set()

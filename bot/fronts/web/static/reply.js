@@ -28,7 +28,8 @@ export function markedText(text, marks = []) {
 
 /** `body` stands for the reply's text, and `text` gives what Copy takes. */
 export function drawReply(reply, { press, body, text = () => reply.text }) {
-  const choices = (reply.buttons ?? []).flat().map((action) => {
+  const requests = (reply.buttons ?? []).flat().filter(({ kind }) => kind === "request");
+  const choices = requests.map((action) => {
     return button(action.label, () => press(action), action.selected ? "selected" : "");
   });
   return [

@@ -12,10 +12,10 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.app import App
 from bot.core.dispatcher import Caller
-from bot.fronts.telegram.api import Api
-from bot.fronts.telegram.exchange import Exchange
+from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.inbound.quarantine import Quarantine
 from bot.fronts.telegram.incoming import Attachment, Incoming
-from bot.fronts.telegram.trials import Trials
+from bot.fronts.telegram.interaction import Interaction
 from engine import File, Progress, UnavailableError
 from engine.errors import TooLargeError
 
@@ -24,11 +24,11 @@ FILES_AT_ONCE = 4
 """For each command, as a file is held in memory."""
 
 
-class Answering:
-    def __init__(self, app: App, api: Api, trials: Trials) -> None:
+class Admission:
+    def __init__(self, app: App, api: Api, quarantine: Quarantine) -> None:
         self._app = app
         self._api = api
-        self._trials = trials
+        self._quarantine = quarantine
         # Stored updates wait here, and so leave the dispatcher room for the other fronts. Each command
         # has a queue of its own, or a crowd that wants a slow one would shut the quick ones out.
         limit = app.config.limits.max_requests
@@ -39,19 +39,21 @@ class Answering:
         self._files: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(FILES_AT_ONCE))
 
     async def in_chat(
-        self, exchange: Exchange, incoming: Incoming, on_progress: Callable[[Progress], None]
+        self, interaction: Interaction, incoming: Incoming, on_progress: Callable[[Progress], None]
     ) -> Reply:
-        request, deaths, registry = exchange.request, incoming.deaths, self._app.registry
+        request, crash_count, registry = interaction.request, incoming.crash_count, self._app.registry
         spec = registry[request.command].spec if request.command in registry else None
         # A backlog built up at the pace of the downtime, not of its users.
-        per_minute = self._app.config.telegram.requests_per_minute if deaths is None else 0
-        caller = Caller(exchange.user, private=exchange.place.private, chat=True, per_minute=per_minute)
+        per_minute = self._app.config.telegram.requests_per_minute if crash_count is None else 0
+        caller = Caller(interaction.user, private=interaction.place.private, chat=True, per_minute=per_minute)
         async with self._queue(spec, request), self._all:
-            if spec and request.file and exchange.attachment and request.file.suffix in spec.endings:
-                request = request.model_copy(update={"file": await self._fetch(exchange.attachment)})
-            async with nullcontext() if deaths is None else self._trials.watching(incoming.id, deaths):
+            if spec and request.file and interaction.attachment and request.file.suffix in spec.endings:
+                request = request.model_copy(update={"file": await self._fetch(interaction.attachment)})
+            async with (
+                nullcontext() if crash_count is None else self._quarantine.watching(incoming.id, crash_count)
+            ):
                 return await self._app.dispatcher.dispatch(
-                    request, caller, exchange=exchange.row, on_progress=on_progress
+                    request, caller, exchange=interaction.row, on_progress=on_progress
                 )
 
     async def inline(self, spec: CommandSpec, request: Request, caller: Caller) -> Reply:

@@ -11,12 +11,13 @@ from bot.core.app import App
 from bot.core.chat import parse
 from bot.core.dispatcher import Caller
 from bot.core.rate_limit import RateLimiter
-from bot.fronts.telegram.answering import Answering
-from bot.fronts.telegram.api import Api, Json
-from bot.fronts.telegram.drawing import NO_PREVIEW
+from bot.fronts.telegram.client.api import Api, Json
+from bot.fronts.telegram.inbound.admission import Admission
 from bot.fronts.telegram.incoming import user_name
-from bot.fronts.telegram.layout import MAX_LENGTH
-from bot.fronts.telegram.patience import Tasks
+from bot.fronts.telegram.outbound.keyboard import requests_in
+from bot.fronts.telegram.outbound.layout import MAX_LENGTH
+from bot.fronts.telegram.outbound.sender import NO_PREVIEW
+from bot.fronts.telegram.tasks import Tasks
 from engine import FrostlineError
 
 QUERIES_PER_REQUEST = 5
@@ -25,12 +26,12 @@ SHOWN = 100
 
 
 class Inline:
-    def __init__(self, app: App, api: Api, answering: Answering, tasks: Tasks) -> None:
+    def __init__(self, app: App, api: Api, admission: Admission, tasks: Tasks) -> None:
         self._registry = app.registry
         self._per_minute = QUERIES_PER_REQUEST * app.config.telegram.requests_per_minute
         self._rates = RateLimiter()
         self._api = api
-        self._answering = answering
+        self._admission = admission
         self._tasks = tasks
         self._latest: dict[int, asyncio.Task[None]] = {}
 
@@ -68,9 +69,9 @@ class Inline:
         with suppress(FrostlineError):
             if self._per_minute:
                 self._rates.spend(caller.user, self._per_minute)
-            reply = await self._answering.inline(spec, parse(spec, typed), caller)
-            if reply.buttons:
-                return [(button.label, button.text or "") for row in reply.buttons for button in row]
+            reply = await self._admission.inline(spec, parse(spec, typed), caller)
+            if buttons := requests_in(reply.buttons):
+                return [(button.label, button.text or "") for button in buttons]
             return [] if reply.follow_up else [(f"/{spec.name}", reply.text)]
         return []
 

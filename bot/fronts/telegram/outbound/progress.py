@@ -5,11 +5,11 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from bot.fronts.telegram.api import Api
-from bot.fronts.telegram.drawing import NO_PREVIEW
+from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.entities import muted_mentions, to_entities
-from bot.fronts.telegram.exchange import Exchange
-from bot.fronts.telegram.layout import MAX_LENGTH
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.layout import MAX_LENGTH
+from bot.fronts.telegram.outbound.sender import NO_PREVIEW
 from engine import Progress
 
 QUIET_SECONDS = 0.5
@@ -25,10 +25,10 @@ REDRAW_SECONDS = 20.0
 class ProgressShow:
     """A draft where a new message will replace it, which is in private. Elsewhere, a passing message."""
 
-    def __init__(self, api: Api, exchange: Exchange) -> None:
+    def __init__(self, api: Api, interaction: Interaction) -> None:
         self._api = api
-        self._place = exchange.place
-        self._draft = exchange.version + 1 if exchange.place.private and not exchange.texts else 0
+        self._place = interaction.place
+        self._draft = interaction.version + 1 if interaction.place.private and not interaction.texts else 0
         self._message = 0
         self._latest: Progress | None = None
         self._showing: asyncio.Task[None] | None = None

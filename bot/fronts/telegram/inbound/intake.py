@@ -10,12 +10,12 @@ from telegram import Message, Update, User
 
 from bot.core.config import Telegram
 from bot.core.errors import BusyError
-from bot.fronts.telegram.api import Json
+from bot.fronts.telegram.client.api import Json
+from bot.fronts.telegram.inbound.inline import Inline
+from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Content, Incoming, migration
-from bot.fronts.telegram.inline import Inline
-from bot.fronts.telegram.lanes import Lanes
-from bot.fronts.telegram.patience import Tasks
-from bot.fronts.telegram.refusals import Refusals
+from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.tasks import Tasks
 from bot.store.telegram import TelegramStore, Waiting
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Intake:
         settings: Telegram,
         me: User,
         store: TelegramStore,
-        lanes: Lanes,
+        queues: SenderQueues,
         inline: Inline,
         refusals: Refusals,
         errands: Tasks,
@@ -41,15 +41,15 @@ class Intake:
         self._max_backlog = settings.max_backlog
         self._max_per_sender = max(settings.max_backlog // 5, 50)
         self._me, self._store = me, store
-        self._lanes, self._inline, self._refusals, self._errands = lanes, inline, refusals, errands
+        self._queues, self._inline, self._refusals, self._errands = queues, inline, refusals, errands
 
     async def recover(self) -> None:
         """Queue what an earlier run left unanswered."""
         dropped = []
         for waiting in await self._store.backlog():
             if (incoming := _read(json.loads(waiting.body))) and self._is_allowed(incoming):
-                incoming.deaths = waiting.deaths
-                self._lanes.add(incoming)
+                incoming.crash_count = waiting.crash_count
+                self._queues.add(incoming)
             else:
                 dropped.append(waiting.update_id)
         if dropped:
@@ -62,12 +62,12 @@ class Intake:
         passing: list[tuple[Incoming, str]] = []
         added: Counter[int] = Counter()
         for incoming in filter(None, map(_read, fresh.values())):
-            held = self._lanes.held_by(incoming.sender) + added[incoming.sender]
+            held = self._queues.held_by(incoming.sender) + added[incoming.sender]
             is_ours = not incoming.message or self._is_for_us(incoming.message)
             # In a group, a sender with a request in hand may be sending the rest of a paste.
             if not (is_ours or (held and incoming.message and not Content.of(incoming.message).command)):
                 continue
-            refusal = self._refusal(incoming, held, len(self._lanes) + len(kept))
+            refusal = self._refusal(incoming, held, len(self._queues) + len(kept))
             if not (refusal or incoming.update.inline_query):
                 kept.append(incoming)
                 added[incoming.sender] += 1
@@ -104,9 +104,9 @@ class Intake:
         return str(BusyError()) if is_full and not _is_migration(incoming) else ""
 
     def _queue(self, incoming: Incoming) -> None:
-        if incoming.update.callback_query and self._lanes.held_by(incoming.sender):
+        if incoming.update.callback_query and self._queues.held_by(incoming.sender):
             self._errands.start(self._stop_spinner(incoming))
-        self._lanes.add(incoming)
+        self._queues.add(incoming)
 
     async def _stop_spinner(self, incoming: Incoming) -> None:
         """A press that waits behind a slow request would be too old to answer when its turn came."""

@@ -10,35 +10,35 @@ from bot.contract.spec import CommandSpec
 from bot.core.chat import follow, parse
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, to_marks
-from bot.fronts.telegram.exchange import Exchange
+from bot.fronts.telegram.inbound.pastes import join
 from bot.fronts.telegram.incoming import Attachment, Content
-from bot.fronts.telegram.pastes import join
+from bot.fronts.telegram.interaction import Interaction
 from engine import File
 
 NO_COMMAND = ""
 OFFERS_IN_A_ROW = 3
 
 
-def read(exchange: Exchange, replied: Content | None, registry: Registry) -> None:
-    """Fill in the exchange's request from its parts and the message that they reply to."""
-    content = join(exchange.parts)
-    exchange.attachment = content.attachment or (exchange.attachment if exchange.base else None)
+def read(interaction: Interaction, replied: Content | None, registry: Registry) -> None:
+    """Fill in the interaction's request from its parts and the message that they reply to."""
+    content = join(interaction.parts)
+    interaction.attachment = content.attachment or (interaction.attachment if interaction.base else None)
     file = _stand_in(content.attachment)
     if not (command := content.command):
-        exchange.request = (
-            follow(exchange.base, Action(), content.text, content.marks, file)
-            if exchange.base
+        interaction.request = (
+            follow(interaction.base, Action(), content.text, content.marks, file)
+            if interaction.base
             else Request(command=NO_COMMAND, text=content.text, marks=content.marks, file=file)
         )
     elif command.name in registry:
         spec = registry[command.name].spec
-        exchange.request = parse(
+        interaction.request = parse(
             spec, content.text[command.end :], shifted(content.marks, -command.end), file
         )
         if replied and not file:
-            _borrow(exchange, spec, replied)
+            _borrow(interaction, spec, replied)
     else:
-        exchange.request = Request(command=command.name)
+        interaction.request = Request(command=command.name)
 
 
 def replied_to(message: Message) -> Content | None:
@@ -77,16 +77,16 @@ def pressed(request: Request, button: Button, registry: Registry) -> Request:
     return parse(registry[button.command].spec, request.text, request.marks, request.file)
 
 
-def _borrow(exchange: Exchange, spec: CommandSpec, replied: Content) -> None:
+def _borrow(interaction: Interaction, spec: CommandSpec, replied: Content) -> None:
     """Take from the replied-to message what the command lacks."""
-    request, file = exchange.request, _stand_in(replied.attachment)
+    request, file = interaction.request, _stand_in(replied.attachment)
     lacks_text = not request.text and _works_on_text(spec)
     taken: dict[str, str | File | list[Mark]] = {}
     if file and (lacks_text or (spec.files and not spec.long_text)):
-        exchange.attachment, taken = replied.attachment, {"file": file}
+        interaction.attachment, taken = replied.attachment, {"file": file}
     elif lacks_text:
         taken = {"text": replied.text, "marks": replied.marks}
-    exchange.request = request.model_copy(update=taken)
+    interaction.request = request.model_copy(update=taken)
 
 
 def _works_on_text(spec: CommandSpec) -> bool:

@@ -1,37 +1,10 @@
-"""Waiting out failures, and work that nobody waits for."""
+"""Background tasks that nobody waits for."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from bot.store import StoreError
-
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
-
-FIRST_PAUSE = 0.25
-LONGEST_PAUSE = 8.0
-
-
-def pauses() -> Iterator[float]:
-    """Seconds to wait after each failure in a row, without end."""
-    pause = FIRST_PAUSE
-    while True:
-        yield pause
-        pause = min(2 * pause, LONGEST_PAUSE)
-
-
-async def once_stored(write: Callable[[], Awaitable[T]]) -> T:
-    """Repeat the write until the database takes it."""
-    waits = pauses()
-    while True:
-        try:
-            return await write()
-        except StoreError as error:
-            log.error("Telegram's updates are waiting for the database. %s", error)
-            await asyncio.sleep(next(waits))
 
 
 class Tasks:

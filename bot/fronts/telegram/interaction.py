@@ -9,13 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from bot.contract.reply import Action, Button
 from bot.contract.request import Request
 from bot.fronts.telegram.incoming import Attachment, Content, Place
-from bot.store.telegram import ExchangeRow
+from bot.store.telegram import InteractionRow
 
 _BUTTON_ID = re.compile(r"(-?[0-9]{1,18}):([0-9]{1,18}):([0-9]{1,3})")
 
 
 @dataclass(slots=True)
-class Exchange:
+class Interaction:
     user: str
     place: Place
     origin: int
@@ -42,17 +42,17 @@ class Exchange:
     format: Literal[1] = 1
 
     @staticmethod
-    def load(state: str | None) -> "Exchange | None":
+    def load(state: str | None) -> "Interaction | None":
         """One in a format that this release does not know counts as expired."""
         try:
             return _JSON.validate_json(state) if state else None
         except ValidationError:
             return None
 
-    def dump(self) -> ExchangeRow:
+    def dump(self) -> InteractionRow:
         answer = self.texts[-1] if self.texts else None
         state = _JSON.dump_json(self).decode()
-        return ExchangeRow(
+        return InteractionRow(
             self.place.chat, self.origin, self.user, self.place.topic, self.failed, answer, state
         )
 
@@ -66,4 +66,4 @@ def read_button_id(data: str) -> tuple[int, int, int] | None:
     return (int(found[1]), int(found[2]), int(found[3])) if found else None
 
 
-_JSON = TypeAdapter(Exchange)
+_JSON = TypeAdapter(Interaction)

@@ -24,9 +24,9 @@ from telegram.error import (
 
 from bot.core.config import TOKEN_VARIABLE, Config
 from bot.core.config_file import ConfigError
-from bot.fronts.telegram.pacing import Pacer
-from bot.fronts.telegram.patience import pauses
-from bot.fronts.telegram.transport import Transport
+from bot.fronts.telegram.client.pacing import Pacer
+from bot.fronts.telegram.client.retry import backoff
+from bot.fronts.telegram.client.transport import Transport
 from engine import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -119,7 +119,7 @@ class Api:
         return error.message.partition(". Parsing the server")[0].replace(self._token, "[secret]")
 
     async def _persist(self, method: str, step: Callable[[], Awaitable[T]]) -> T:
-        waits, failures, timeouts, successes = pauses(), 0, 0, self._successes
+        waits, failures, timeouts, successes = backoff(), 0, 0, self._successes
         while True:
             try:
                 result = await step()

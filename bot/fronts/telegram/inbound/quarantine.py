@@ -9,20 +9,20 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming
-from bot.fronts.telegram.patience import once_stored
 from bot.store import StoreError
 from bot.store.telegram import TelegramStore
 
-MAX_DEATHS = 4
+MAX_CRASHES = 4
 """One in company and three alone, so that a few unlucky kills from outside convict nobody."""
 
 
-def is_convicted(incoming: Incoming) -> bool:
-    return (incoming.deaths or 0) >= MAX_DEATHS
+def is_poison(incoming: Incoming) -> bool:
+    return (incoming.crash_count or 0) >= MAX_CRASHES
 
 
-class Trials:
+class Quarantine:
     def __init__(self, store: TelegramStore) -> None:
         self._store = store
         self._running = 0
@@ -31,14 +31,14 @@ class Trials:
         self._changed = asyncio.Condition()
 
     @asynccontextmanager
-    async def watching(self, update_id: int, deaths: int) -> AsyncIterator[None]:
-        async with self._turn(suspect=deaths > 0):
+    async def watching(self, update_id: int, crash_count: int) -> AsyncIterator[None]:
+        async with self._turn(suspect=crash_count > 0):
             try:
-                await once_stored(lambda: self._store.count_deaths(update_id, deaths + 1))
+                await retry_write(lambda: self._store.count_crashes(update_id, crash_count + 1))
                 yield
             finally:
                 with suppress(StoreError):
-                    await self._store.count_deaths(update_id, 0)
+                    await self._store.count_crashes(update_id, 0)
 
     @asynccontextmanager
     async def _turn(self, *, suspect: bool) -> AsyncIterator[None]:

@@ -11,11 +11,11 @@ from telegram import Message
 
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, units
+from bot.fronts.telegram.inbound.sender_queues import SenderQueue
 from bot.fronts.telegram.incoming import Content, Incoming, Place
-from bot.fronts.telegram.lanes import Lane
 
 WINDOW = 4096
-SHORTEST_PART = 2000
+MIN_PART = 2000
 """An app cuts at the best break in the second half of the window, and trims the space there."""
 WAIT_SECONDS = 3.0
 MAX_SECONDS_APART = 5
@@ -23,37 +23,37 @@ MAX_SECONDS_APART = 5
 
 
 def may_go_on(content: Content) -> bool:
-    return units(content.text) >= SHORTEST_PART and not content.attachment
+    return units(content.text) >= MIN_PART and not content.attachment
 
 
-async def gather(lane: Lane, first: Content, commands: Registry) -> list[Content]:
-    """`first` and the parts that follow it, which are taken from the lane. A short message never waits."""
+async def gather(queue: SenderQueue, first: Content, commands: Registry) -> list[Content]:
+    """`first` and the parts that follow it, which are taken from the queue. A short message never waits."""
     parts = [first]
     while may_go_on(parts[-1]):
-        last = lane.taken[-1]
-        following = await _next_in_place(lane, last)
+        last = queue.taken[-1]
+        following = await _next_in_place(queue, last)
         if not (last.message and following and (message := following.message)):
             break
         part = Content.of(message)
         is_command = part.command and (part.command.name in commands or part.command.bot)
         if is_command or not _follows(last.message, message):
             break
-        lane.waiting.remove(following)
-        lane.taken.append(following)
+        queue.waiting.remove(following)
+        queue.taken.append(following)
         parts.append(part)
     return parts
 
 
-async def _next_in_place(lane: Lane, last: Incoming) -> Incoming | None:
+async def _next_in_place(queue: SenderQueue, last: Incoming) -> Incoming | None:
     place = last.message and Place.of(last.message)
     with suppress(TimeoutError):
         async with asyncio.timeout(last.arrived + WAIT_SECONDS - time.monotonic()):
             while True:
-                for incoming in lane.waiting:
+                for incoming in queue.waiting:
                     if (message := incoming.update.message) and Place.of(message) == place:
                         return incoming
-                lane.grown.clear()
-                await lane.grown.wait()
+                queue.grown.clear()
+                await queue.grown.wait()
     return None
 
 

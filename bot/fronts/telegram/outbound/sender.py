@@ -1,34 +1,30 @@
-"""Puts a reply into a chat, in place of the exchange's earlier answer if there is one."""
+"""Puts a reply into a chat, in place of the interaction's earlier answer if there is one."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from telegram import InputFile
-from telegram.constants import FileSizeLimit, InlineKeyboardMarkupLimit
+from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
-from bot.contract.reply import Button, Reply
-from bot.fronts.telegram.api import Api, Json
+from bot.contract.reply import Reply
+from bot.fronts.telegram.client.api import Api, Json
 from bot.fronts.telegram.entities import to_entities
-from bot.fronts.telegram.exchange import Exchange
 from bot.fronts.telegram.incoming import Place
-from bot.fronts.telegram.layout import Piece, lay_out
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.keyboard import keyboard, requests_in
+from bot.fronts.telegram.outbound.layout import Piece, lay_out
 from engine import File
 
 log = logging.getLogger(__name__)
 
-ROW = int(InlineKeyboardMarkupLimit.BUTTONS_PER_ROW)
-MAX_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
-MAX_LABEL = 64
 FORCE_REPLY = {"force_reply": True, "selective": True}
 NO_PREVIEW = {"is_disabled": True}
 
 
-class Pen:
+class Sender:
     """Writes to one place. In a group its first message quotes the one that it answers."""
 
     def __init__(self, api: Api, place: Place, quoting: int = 0) -> None:
@@ -44,13 +40,19 @@ class Pen:
         except TelegramError as error:
             self._give_up(error)
 
-    async def draw(self, exchange: Exchange, reply: Reply) -> None:
-        """Show the reply, and note in the exchange what can be done with it."""
-        pieces, files = lay_out(reply, exchange.request.command, group=not self._place.private)
-        exchange.buttons = [button for row in reply.buttons for button in row][:MAX_BUTTONS]
-        exchange.follow_up = reply.follow_up
-        markup = _keyboard(exchange, reply.buttons) or (FORCE_REPLY if reply.follow_up else None)
-        old_texts, old_files, exchange.texts, exchange.files = exchange.texts, exchange.files, [], []
+    async def draw(self, interaction: Interaction, reply: Reply) -> None:
+        """Show the reply, and note in the interaction what can be done with it."""
+        pieces, files = lay_out(reply, interaction.request.command, group=not self._place.private)
+        interaction.buttons = requests_in(reply.buttons)
+        interaction.follow_up = reply.follow_up
+        keys = keyboard(interaction, reply)
+        markup = keys.to_dict() if keys else FORCE_REPLY if reply.follow_up else None
+        old_texts, old_files, interaction.texts, interaction.files = (
+            interaction.texts,
+            interaction.files,
+            [],
+            [],
+        )
         try:
             for piece in pieces:
                 attached = markup if piece is pieces[-1] else None
@@ -59,18 +61,18 @@ class Pen:
                     and attached is not FORCE_REPLY
                     and await self._edit(old_texts[0], piece, attached)
                 ):
-                    exchange.texts.append(old_texts.pop(0))
+                    interaction.texts.append(old_texts.pop(0))
                 else:
-                    exchange.texts.append(await self._send_text(piece, attached))
+                    interaction.texts.append(await self._send_text(piece, attached))
             for file in files:
-                exchange.files.append(await self._send_file(file))
+                interaction.files.append(await self._send_file(file))
             for message in old_texts + old_files:
                 with suppress(BadRequest):  # It is gone already, or too old to delete.
                     await self._api.call("deleteMessage", chat_id=self._place.chat, message_id=message)
         except TelegramError as error:
             self._give_up(error)
-        if self._place != exchange.place:  # In a group that has moved, the origin names another message.
-            exchange.place, exchange.parts = self._place, []
+        if self._place != interaction.place:  # In a group that has moved, the origin names another message.
+            interaction.place, interaction.parts = self._place, []
 
     async def _edit(self, message: int, piece: Piece, markup: Json | None) -> bool:
         """Whether the message now shows the piece."""
@@ -124,17 +126,3 @@ def _content(piece: Piece, markup: Json | None) -> Json:
         "link_preview_options": NO_PREVIEW if "." in piece.text or piece.marks else None,
         "reply_markup": markup,
     }
-
-
-def _keyboard(exchange: Exchange, rows: Sequence[Sequence[Button]]) -> Json | None:
-    numbers, keyboard = count(), []
-    for row in rows:
-        keys = [_key(exchange, button, at) for button in row if (at := next(numbers)) < MAX_BUTTONS]
-        keyboard += [keys[start : start + ROW] for start in range(0, len(keys), ROW)]
-    return {"inline_keyboard": keyboard} if keyboard else None
-
-
-def _key(exchange: Exchange, button: Button, index: int) -> Json:
-    label = button.label.strip()[:MAX_LABEL] or "…"
-    key = {"text": label, "callback_data": exchange.button_id(index)}
-    return key | {"text": f"✓ {label}", "style": "primary"} if button.selected else key

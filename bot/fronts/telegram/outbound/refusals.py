@@ -5,9 +5,9 @@ from telegram.constants import CallbackQueryLimit
 
 from bot.core.errors import RateLimitedError
 from bot.core.rate_limit import RateLimiter
-from bot.fronts.telegram.api import Api
-from bot.fronts.telegram.drawing import Pen
+from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.incoming import Incoming, Place
+from bot.fronts.telegram.outbound.sender import Sender
 
 PER_MINUTE = 2
 
@@ -28,7 +28,7 @@ class Refusals:
             return
         message = incoming.update.effective_message
         if isinstance(message, Message) and self._is_due(incoming.user):
-            await Pen(self._api, Place.of(message), message.message_id).say(reason)
+            await Sender(self._api, Place.of(message), message.message_id).say(reason)
 
     async def acknowledge(self, incoming: Incoming, toast: str) -> None:
         """Stop a pressed button's spinner, which can be done only once."""

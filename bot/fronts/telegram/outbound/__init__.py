@@ -1,0 +1,8 @@
+"""From a reply to messages.
+
+layout    cuts a reply into pieces that fit a message
+keyboard  buttons as an inline keyboard
+sender    sends the pieces, or edits an earlier answer
+progress  what shows while a request runs
+refusals  why an update gets no answer
+"""

@@ -1,0 +1,60 @@
+"""A reply's buttons as an inline keyboard."""
+
+from collections.abc import Sequence
+from itertools import count
+from urllib.parse import quote
+
+from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram.constants import InlineKeyboardButtonLimit, InlineKeyboardMarkupLimit
+
+from bot.contract.reply import Button, Reply
+from bot.fronts.telegram.interaction import Interaction
+
+MAX_IN_ROW = int(InlineKeyboardMarkupLimit.BUTTONS_PER_ROW)
+MAX_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
+MAX_LABEL = 64
+MAX_COPY = int(InlineKeyboardButtonLimit.MAX_COPY_TEXT)
+MAX_SHARE_LINK = 2000
+SHARE_LINK = "https://t.me/share/url?url="
+"""An app asks for a chat, and puts the text in its message box. This needs no inline mode."""
+
+
+def requests_in(rows: Sequence[Sequence[Button]]) -> list[Button]:
+    """The buttons that come back to the bot when pressed, in the order that `keyboard` numbers them."""
+    return [button for row in rows for button in row if button.kind == "request"][:MAX_BUTTONS]
+
+
+def keyboard(interaction: Interaction, reply: Reply) -> InlineKeyboardMarkup | None:
+    """A button whose text is more than Telegram can copy or share is left out."""
+    numbers, room, rows = count(), MAX_BUTTONS, []
+    for row in reply.buttons:
+        drawn = (
+            _request_key(button, interaction.button_id(next(numbers)))
+            if button.kind == "request"
+            else _text_key(button, reply.text if button.text is None else button.text)
+            for button in row
+        )
+        keys = [key for key in drawn if key][:room]
+        room -= len(keys)
+        rows += [keys[start : start + MAX_IN_ROW] for start in range(0, len(keys), MAX_IN_ROW)]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _request_key(button: Button, data: str) -> InlineKeyboardButton:
+    if button.selected:
+        return InlineKeyboardButton(f"✓ {_label(button)}", callback_data=data, style="primary")
+    return InlineKeyboardButton(_label(button), callback_data=data)
+
+
+def _text_key(button: Button, text: str) -> InlineKeyboardButton | None:
+    if not text.strip():
+        return None
+    if button.kind == "copy":
+        fits = len(text) <= MAX_COPY
+        return InlineKeyboardButton(_label(button), copy_text=CopyTextButton(text)) if fits else None
+    link = SHARE_LINK + quote(text, safe="")
+    return InlineKeyboardButton(_label(button), url=link) if len(link) <= MAX_SHARE_LINK else None
+
+
+def _label(button: Button) -> str:
+    return button.label.strip()[:MAX_LABEL] or "…"
