@@ -1,7 +1,7 @@
 """The request that this thread is serving: its progress, its cancellation and its time spent loading.
 
-Engine code calls `report`, `checkpoint`, `loading` and `reserve` without knowing who listens. A caller that wants to
-listen runs the engine inside `with Work(listener):`.
+Engine code calls `report`, `checkpoint`, `loading` and `reserve` without knowing who listens. A caller that
+wants to listen runs the engine inside `with Work(listener):`.
 """
 
 import time
