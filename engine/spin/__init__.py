@@ -85,7 +85,7 @@ def spin(
         seams: Offsets where the text's formatting changes. No change crosses one.
     """
     from engine.documents.layout import Document
-    from engine.spin.rewrite import rewrite
+    from engine.spin.versions import rewrite
 
     document = Document(text, protect, seams)
     return rewrite(resources, document, rate, seed, method, style, keep, variants)
@@ -104,13 +104,13 @@ def spin_file(
 ) -> Spun:
     """Reword the prose in a file of one of the `FORMATS`. Each version has a file in the same format."""
     from engine.documents.opening import open_document
-    from engine.spin.rewrite import rewrite
+    from engine.spin.versions import rewrite
 
     return rewrite(resources, open_document(file), rate, seed, method, style, keep, variants)
 
 
 def synonyms(resources: Resources, text: str, start: int, end: int, *, top: int = 8) -> list[Synonym]:
     """What could stand for `text[start:end]` in its sentence, best first and inflected to fit."""
-    from engine.spin.alternatives import alternatives
+    from engine.spin.swap.alternatives import alternatives
 
     return alternatives(resources, text, start, end)[:top]

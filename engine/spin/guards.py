@@ -4,25 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from engine.english.words import word_set
+from engine.english.words import MODALS, NEGATIONS, NUMBERS, ORDINALS, SPANS, word_set
 from engine.errors import InputError
 from engine.spin.quotations import quotations
 
-MOST_KEPT = 500
+MAX_KEPT = 500
 
 
-NEGATIONS = word_set("no not never none nor neither cannot nothing nobody nowhere without")
-MODALS = word_set("can could may might must shall should will would ought")
-NUMBERS = word_set(
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
-    billion trillion dozen hundreds thousands millions billions trillions dozens half twice"""
-)
-ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth tenth")
-SPANS = word_set(
-    """second seconds minute minutes hour hours day days week weeks fortnight month months quarter quarters
-    year years decade decades century centuries"""
-)
 MEASURES = word_set(
     """percent cent cents pence pound pounds dollar dollars euro euros yen mile miles inch inches feet metres
     meters kilometres kilometers tonnes tons ounces grams litres liters gallons acres today tonight yesterday
@@ -64,8 +52,8 @@ def is_fixed(word: str) -> bool:
 
 def protected(text: str, keep: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Spans of the text that must stay as they are. They may overlap."""
-    if len(keep) > MOST_KEPT:
-        raise InputError(f"`keep` takes up to {MOST_KEPT} words and phrases.")
+    if len(keep) > MAX_KEPT:
+        raise InputError(f"`keep` takes up to {MAX_KEPT} words and phrases.")
     yield from quotations(text)
     for pattern in chain(_COMPILED, filter(None, map(_kept, keep))):
         yield from (found.span() for found in pattern.finditer(text))

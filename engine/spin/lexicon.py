@@ -1,4 +1,4 @@
-"""What the spinner knows about words, read from the cache that `table` fills."""
+"""What the spinner knows about words, read from the cache that `build_lexicon` fills."""
 
 import hashlib
 import json
@@ -102,9 +102,9 @@ def _load(resources: Resources, name: str) -> Any:
 
 def _folder(resources: Resources) -> Path:
     def build(folder: Path) -> None:
-        from engine.spin import table
+        from engine.spin import build_lexicon
 
-        table.build(folder)
+        build_lexicon.build(folder)
 
     lists = sorted(SOURCE.iterdir(), key=lambda file: file.name)
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in lists)).hexdigest()[:12]

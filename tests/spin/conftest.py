@@ -2,8 +2,8 @@ import pytest
 
 from bot.core.config import Config
 from engine import Engine
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Words
-from engine.spin.reading import Reading
 
 
 @pytest.fixture(scope="session")
@@ -14,4 +14,4 @@ def plain(environment):
 
 @pytest.fixture(scope="session")
 def read(plain):
-    return lambda text, **options: Reading(text, plain.resources.get(Words), **options)
+    return lambda text, **options: Analysis(text, plain.resources.get(Words), **options)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from engine.models.masked import Encoder, Row, StandIn
-from engine.spin import ranking
-from engine.spin.candidates import Candidate, Slot, Tier
-from engine.spin.evidence import Passage
 from engine.spin.lexicon import Tag
+from engine.spin.swap import ranking
+from engine.spin.swap.candidates import Candidate, Slot, Tier
+from engine.spin.swap.features import Passage
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +43,9 @@ def test_text_that_spells_a_special_token_stays_text(encoder):
 
 
 def test_a_word_in_another_sense_moves_its_neighbours(engine, read):
-    reading = read("They sat on the bank of the river.")
+    analysis = read("They sat on the bank of the river.")
     tried = [Candidate(text, Tier.CLOSE, 0, Tag.NOUN) for text in ("shore", "lender")]
-    passage = Passage(engine.resources.get(Encoder), reading, reading.sentences[0])
+    passage = Passage(engine.resources.get(Encoder), analysis, analysis.sentences[0])
     ((shore, lender),) = passage.weigh([Slot(range(4, 5), tried)])
     assert shore.drift < lender.drift
     assert ranking.risk(shore) < 0.5 < ranking.risk(lender)

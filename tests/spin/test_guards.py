@@ -3,8 +3,8 @@ import pytest
 from engine import File
 
 
-def free(reading):
-    return [token.text for at, token in enumerate(reading.tokens) if reading.is_free(at)]
+def free(analysis):
+    return [token.text for at, token in enumerate(analysis.tokens) if analysis.is_free(at)]
 
 
 @pytest.mark.parametrize(

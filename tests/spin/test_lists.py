@@ -2,16 +2,17 @@ import re
 
 import pytest
 
-from engine.spin import frames, table
-from engine.spin.candidates import Tier, offered
-from engine.spin.fitting import article_for
+from engine.spin import build_lexicon
+from engine.spin.agreement import article_for
 from engine.spin.lexicon import Tag, Thesaurus, Words
+from engine.spin.swap import conditions
+from engine.spin.swap.candidates import Tier, offered
 
 
-@pytest.mark.parametrize("name", table.PARTS)
+@pytest.mark.parametrize("name", build_lexicon.PARTS)
 def test_every_condition_is_well_formed(name):
-    known = frames.CLASSES | {line.partition(":")[0] for line in table.lines("classes")}
-    for line in table.lines(name):
+    known = conditions.CLASSES | {line.partition(":")[0] for line in build_lexicon.lines("classes")}
+    for line in build_lexicon.lines(name):
         for condition in line.partition(";")[2].split():
             assert re.fullmatch(r"!?(<<?|>>?|@)[^<>@]+", condition), line
             classes = {each for each in condition.lstrip("!<>@").split("|") if each.isupper()}
@@ -34,7 +35,7 @@ def test_every_condition_is_well_formed(name):
     ],
 )
 def test_inflection(lemma, part, tag, form):
-    assert table.inflect(lemma, part).get(tag) == form
+    assert build_lexicon.inflect(lemma, part).get(tag) == form
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_contrasts(plain, first, second, expected):
     ],
 )
 def test_frames(read, frame, text, at, expected):
-    assert frames.holds([frame], read(text), range(at, at + 1)) is expected
+    assert conditions.holds([frame], read(text), range(at, at + 1)) is expected
 
 
 def test_articles_go_by_sound():

@@ -1,24 +1,25 @@
 """The alternatives for one word or phrase in its sentence."""
 
 from engine.english.obscenity import is_obscene
+from engine.english.words import FUNCTION_WORDS
 from engine.errors import InputError
 from engine.models.masked import Encoder
 from engine.resources import Resources
-from engine.spin import Synonym, guards, ranking
-from engine.spin.candidates import LONGEST_PHRASE, Candidate, Slot, Tier, offered
-from engine.spin.evidence import Passage
-from engine.spin.fitting import article_for, cased_like
-from engine.spin.frames import FUNCTION_WORDS
+from engine.spin import Synonym, guards
+from engine.spin.agreement import article_for, cased_like
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
-from engine.spin.reading import Reading
+from engine.spin.swap import ranking
+from engine.spin.swap.candidates import MAX_PHRASE, Candidate, Slot, Tier, offered
+from engine.spin.swap.features import Passage
 
 CONTEXT = 2000
 """Characters read on each side of the word, for its sentence and the text's spelling."""
 GUESSES = 12
-MOST_CANDIDATES = 40
-LEAST_PROBABILITY = 0.1
+MAX_CANDIDATES = 40
+MIN_PROBABILITY = 0.1
 """Weaker candidates are shown only if there is nothing better."""
-LEAST_GRAMMAR = 0.15
+MIN_GRAMMAR = 0.15
 """The same goes for those that are less likely than this to be the right part of speech."""
 
 
@@ -28,57 +29,57 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
             f"`start` and `end` must mark a word inside the text, which has {len(text)} characters."
         )
     offset = max(0, start - CONTEXT)
-    reading = Reading(text[offset : end + CONTEXT], resources.get(Words))
-    sentence, places = _places(reading, start - offset, end - offset)
-    old = reading.text[slice(*reading.span(places))]
+    analysis = Analysis(text[offset : end + CONTEXT], resources.get(Words))
+    sentence, places = _places(analysis, start - offset, end - offset)
+    old = analysis.text[slice(*analysis.span(places))]
     thesaurus = resources.get(Thesaurus)
-    candidates = offered(reading, thesaurus, places, Tier.RELATED)
-    with_article = not candidates and len(places) > 1 and reading.keys[places.start] in ("a", "an")
+    candidates = offered(analysis, thesaurus, places, Tier.RELATED)
+    with_article = not candidates and len(places) > 1 and analysis.keys[places.start] in ("a", "an")
     if with_article:
         places = places[1:]
-        candidates = offered(reading, thesaurus, places, Tier.RELATED)
-    ranked = sorted(_scored(resources, reading, sentence, places, candidates), key=lambda pair: -pair[1])
-    likely = [pair for pair in ranked if pair[1] >= LEAST_PROBABILITY] or ranked[:3]
+        candidates = offered(analysis, thesaurus, places, Tier.RELATED)
+    ranked = sorted(_scored(resources, analysis, sentence, places, candidates), key=lambda pair: -pair[1])
+    likely = [pair for pair in ranked if pair[1] >= MIN_PROBABILITY] or ranked[:3]
     return [
         Synonym(cased_like(old, f"{article_for(word)} {word}" if with_article else word), round(chance, 3))
         for word, chance in likely
     ]
 
 
-def _places(reading: Reading, start: int, end: int) -> tuple[range, range]:
+def _places(analysis: Analysis, start: int, end: int) -> tuple[range, range]:
     """The sentence that a span begins in, and the span's words there."""
     inside = [
         at
-        for at, token in enumerate(reading.tokens)
+        for at, token in enumerate(analysis.tokens)
         if token.start < end and start < token.end and token.kind == "word"
     ]
-    if not inside or inside[-1] - inside[0] >= LONGEST_PHRASE:
-        raise InputError(f"Mark one word, or a phrase of up to {LONGEST_PHRASE} words.")
-    sentence = next(sentence for sentence in reading.sentences if inside[0] in sentence)
+    if not inside or inside[-1] - inside[0] >= MAX_PHRASE:
+        raise InputError(f"Mark one word, or a phrase of up to {MAX_PHRASE} words.")
+    sentence = next(sentence for sentence in analysis.sentences if inside[0] in sentence)
     return sentence, range(inside[0], min(inside[-1] + 1, sentence.stop))
 
 
 def _scored(
-    resources: Resources, reading: Reading, sentence: range, places: range, listed: list[Candidate]
+    resources: Resources, analysis: Analysis, sentence: range, places: range, listed: list[Candidate]
 ) -> list[tuple[str, float]]:
-    word = reading.phrase(places)
+    word = analysis.phrase(places)
     listed = [
-        each for each in listed if each.tier <= Tier.UNFRAMED or not reading.words.contrast(word, each.text)
+        each for each in listed if each.tier <= Tier.UNFRAMED or not analysis.words.contrast(word, each.text)
     ]
-    listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MOST_CANDIDATES]
+    listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MAX_CANDIDATES]
     if not resources.settings.models.masked:
         return [(each.text, ranking.prior(each)) for each in listed]
-    passage = Passage(resources.get(Encoder), reading, sentence)
+    passage = Passage(resources.get(Encoder), analysis, sentence)
     known = {each.text for each in listed}
     guesses = [
-        Candidate(guess, Tier.GUESSED, 0, reading.words.tags(guess))
+        Candidate(guess, Tier.GUESSED, 0, analysis.words.tags(guess))
         for guess in dict.fromkeys(passage.guesses(places, GUESSES))
-        if guess not in known and _could_mean(reading.words, word, guess)
+        if guess not in known and _could_mean(analysis.words, word, guess)
     ]
     if not (candidates := listed + guesses):
         return []
     (evidence,) = passage.weigh([Slot(places, candidates)])
-    fitting = [each for each in evidence if each.grammar >= LEAST_GRAMMAR] or evidence
+    fitting = [each for each in evidence if each.grammar >= MIN_GRAMMAR] or evidence
     return [(each.candidate.text, ranking.probability(each)) for each in fitting]
 
 

@@ -12,16 +12,16 @@ from itertools import accumulate, chain
 import numpy as np
 
 from engine.models.masked import Encoder, Ids, Row, StandIn, Vectors
-from engine.spin.candidates import Candidate, Slot
-from engine.spin.fitting import article_before, article_for
+from engine.spin.agreement import article_before, article_for
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Words
-from engine.spin.reading import Reading
+from engine.spin.swap.candidates import Candidate, Slot
 
 APART = 4
 """Words with this many tokens between them are hidden in the same pass."""
 CONTEXT = 8
 """A sentence shorter than twice this is read with this many tokens of its neighbours."""
-LONGEST_WORD = 5
+MAX_WORD = 5
 """In the model's tokens. The rest of an address or a number tells it nothing."""
 AROUND = 2
 """A candidate is tried together with this many tokens on each side."""
@@ -51,12 +51,12 @@ class Evidence:
 class Passage:
     """One sentence in the model's tokens."""
 
-    def __init__(self, encoder: Encoder, reading: Reading, sentence: range) -> None:
-        self.encoder, self.reading = encoder, reading
+    def __init__(self, encoder: Encoder, analysis: Analysis, sentence: range) -> None:
+        self.encoder, self.analysis = encoder, analysis
         margin = CONTEXT if len(sentence) < 2 * CONTEXT else 0
         self.first = max(0, sentence.start - margin)
-        places = range(self.first, min(len(reading.tokens), sentence.stop + margin))
-        pieces = [self._encode(at, reading.tokens[at].text)[:LONGEST_WORD] for at in places]
+        places = range(self.first, min(len(analysis.tokens), sentence.stop + margin))
+        pieces = [self._encode(at, analysis.tokens[at].text)[:MAX_WORD] for at in places]
         self.tokens = [encoder.opening, *(token for piece in pieces for token in piece), encoder.closing]
         self._starts = list(accumulate(map(len, pieces), initial=1))
 
@@ -89,7 +89,7 @@ class Passage:
     def _stand_in(self, places: range, text: str) -> StandIn:
         start, end = self._span(places)
         first, last = max(0, start - AROUND), min(len(self.tokens), end + AROUND)
-        article = article_before(self.reading, places.start) and article_for(text)
+        article = article_before(self.analysis, places.start) and article_for(text)
         before = self._ending_in(article, self.tokens[first:start])
         return StandIn(first, last, (*before, *self._candidate(places, text), *self.tokens[end:last]))
 
@@ -112,11 +112,11 @@ class Passage:
         self, slot: Slot, compared: list[tuple[float, float]], echo: Vectors, gaps: dict[str, Vectors]
     ) -> Iterator[Evidence]:
         start, end = self._span(slot.places)
-        article, original = article_before(self.reading, slot.places.start), self.tokens[start]
+        article, original = article_before(self.analysis, slot.places.start), self.tokens[start]
         gap = gaps[article]
         expected = float(gap[original] if end - start == 1 else gap.max() - 3)
-        possible = self.reading.words.tags(self.reading.phrase(slot.places))
-        shares = _parts_of_speech(self.encoder, self.reading.words, gap, possible)
+        possible = self.analysis.words.tags(self.analysis.phrase(slot.places))
+        shares = _parts_of_speech(self.encoder, self.analysis.words, gap, possible)
         for candidate, (likeness, drift) in zip(slot.candidates, compared, strict=True):
             tokens, fit = self._candidate(slot.places, candidate.text), None
             if len(tokens) == 1:
@@ -139,7 +139,7 @@ class Passage:
         """Which slots to hide together. One whose candidates need both "a" and "an" is hidden after each."""
         passes: list[list[tuple[int, str]]] = []
         for number, slot in enumerate(slots):
-            article = article_before(self.reading, slot.places.start)
+            article = article_before(self.analysis, slot.places.start)
             for needed in sorted(
                 {article, *(article and article_for(each.text) for each in slot.candidates)}
             ):
@@ -167,11 +167,11 @@ class Passage:
         return self._starts[places.start - self.first], self._starts[places.stop - self.first]
 
     def _candidate(self, places: range, text: str) -> Ids:
-        capital = self.reading.tokens[places.start].text[0].isupper()
+        capital = self.analysis.tokens[places.start].text[0].isupper()
         return self.encoder.encode(f" {text.capitalize() if capital else text}")
 
     def _encode(self, at: int, text: str) -> Ids:
-        spaced = at == self.first or self.reading.gap(at) or self.reading.tokens[at].kind == "word"
+        spaced = at == self.first or self.analysis.gap(at) or self.analysis.tokens[at].kind == "word"
         return self.encoder.encode(" " * bool(spaced) + text.replace("’", "'"))
 
 

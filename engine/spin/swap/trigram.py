@@ -7,34 +7,34 @@ from engine.english.obscenity import is_obscene
 from engine.english.text import key
 from engine.ngram import Model
 from engine.spin import guards
-from engine.spin.choices import Choice
-from engine.spin.fitting import article_for
-from engine.spin.reading import Reading
+from engine.spin.agreement import article_for
+from engine.spin.analysis import Analysis
+from engine.spin.swap.choices import Choice
 
 
-def choices(model: Model, reading: Reading, rate: float) -> Iterator[Choice]:
-    for sentence in reading.sentences:
-        work.report("Rewording", sentence.start, len(reading.tokens))
+def choices(model: Model, analysis: Analysis, rate: float) -> Iterator[Choice]:
+    for sentence in analysis.sentences:
+        work.report("Rewording", sentence.start, len(analysis.tokens))
         for at in sentence[1:]:
-            if at + 1 < len(reading.tokens) and reading.is_free(at):
-                middles = model.middles(key(reading.tokens[at - 1].text), key(reading.tokens[at + 1].text))
+            if at + 1 < len(analysis.tokens) and analysis.is_free(at):
+                middles = model.middles(key(analysis.tokens[at - 1].text), key(analysis.tokens[at + 1].text))
                 options = {
-                    word: float(count) for word, count in middles.items() if _may(model, reading, at, word)
+                    word: float(count) for word, count in middles.items() if _may(model, analysis, at, word)
                 }
                 if options:
                     yield Choice(range(at, at + 1), options, rate, alone=True)
 
 
-def _may(model: Model, reading: Reading, at: int, word: str) -> bool:
+def _may(model: Model, analysis: Analysis, at: int, word: str) -> bool:
     """Whether a corpus word brings in nothing that the guards would have kept as it was."""
-    old, words = reading.keys[at], reading.words
+    old, words = analysis.keys[at], analysis.words
     if word == old or not word.isalpha() or guards.is_fixed(word) or words.contrast(old, word):
         return False
-    following = reading.tokens[at + 1]
+    following = analysis.tokens[at + 1]
     if word in ("a", "an") and (following.kind != "word" or word != article_for(following.text)):
         return False
     if words.tags(old) and not words.tags(old) & words.tags(word):
         return False
-    if word in (words.british if reading.british else words.american) and reading.british is not None:
+    if word in (words.british if analysis.british else words.american) and analysis.british is not None:
         return False
     return model.cased(word) == word and not is_obscene(word)

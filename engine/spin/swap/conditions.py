@@ -2,35 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
-from engine.english.words import word_set
-from engine.spin.guards import MODALS, NEGATIONS, SPANS
+from engine.english.words import (
+    BE,
+    DETERMINERS,
+    DO,
+    FUNCTION_WORDS,
+    HAVE,
+    MODALS,
+    NEGATIONS,
+    OWNERS,
+    PERSONS,
+    PREPOSITIONS,
+    QUESTION_WORDS,
+    SPANS,
+    SUBJECTS,
+    word_set,
+)
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import ADJECTIVES, NOUNS, Tag
-
-if TYPE_CHECKING:
-    from engine.spin.reading import Reading
 
 REACH = 4
 """How many tokens `>>` and `<<` look at."""
 PASSAGE = 80
 """How many tokens `@` looks at on each side."""
 
-OWNERS = word_set("my your his her its our their")
-DETERMINERS = OWNERS | word_set("the a an this these those some any each every another such both all no")
-SUBJECTS = word_set("i you he she it we they there")
-PERSONS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
-PARTICLES = word_set("up out off down away back over around along aside apart forward together through ahead")
-PREPOSITIONS = word_set(
-    """of to in on at by for with from into onto about as against upon over under between among through
-    towards toward across after before during without within than like"""
-)
-BE = word_set(
-    "be is are am was were been being isn't aren't wasn't weren't it's that's i'm we're they're you're"
-)
-HAVE = word_set("have has had having haven't hasn't hadn't i've we've they've you've")
-DO = word_set("do does did don't doesn't didn't")
-QUESTION_WORDS = word_set("what why how whether where when who which")
 _LISTS = {
     "BE": BE,
     "DET": DETERMINERS,
@@ -42,13 +38,6 @@ _LISTS = {
     "SPAN": SPANS,
     "WH": QUESTION_WORDS,
 }
-FUNCTION_WORDS = frozenset().union(
-    *_LISTS.values(),
-    SUBJECTS,
-    PARTICLES,
-    NEGATIONS,
-    word_set("and or but if so that because while since until though although unless whose whom then go"),
-)
 CLASSES = frozenset(_LISTS) | word_set(
     "ADJ CLAUSE END ING MORE NAME NEG NOUN NUM OBJ OWN PLURAL QUOTE START VERB"
 )
@@ -57,11 +46,11 @@ _PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
 _CURRENCIES = frozenset("$£€¥")
 
 
-def holds(frame: Sequence[str], reading: "Reading", places: range) -> bool:
+def holds(frame: Sequence[str], analysis: Analysis, places: range) -> bool:
     """Whether the words at `places` meet every condition of a frame."""
     for condition in frame:
         negated, side, wanted = _parse(condition)
-        if any(not wanted.isdisjoint(found) for found in _around(reading, places, side)) == negated:
+        if any(not wanted.isdisjoint(found) for found in _around(analysis, places, side)) == negated:
             return False
     return True
 
@@ -72,26 +61,26 @@ def _parse(condition: str) -> tuple[bool, str, frozenset[str]]:
     return condition[0] == "!", condition.removesuffix(wanted).lstrip("!"), frozenset(wanted.split("|"))
 
 
-def _around(reading: "Reading", places: range, side: str) -> Iterator[Iterable[str]]:
+def _around(analysis: Analysis, places: range, side: str) -> Iterator[Iterable[str]]:
     """The next token on one side; for a doubled sign, the next few within the sentence; or the passage."""
     if side == "@":
-        yield reading.keys[max(0, places.start - PASSAGE) : places.stop + PASSAGE]
+        yield analysis.keys[max(0, places.start - PASSAGE) : places.stop + PASSAGE]
         return
     for step in range(REACH if len(side) > 1 else 1):
         at = places.stop + step if side[0] == ">" else places.start - 1 - step
-        if not reading.key(at) or at + (side[0] == "<") in reading.openings:
+        if not analysis.key(at) or at + (side[0] == "<") in analysis.openings:
             yield {"START", "END"}
             return
-        yield neighbour(reading, at)
+        yield neighbour(analysis, at)
 
 
-def neighbour(reading: "Reading", at: int) -> set[str]:
+def neighbour(analysis: Analysis, at: int) -> set[str]:
     """A token, its singular, its American spelling and the classes that it belongs to."""
-    if not (key := reading.key(at)):
+    if not (key := analysis.key(at)):
         return set()
-    token, tags = reading.tokens[at], 0 if key in FUNCTION_WORDS else reading.words.tags(key)
-    number = reading.is_number(at) or key in _CURRENCIES
-    name = token.text[0].isupper() and key not in FUNCTION_WORDS and not (tags and at in reading.openings)
+    token, tags = analysis.tokens[at], 0 if key in FUNCTION_WORDS else analysis.words.tags(key)
+    number = analysis.is_number(at) or key in _CURRENCIES
+    name = token.text[0].isupper() and key not in FUNCTION_WORDS and not (tags and at in analysis.openings)
     tests = {
         "END": token.kind == "punctuation" and not number and key not in "\"“'‘(",
         "NUM": number,
@@ -108,10 +97,10 @@ def neighbour(reading: "Reading", at: int) -> set[str]:
         "MORE": tags & Tag.COMPARATIVE or key in ("more", "less", "fewer"),
         "ING": tags & Tag.GERUND or key in ("being", "having"),
     }
-    american = reading.words.american.get(key, key)
+    american = analysis.words.american.get(key, key)
     found = {key, american}
     if tags & Tag.PLURAL:
         found |= {american.removesuffix(ending) + stem for ending, stem in _PLURALS if key.endswith(ending)}
-    found |= {name for word in found for name in reading.words.classes.get(word, ())}
+    found |= {name for word in found for name in analysis.words.classes.get(word, ())}
     found |= {name for name, members in _LISTS.items() if key in members}
     return found | {name for name, passed in tests.items() if passed}

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from engine.english.text import Token, tokens
+from engine.english.words import FUNCTION_WORDS, NUMBERS
 from engine.spin import guards
-from engine.spin.frames import FUNCTION_WORDS
 from engine.spin.lexicon import NOUNS, Words
 
-LONGEST_SENTENCE = 64
+MAX_SENTENCE = 64
 """In tokens. Longer ones are cut, which keeps the model's time linear in the text."""
 ENGLISH = 0.62
 """The share of a sentence's words, names aside, that must be in the dictionary."""
@@ -27,7 +27,7 @@ _FOREIGN = guards.word_set(
 """Small words of the languages that share most spellings with English. Each outweighs one that is known."""
 
 
-class Reading:
+class Analysis:
     def __init__(
         self,
         text: str,
@@ -89,7 +89,7 @@ class Reading:
         return token.text.islower() or self._opens_sentence(at)
 
     def is_number(self, at: int) -> bool:
-        return self.tokens[at].kind == "number" or self.keys[at] in guards.NUMBERS
+        return self.tokens[at].kind == "number" or self.keys[at] in NUMBERS
 
     def is_whole(self, places: range) -> bool:
         """Whether tokens are in one format, with one plain space between each two."""
@@ -134,7 +134,7 @@ class Reading:
         """Rough sentences. A wrong cut only shortens a context, so Punkt would not repay its import."""
         start = 0
         for at in range(1, len(self.tokens)):
-            if at - start == LONGEST_SENTENCE or self._breaks(at, self.tokens[at]):
+            if at - start == MAX_SENTENCE or self._breaks(at, self.tokens[at]):
                 yield range(start, at)
                 start = at
         if self.tokens:

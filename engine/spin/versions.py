@@ -11,9 +11,9 @@ from engine.errors import InputError
 from engine.resources import Resources
 from engine.settings import SpinMethod
 from engine.spin import DEFAULT_RATES, MOST_VARIANTS, Spun, Version
-from engine.spin.choices import Choice, draw
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Words
-from engine.spin.reading import Reading
+from engine.spin.swap.choices import Choice, draw
 from engine.styles import Style
 
 SPINTAX_CHOICES = 4
@@ -44,33 +44,35 @@ def rewrite(
     seed = secrets.randbelow(10**6) if seed is None else seed
     keep = [keep] if isinstance(keep, str) else keep
 
-    reading = Reading(document.prose, resources.get(Words), keep, document.protect, document.seams)
-    choices = list(_choices(resources, reading, rate, method, style)) if rate and not reading.foreign else []
+    analysis = Analysis(document.prose, resources.get(Words), keep, document.protect, document.seams)
+    choices = (
+        list(_choices(resources, analysis, rate, method, style)) if rate and not analysis.foreign else []
+    )
     random = Random(seed)
-    draws = [list(draw(reading, choices, random)) for _ in range(variants)]
+    draws = [list(draw(analysis, choices, random)) for _ in range(variants)]
     versions = [_version(document, [place[0] for place in places]) for places in draws]
-    groups = (_aligned(reading.text, place[:SPINTAX_CHOICES]) for place in draws[0])
+    groups = (_aligned(analysis.text, place[:SPINTAX_CHOICES]) for place in draws[0])
     spintax = edits.spintax(document.original, ([*map(document.locate, group)] for group in groups))
     why_unchanged = NONE_DRAWN if choices and rate < 1 else NO_CHOICE[method]
-    note = NOT_ENGLISH if reading.foreign else why_unchanged if rate and not draws[0] else ""
+    note = NOT_ENGLISH if analysis.foreign else why_unchanged if rate and not draws[0] else ""
     return Spun(document.original, versions, spintax, rate, seed, note)
 
 
 def _choices(
-    resources: Resources, reading: Reading, rate: float, method: SpinMethod, style: Style | str | None
+    resources: Resources, analysis: Analysis, rate: float, method: SpinMethod, style: Style | str | None
 ) -> Iterator[Choice]:
     if method == "trigram":
-        from engine.spin import trigram
+        from engine.spin.swap import trigram
         from engine.styles.cache import open_style
 
-        return trigram.choices(open_style(resources, style).model, reading, rate)
+        return trigram.choices(open_style(resources, style).model, analysis, rate)
     if resources.settings.models.masked:
-        from engine.spin import neural
+        from engine.spin.swap import neural
 
-        return neural.choices(resources, reading, rate)
-    from engine.spin import listed
+        return neural.choices(resources, analysis, rate)
+    from engine.spin.swap import listed
 
-    return listed.choices(resources, reading, rate)
+    return listed.choices(resources, analysis, rate)
 
 
 def _version(document: Document, changes: list[Change]) -> Version:

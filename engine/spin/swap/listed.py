@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 
+from engine.english.words import SUBJECTS
 from engine.resources import Resources
-from engine.spin import DEFAULT_RATES, frames
-from engine.spin.candidates import Tier, slots
-from engine.spin.choices import Choice
+from engine.spin import DEFAULT_RATES
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import NOUNS, VERBS, Tag, Thesaurus
-from engine.spin.reading import Reading
+from engine.spin.swap import conditions
+from engine.spin.swap.candidates import Tier, slots
+from engine.spin.swap.choices import Choice
 
 
-def choices(resources: Resources, reading: Reading, rate: float) -> Iterator[Choice]:
+def choices(resources: Resources, analysis: Analysis, rate: float) -> Iterator[Choice]:
     thesaurus = resources.get(Thesaurus)
-    for sentence in reading.sentences:
-        for slot in slots(reading, thesaurus, sentence, Tier.CLOSE):
-            possible = _possible_tags(reading, slot.places)
+    for sentence in analysis.sentences:
+        for slot in slots(analysis, thesaurus, sentence, Tier.CLOSE):
+            possible = _possible_tags(analysis, slot.places)
             options = {
                 each.text: 1 / (1 + each.rank)
                 for each in slot.candidates
@@ -25,12 +27,12 @@ def choices(resources: Resources, reading: Reading, rate: float) -> Iterator[Cho
                 yield Choice(slot.places, options, min(1, rate / DEFAULT_RATES["neural"]))
 
 
-def _possible_tags(reading: Reading, places: range) -> int:
+def _possible_tags(analysis: Analysis, places: range) -> int:
     """What the words can be, less what their neighbours rule out. A swap must suit all that is left."""
-    tags = reading.words.tags(reading.phrase(places))
-    before, after = reading.key(places.start - 1), frames.neighbour(reading, places.stop)
+    tags = analysis.words.tags(analysis.phrase(places))
+    before, after = analysis.key(places.start - 1), conditions.neighbour(analysis, places.stop)
     if before in ("the", "a", "an") and tags & ~VERBS:
         tags &= ~VERBS
-    elif before in frames.SUBJECTS and tags & VERBS:
+    elif before in SUBJECTS and tags & VERBS:
         tags &= VERBS & ~Tag.PARTICIPLE
     return 0 if tags & NOUNS and "NOUN" in after else tags

@@ -2,9 +2,9 @@
 
 import math
 
-from engine.spin.candidates import Candidate
-from engine.spin.evidence import Evidence
 from engine.spin.lexicon import VERBS
+from engine.spin.swap.candidates import Candidate
+from engine.spin.swap.features import Evidence
 
 ACCEPTANCE = {
     "bias": -0.29,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from engine.documents.edits import Change
-from engine.spin.fitting import article_before, change
-from engine.spin.reading import Reading
+from engine.spin.agreement import article_before, change
+from engine.spin.analysis import Analysis
 
 ECHO = 100
 """A word is not brought in twice within this many tokens."""
@@ -25,21 +25,23 @@ class Choice:
     """Whether it must stay if the word before it has changed."""
 
 
-def draw(reading: Reading, choices: Iterable[Choice], random: Random) -> Iterator[list[Change]]:
+def draw(analysis: Analysis, choices: Iterable[Choice], random: Random) -> Iterator[list[Change]]:
     """For each place that changes, the change drawn and then those that would have served too."""
     last = -1
     used: dict[str, int] = {}
     for choice in choices:
         at = choice.places.start
-        if (at == last and (choice.alone or article_before(reading, at))) or random.random() >= choice.chance:
+        if (
+            at == last and (choice.alone or article_before(analysis, at))
+        ) or random.random() >= choice.chance:
             continue
         options = {
             text: weight
             for text, weight in choice.options.items()
-            if at - used.get(text, -ECHO) >= ECHO and change(reading, choice.places, text)
+            if at - used.get(text, -ECHO) >= ECHO and change(analysis, choice.places, text)
         }
         if options:
             (drawn,) = random.choices(list(options), list(options.values()))
             ranked = sorted(options, key=lambda text: (text != drawn, -options[text]))
             used[drawn], last = at, choice.places.stop
-            yield [made for text in ranked if (made := change(reading, choice.places, text))]
+            yield [made for text in ranked if (made := change(analysis, choice.places, text))]

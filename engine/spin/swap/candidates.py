@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from engine.spin import frames, guards
+from engine.english.words import DETERMINERS, PARTICLES, PERSONS
+from engine.spin import guards
+from engine.spin.analysis import Analysis
 from engine.spin.lexicon import VERBS, Sense, Tag, Thesaurus
-from engine.spin.reading import Reading
+from engine.spin.swap import conditions
 
-LONGEST_PHRASE = 5
+MAX_PHRASE = 5
 NEARBY = 6
 """A word is not brought in this close to another use of it."""
 
@@ -54,29 +56,29 @@ class Slot:
     candidates: list[Candidate]
 
 
-def slots(reading: Reading, thesaurus: Thesaurus, sentence: range, widest: Tier) -> Iterator[Slot]:
+def slots(analysis: Analysis, thesaurus: Thesaurus, sentence: range, widest: Tier) -> Iterator[Slot]:
     """The places in a sentence that may change, longest phrase first, with no two overlapping."""
     at = sentence.start
     while at < sentence.stop:
         end = at
-        while end < min(at + LONGEST_PHRASE, sentence.stop) and reading.is_free(end):
+        while end < min(at + MAX_PHRASE, sentence.stop) and analysis.is_free(end):
             end += 1
         for places in (range(at, stop) for stop in range(end, at, -1)):
-            if found := offered(reading, thesaurus, places, widest):
-                found = [candidate for candidate in found if _is_safe(reading, places, candidate)]
-                if found and reading.is_whole(places) and not is_in_set_phrase(reading, thesaurus, places):
+            if found := offered(analysis, thesaurus, places, widest):
+                found = [candidate for candidate in found if _is_safe(analysis, places, candidate)]
+                if found and analysis.is_whole(places) and not is_in_set_phrase(analysis, thesaurus, places):
                     yield Slot(places, found)
                 at = places[-1]
                 break
         at += 1
 
 
-def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier) -> list[Candidate]:
+def offered(analysis: Analysis, thesaurus: Thesaurus, places: range, widest: Tier) -> list[Candidate]:
     """What the lists give for the words at `places`, inflected like them and spelt like the text."""
-    form = _american(reading, places)
+    form = _american(analysis, places)
     found: dict[str, Candidate] = {}
     for sense, lemma, tag in thesaurus.senses(form):
-        applies = lemma in sense.heads and frames.holds(sense.frame, reading, places)
+        applies = lemma in sense.heads and conditions.holds(sense.frame, analysis, places)
         if not applies and widest < Tier.UNFRAMED:
             continue
         signs = {condition[:2] for condition in sense.frame if applies and condition[0] in "<>"}
@@ -86,7 +88,7 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
             inflected = thesaurus.inflect(other, sense.part, tag)
             if tier > widest or not inflected or inflected == form:
                 continue
-            text = reading.spell(inflected) or (inflected if widest >= Tier.RELATED else None)
+            text = analysis.spell(inflected) or (inflected if widest >= Tier.RELATED else None)
             if not text:
                 continue
             mutual = any(
@@ -104,14 +106,14 @@ def offered(reading: Reading, thesaurus: Thesaurus, places: range, widest: Tier)
     return list(found.values())
 
 
-def is_in_set_phrase(reading: Reading, thesaurus: Thesaurus, places: range) -> bool:
+def is_in_set_phrase(analysis: Analysis, thesaurus: Thesaurus, places: range) -> bool:
     """Whether the words are part of a longer compound or idiom."""
-    form = _american(reading, places)
+    form = _american(analysis, places)
     middles = {form} | {lemma for _, lemma, _ in thesaurus.senses(form)}
-    for start in range(max(0, places.start - LONGEST_PHRASE + 1), places.start + 1):
-        for stop in range(places.stop, min(start + LONGEST_PHRASE + 1, len(reading.keys)) + 1):
+    for start in range(max(0, places.start - MAX_PHRASE + 1), places.start + 1):
+        for stop in range(places.stop, min(start + MAX_PHRASE + 1, len(analysis.keys)) + 1):
             if stop - start > len(places):
-                before, after = reading.keys[start : places.start], reading.keys[places.stop : stop]
+                before, after = analysis.keys[start : places.start], analysis.keys[places.stop : stop]
                 phrases = {" ".join([*before, middle, *after]) for middle in middles}
                 if any(not thesaurus.fixed.isdisjoint((each, each.removesuffix("s"))) for each in phrases):
                     return True
@@ -123,28 +125,28 @@ def _members(sense: Sense, lemma: str) -> Iterator[tuple[str, Tier]]:
     yield from ((other, Tier.LOOSE) for other in sense.loose if other != lemma)
 
 
-def _american(reading: Reading, places: range) -> str:
-    return " ".join(reading.words.american.get(reading.keys[at], reading.keys[at]) for at in places)
+def _american(analysis: Analysis, places: range) -> str:
+    return " ".join(analysis.words.american.get(analysis.keys[at], analysis.keys[at]) for at in places)
 
 
-def _is_safe(reading: Reading, places: range, candidate: Candidate) -> bool:
+def _is_safe(analysis: Analysis, places: range, candidate: Candidate) -> bool:
     """The rules that hold whatever a model thinks."""
     words = candidate.text.split()
-    if any(map(guards.is_fixed, words)) or reading.words.contrast(reading.keys[places[0]], candidate.text):
+    if any(map(guards.is_fixed, words)) or analysis.words.contrast(analysis.keys[places[0]], candidate.text):
         return False
     never_a_name = Tag.ADVERB | Tag.PHRASE | (Tag.ADJECTIVE if candidate.cued else 0)
-    if reading.tokens[places[0]].text[0].isupper() and not candidate.tags & never_a_name:
+    if analysis.tokens[places[0]].text[0].isupper() and not candidate.tags & never_a_name:
         return False
-    nearby = reading.keys[max(0, places.start - NEARBY) : places.stop + NEARBY]
-    own = reading.keys[places.start : places.stop]
-    if nearby.count(key := max(words, key=len)) > own.count(key) or words[-1] == reading.key(places.stop):
+    nearby = analysis.keys[max(0, places.start - NEARBY) : places.stop + NEARBY]
+    own = analysis.keys[places.start : places.stop]
+    if nearby.count(key := max(words, key=len)) > own.count(key) or words[-1] == analysis.key(places.stop):
         return False
     if candidate.tags & VERBS and not candidate.framed:
-        following = [reading.key(places.stop + step) for step in range(3)]
-        if following[0] in frames.PARTICLES:
+        following = [analysis.key(places.stop + step) for step in range(3)]
+        if following[0] in PARTICLES:
             return False
-        if following[0] in frames.PERSONS and (following[1] in frames.PARTICLES or len(words) > 1):
+        if following[0] in PERSONS and (following[1] in PARTICLES or len(words) > 1):
             return False
-        if following[0] in frames.DETERMINERS and following[2] in frames.PARTICLES:
+        if following[0] in DETERMINERS and following[2] in PARTICLES:
             return False
     return True
