@@ -8,11 +8,19 @@
 # cache_dir: ~/.cache/frostline
 
 models:
-  # Serves /predict, /poem and /segment. Or HuggingFaceTB/SmolLM2-135M (smaller and faster),
+  # The quick model, for /predict and /segment. Or HuggingFaceTB/SmolLM2-135M (smaller and faster),
   # a local folder, or none (n-grams alone).
   language: HuggingFaceTB/SmolLM2-360M
-  # Serves /spin and /synonyms. Or a local folder, or none.
+  # Serves /spin and /poem. auto is HuggingFaceTB/SmolLM2-1.7B, given 5 GB of memory and the disk
+  # space. Or a model's name, a local folder, or none (word swaps, and poems by the quick model).
+  writer: auto
+  # An OpenAI-compatible server in the writer's place, which is sent your users' text:
+  # {url: "http://localhost:11434/v1", model: llama3.1}. Set its key as FROSTLINE_REMOTE_KEY.
+  remote: null
+  # Serves /synonyms and the word swaps of /spin. Or a local folder, or none.
   masked: distilbert/distilroberta-base
+  # The entailment model that checks what the writer wrote. Or a local folder that holds it.
+  judge: cross-encoder/nli-MiniLM2-L6-H768
   # Threads for a model run; 0 uses the cores that are available.
   threads: 0
 

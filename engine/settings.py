@@ -10,15 +10,20 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    HttpUrl,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
 )
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-_NO_MODEL = ("none", "off", "false")
-ModelName = Annotated[
-    str | None, BeforeValidator(lambda name: None if str(name).lower() in _NO_MODEL else name)
-]
+
+
+def _none_if_off(value: object) -> object:
+    return None if str(value).lower() in ("none", "off", "false") else value
+
+
+ModelName = Annotated[str | None, BeforeValidator(_none_if_off)]
 
 PredictMethod = Literal["backoff", "kneser-ney", "neural"]
 SpinMethod = Literal["trigram", "neural"]
@@ -36,9 +41,18 @@ class Corpora(Section):
     mirror: str | None = None
 
 
+class Remote(Section):
+    url: HttpUrl
+    model: str
+    timeout_seconds: PositiveFloat = 120
+
+
 class Models(Section):
     language: ModelName = "HuggingFaceTB/SmolLM2-360M"
+    writer: ModelName = "auto"
+    remote: Annotated[Remote | None, BeforeValidator(_none_if_off)] = None
     masked: ModelName = "distilbert/distilroberta-base"
+    judge: ModelName = "cross-encoder/nli-MiniLM2-L6-H768"
     threads: NonNegativeInt = 0
 
 

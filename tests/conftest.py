@@ -38,6 +38,7 @@ def environment(tmp_path_factory):
         patch.setenv("FROSTLINE_CACHE_DIR", str(CACHE))
         patch.setenv("FROSTLINE_CORPORA__MIRROR", str(folder / "mirror"))
         patch.setenv("FROSTLINE_MODELS__LANGUAGE", "HuggingFaceTB/SmolLM2-135M")
+        patch.setenv("FROSTLINE_MODELS__WRITER", "HuggingFaceTB/SmolLM2-135M")
         patch.setenv("FROSTLINE_TELEGRAM__API_URL", "http://127.0.0.1:9")
         yield
 

@@ -1,5 +1,11 @@
-"""Pretrained models on ONNX Runtime: fetched once, converted once, and run in fair turns.
+"""Pretrained models: fetched once, converted once, and run in fair turns.
 
-`store` finds or builds a converted model, with `download`, `checkpoint` and `graph` as its tools. `session`
-runs one. `language` is the next-token model that predict, poem and segment share; `llama` writes its graph.
+What jobs use:
+
+- `language`: a causal model that scores and extends many branches of one text.
+- `writer`: the choice of a model that answers few-shot `prompts`; it is `local` or `remote`.
+- `masked` and `cross_encoder`: encoders that fill a gap, and that judge entailment.
+
+Beneath them, `generation` decodes, `kv_tree` is the KV cache, `scheduler` orders the passes, `store` and
+`download` fill the cache, and `onnx` writes and runs the graphs.
 """

@@ -1,13 +1,23 @@
-"""The language model's memory of a text: a prefix held in one block, and a tree of tokens after it."""
+"""The KV cache as a tree: a prefix that is shared and never changes, and branches of tokens after it.
 
+Attention reads both in place. Branches that are extended together keep their keys and values in the slots
+of one `Block`, and a mask says which slots each token sees.
+"""
+
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.models.onnx.shape import Shape
+
+Floats = NDArray[np.float32]
+
+GROWTH = 1.25
+"""A full block grows by this factor. Attention visits empty slots too, so doubling would cost more."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -15,9 +25,9 @@ class Prefix:
     """Keys and values laid out as attention multiplies them."""
 
     shape: Shape
-    keys: NDArray[np.float32]
+    keys: Floats
     """Indexed by layer, group, channel and token."""
-    values: NDArray[np.float32]
+    values: Floats
     """Indexed by layer, group, token and channel."""
 
     @classmethod
@@ -25,75 +35,161 @@ class Prefix:
         values = np.empty((shape.layers, shape.groups, 0, shape.size), np.float32)
         return cls(shape, values.swapaxes(2, 3), values)
 
+    def __len__(self) -> int:
+        return int(self.values.shape[2])
+
+
+class Block:
+    """Slots for tokens' keys and values. A slot is used again once nothing refers to its node."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.arrays: list[Floats] = [np.empty((shape.groups, 0, shape.size), np.float32)] * (2 * shape.layers)
+        """Each layer's keys and then its values, indexed by group, slot and channel."""
+        self.free: list[int] = []
+        self.lock = threading.Lock()
+
+    def store(self, cache: Sequence[Floats]) -> list[int]:
+        """Put tokens that are laid out like `arrays` into free slots, and say which."""
+        count = cache[0].shape[1]
+        with self.lock:
+            if (missing := count - len(self.free)) > 0:
+                self._grow(missing)
+            self.free.sort(reverse=True)
+            slots = [self.free.pop() for _ in range(count)]
+            index = np.array(slots)
+            for array, new in zip(self.arrays, cache, strict=True):
+                array[:, index] = new
+        return slots
+
+    def _grow(self, missing: int) -> None:
+        groups, capacity, size = self.arrays[0].shape
+        larger = int(GROWTH * (capacity + missing))
+        for index, array in enumerate(self.arrays):
+            self.arrays[index] = np.zeros((groups, larger, size), np.float32)
+            self.arrays[index][:, :capacity] = array
+        self.free += range(capacity, larger)
+
 
 @dataclass(slots=True, eq=False, repr=False)
-class State:
-    """The model just after a token. It never changes once made, so any number of branches can share it."""
+class Node:
+    """The model just after a token. It never changes once filled, so any number of branches can share it."""
 
     prefix: Prefix
-    parent: "State | None"
+    block: Block | None = None
+    parent: "Node | None" = None
     """None at a root, whose tokens are all in the prefix."""
-    token: int
-    length: int
+    token: int = -1
+    length: int = 0
     """Tokens since the start of the document."""
-    hidden: NDArray[np.float32] = field(init=False)
-    cache: NDArray[np.float16] = field(init=False)
-    """This token's keys and values, alternating by layer. A root has none."""
+    slot: int | None = None
+    hidden: Floats = field(init=False)
 
-    def branch(self) -> list["State"]:
-        """The states from the root, which is left out, to this one."""
-        states, state = [], self
-        while state.parent:
-            states.append(state)
-            state = state.parent
-        return states[::-1]
+    def __del__(self) -> None:
+        if self.block and self.slot is not None:
+            self.block.free.append(self.slot)
 
-    def as_root(self) -> "State":
-        """The same text, with its branch moved into a new prefix."""
-        if not self.parent:
+    @property
+    def nbytes(self) -> int:
+        arrays = self.block.arrays if self.block else [self.prefix.keys, self.prefix.values]
+        return sum(array.nbytes for array in arrays)
+
+    def shares_root(self, other: object) -> bool:
+        return isinstance(other, Node) and other.prefix is self.prefix
+
+    def branch(self) -> list["Node"]:
+        """The nodes from the root, which is left out, to this one."""
+        nodes, node = [], self
+        while node.parent:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+    def as_root(self) -> "Node":
+        """The same text, with its branch copied into a new prefix."""
+        if not self.block:
             return self
-        old = self.prefix
-        branch = stack(self.branch(), old.shape)
-        keys = np.empty((*old.keys.shape[:3], self.length), np.float32)
-        np.concatenate([old.keys, branch[0::2].swapaxes(2, 3)], axis=3, out=keys)
-        values = np.concatenate([old.values, branch[1::2]], axis=2)
-        root = State(Prefix(old.shape, keys, values), None, self.token, self.length)
+        old, slots = self.prefix, np.array([node.slot for node in self.branch()])
+        layers, _, groups, size = old.shape
+        keys = np.empty((layers, groups, size, self.length), np.float32)
+        values = np.empty((layers, groups, self.length, size), np.float32)
+        keys[..., : len(old)], values[:, :, : len(old)] = old.keys, old.values
+        for layer in range(layers):
+            keys[layer, ..., len(old) :] = self.block.arrays[2 * layer][:, slots].swapaxes(1, 2)
+            values[layer, :, len(old) :] = self.block.arrays[2 * layer + 1][:, slots]
+        root = Node(Prefix(old.shape, keys, values), token=self.token, length=self.length)
         root.hidden = self.hidden
         return root
 
 
-def grow(branches: Iterable[tuple[State, Sequence[int]]]) -> tuple[list[State], list[State]]:
-    """The empty states that the branches add, parents first, and the state at the end of each branch."""
-    new: dict[tuple[State, int], State] = {}
+def grow(branches: Sequence[tuple[Node, Sequence[int]]]) -> tuple[list[Node], list[Node]]:
+    """The empty nodes that the branches add, parents first, and the node at the end of each branch."""
+    if any(not node.shares_root(branches[0][0]) for node, _ in branches):
+        raise ValueError("the branches of one pass must share a root")
+    block = next((node.block for node, _ in branches if node.block), None)
+    new: dict[tuple[Node, int], Node] = {}
     ends = []
-    for state, tokens in branches:
+    for node, tokens in branches:
+        block = block or Block(node.prefix.shape)
         for token in tokens:
-            state = new.setdefault((state, token), State(state.prefix, state, token, state.length + 1))
-        ends.append(state)
+            if (node, token) not in new:
+                new[node, token] = Node(node.prefix, node.block or block, node, token, node.length + 1)
+            node = new[node, token]
+        ends.append(node)
     return list(new.values()), ends
 
 
-def stack(states: Sequence[State], shape: Shape) -> NDArray[np.float16]:
-    """The states' caches side by side: indexed by keys or values of a layer, group, token and channel."""
-    block = np.empty((2 * shape.layers, shape.groups, len(states), shape.size), np.float16)
-    for index, state in enumerate(states):
-        block[:, :, index] = state.cache
-    return block
+class Past(NamedTuple):
+    """What new nodes attend to, besides their prefix."""
+
+    arrays: list[Floats]
+    """Laid out as in `Block`."""
+    visible: NDArray[np.bool_]
+    """For each new node, which slots it sees, and then which of the new nodes."""
 
 
-def ancestry(new: Sequence[State]) -> tuple[list[State], NDArray[np.bool_]]:
-    """The older states that `new` descend from, and for each new one which of the old and new it sees."""
-    fresh = set(new)
-    stems = dict.fromkeys(state.parent for state in new if state.parent not in fresh)
-    branches = {stem: stem.branch() for stem in stems if stem}
-    old = list(dict.fromkeys(state for branch in branches.values() for state in branch))
-    column = {state: index for index, state in enumerate([*old, *new])}
-    visible = np.zeros((len(new), len(column)), np.bool_)
-    for row, state in zip(visible, new, strict=True):
-        assert state.parent
-        if state.parent in fresh:
-            row[:] = visible[column[state.parent] - len(old)]
-        else:
-            row[[column[ancestor] for ancestor in branches[state.parent]]] = True
-        row[column[state]] = True
-    return old, visible
+def past(new: Sequence[Node]) -> Past:
+    """Nothing is copied, unless the nodes are of several blocks, as when requests share a pass."""
+    rows = {node: row for row, node in enumerate(new)}
+    stems = {node.parent: node.parent.branch() for node in new if node.parent and node.parent not in rows}
+    old = _by_block(dict.fromkeys(node for branch in stems.values() for node in branch))
+    if len(old) == 1:
+        ((block, nodes),) = old.items()
+        with block.lock:
+            arrays, columns = list(block.arrays), {node: node.slot for node in nodes}
+    else:
+        arrays = _gather(old) or Block(new[0].prefix.shape).arrays
+        columns = {node: column for column, node in enumerate(n for nodes in old.values() for n in nodes)}
+    slots = arrays[0].shape[1]
+    visible = np.zeros((len(new), slots + len(new)), np.bool_)
+    for node, row in rows.items():
+        if node.parent in rows:
+            visible[row] = visible[rows[node.parent]]
+        elif node.parent:
+            visible[row, np.array([columns[ancestor] for ancestor in stems[node.parent]], np.intp)] = True
+        visible[row, slots + row] = True
+    return Past(arrays, visible)
+
+
+def fill(new: Sequence[Node], hidden: Floats, cache: Sequence[Floats]) -> None:
+    """Give the nodes what a pass has computed for them."""
+    rows = {node: row for row, node in enumerate(new)}
+    for block, nodes in _by_block(new).items():
+        own = cache if len(nodes) == len(new) else [array[:, [rows[n] for n in nodes]] for array in cache]
+        for node, slot in zip(nodes, block.store(own), strict=True):
+            node.slot, node.hidden = slot, hidden[rows[node]].copy()
+
+
+def _by_block(nodes: Iterable[Node]) -> dict[Block, list[Node]]:
+    groups: dict[Block, list[Node]] = {}
+    for node in nodes:
+        assert node.block
+        groups.setdefault(node.block, []).append(node)
+    return groups
+
+
+def _gather(groups: dict[Block, list[Node]]) -> list[Floats]:
+    parts = []
+    for block, nodes in groups.items():
+        slots = np.array([node.slot for node in nodes])
+        parts.append([array.take(slots, axis=1) for array in block.arrays])
+    return [np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)]

@@ -1,72 +1,94 @@
-"""The next-token model that predict, poem and segment share.
+"""A causal language model that scores many continuations of one text at once.
 
-All three try many short continuations of one text. So the model's memory is a tree of immutable states that
-grows from a shared prefix, and one pass extends any number of its branches:
+Its KV cache is a tree of immutable states that grows from a shared root, and one pass extends any number of
+its branches:
 
     model = resources.get(LanguageModel)
     root = model.prefill(model.encode("Two roads"))
     left, right = model.extend([(root, model.encode(" diverged")), (root, model.encode(" met"))])
     model.log_probs([left, right])
 
-The same calls give the same numbers, except that passes from a root which requests share may take along each
-other's tokens (see `turn_after`), and then round a little differently.
+Requests may share a root, but should each grow their own branches. The same calls then give the same
+numbers, except that passes from a shared root may take along each other's tokens (see `turn_after`), and
+round a little differently.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from engine.errors import UnavailableError
-from engine.models.kv_tree import Prefix, State, ancestry, grow, stack
-from engine.models.onnx.session import Session
-from engine.models.onnx.shape import BODY, HEAD, RECIPE, Shape
+from engine.models import kv_tree
+from engine.models.kv_tree import Node, Prefix
+from engine.models.onnx.decoder import RECIPE, Decoder
 from engine.models.scheduler import turn
-from engine.models.store import CONFIG, TOKENIZER, converted
+from engine.models.store import CONFIG, converted
+from engine.models.tokenizer import Tokenizer
 from engine.resources import Resources
 
 if TYPE_CHECKING:
     from engine.models.onnx.checkpoint import Checkpoint
 
-__all__ = ["LanguageModel", "State"]
-
 CHUNK = 64
-"""The most tokens in one run, which bounds its memory and how long others wait for their turn."""
+"""The most tokens in one pass, which bounds its memory and how long others wait for their turn."""
+
+Branch = tuple["State", Sequence[int]]
+
+
+class State(Protocol):
+    """The model just after some text. Only the model that made it can look inside."""
+
+    @property
+    def length(self) -> int:
+        """Tokens since the start of the document."""
+
+    @property
+    def nbytes(self) -> int:
+        """A root's memory, or that of all the branches that were grown together with this one."""
+
+    def shares_root(self, other: "State") -> bool: ...
 
 
 class LanguageModel:
-    """Get it with `resources.get(LanguageModel)`."""
+    """Get the quick one, `models.language`, with `resources.get(LanguageModel)`.
 
-    def __init__(self, resources: Resources) -> None:
-        if not (name := resources.settings.models.language):
+    Args:
+        name: Another model than the quick one.
+        around_passes: Entered for each pass, and for the wait before it.
+    """
+
+    def __init__(
+        self,
+        resources: Resources,
+        name: str | None = None,
+        around_passes: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        if not (name := name or resources.settings.models.language):
             raise UnavailableError(
                 "This method needs the language model, and `models.language` is none. "
                 "Name a model in config.yaml, or choose another method."
             )
-        folder = converted(resources, name, RECIPE, _convert)
+        folder = fetch(resources, name)
+        config = json.loads((folder / CONFIG).read_bytes())
         self.identity = folder.name
         """Names this model in whatever is cached for it."""
-        self._body, self._head = Session(resources, folder / BODY), Session(resources, folder / HEAD)
-        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
-        config = json.loads((folder / CONFIG).read_bytes())
         self.end_of_text: int = config["bos_token_id"]
         """The token between documents."""
         self._vocabulary_size: int = config["vocab_size"]
-        self._shape = Shape.of(config)
-        self._inputs = [Shape.inputs(layer) for layer in range(self._shape.layers)]
-        self._waiting: dict[State, list[State]] = {}
+        self._decoder, self._tokenizer = Decoder(resources, folder, config), Tokenizer(folder)
+        self._around_passes = around_passes
+        self._waiting: dict[Node, list[Node]] = {}
         """The branches of `turn_after` that have yet to run, by their ends."""
 
     def encode(self, text: str) -> list[int]:
         """Text that spells a special token stays text."""
-        text = text.encode(errors="replace").decode()  # JSON can carry lone surrogates.
-        return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
+        return self._tokenizer.encode(text)
 
     def encode_before_word(self, text: str) -> list[int]:
         """The tokens that the text has when a word follows: white space at a text's end is cut otherwise."""
@@ -78,32 +100,59 @@ class LanguageModel:
     @cached_property
     def pieces(self) -> list[bytes]:
         """The UTF-8 bytes of each token. Special tokens have none."""
-        visible = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-        hidden = (byte for byte in range(256) if byte not in visible)
-        to_byte = dict(enumerate(hidden, start=256))  # Byte-level BPE spells these with later letters.
-        special = self._tokenizer.added_tokens
-        pieces = [b""] * self._vocabulary_size
-        for spelling, token in self._tokenizer.get_vocab().items():
-            if token not in special:
-                pieces[token] = spelling.translate(to_byte).encode("latin-1")
-        return pieces
+        return self._tokenizer.pieces(self._vocabulary_size)
 
     def prefill(self, tokens: Sequence[int], after: State | None = None) -> State:
         """A new root: the start of a document, or all that led to `after`, and then `tokens`.
 
-        Passes read a root's memory in place, while they gather a branch's anew. Making a root copies it once.
+        This copies the text's KV cache once. Within one request, `extend` serves as well and copies nothing.
         """
         if after is None:
-            after, tokens = State(Prefix.empty(self._shape), None, -1, 0), [self.end_of_text, *tokens]
-        for start in range(0, max(len(tokens), 1), 4 * CHUNK):
-            after = self.extend([(after, tokens[start : start + 4 * CHUNK])])[0].as_root()
-        return after
+            after, tokens = Node(Prefix.empty(self._decoder.shape)), [self.end_of_text, *tokens]
+        return _node(self.extend([(after, tokens)])[0]).as_root()
 
-    def extend(self, branches: Iterable[tuple[State, Sequence[int]]]) -> list[State]:
+    def save(self, root: State, folder: Path) -> None:
+        node = _node(root).as_root()
+        for name, array in (
+            ("keys", node.prefix.keys),
+            ("values", node.prefix.values),
+            ("hidden", node.hidden),
+        ):
+            np.save(folder / name, array)
+
+    def load(self, folder: Path) -> State:
+        """The root that was saved there, memory-mapped."""
+        keys, values, hidden = (np.load(folder / f"{name}.npy", "r") for name in ("keys", "values", "hidden"))
+        prefix = Prefix(self._decoder.shape, np.asarray(keys), np.asarray(values))
+        root = Node(prefix, length=len(prefix))
+        root.hidden = np.asarray(hidden)
+        return root
+
+    def extend(self, branches: Iterable[Branch]) -> list[State]:
         """The state at the end of each branch. They must share a root; common beginnings run once."""
-        new, ends = grow(branches)
+        new, ends = kv_tree.grow([(_node(state), tokens) for state, tokens in branches])
         self._fill(new)
-        return ends
+        return list(ends)
+
+    def trail(self, state: State, count: int) -> list[State]:
+        """The states after each of the last `count` tokens, which must all lie after the root."""
+        node, nodes = _node(state), []
+        for _ in range(count):
+            assert node.parent
+            nodes.append(node)
+            node = node.parent
+        return list(reversed(nodes))
+
+    def resume(self, root: State, tokens: Sequence[int], known: State) -> Branch:
+        """As much of `tokens` after `root` as the branch `known` has read already, and the tokens left."""
+        state, read = root, 0
+        for node, token in zip(
+            _node(known).branch() if known.shares_root(root) else [], tokens, strict=False
+        ):
+            if node.token != token:
+                break
+            state, read = node, read + 1
+        return state, tokens[read:]
 
     @contextmanager
     def turn_after(self, state: State, tokens: Sequence[int]) -> Iterator[State]:
@@ -112,7 +161,7 @@ class LanguageModel:
         While this waits, any pass from the same root takes the tokens along, since a few more cost far less
         than a pass of their own. Branches cannot see each other.
         """
-        new, (end,) = grow([(state, tokens)])
+        new, (end,) = kv_tree.grow([(_node(state), tokens)])
         if new:
             self._waiting[end] = new
         try:
@@ -122,65 +171,83 @@ class LanguageModel:
         finally:
             self._waiting.pop(end, None)
 
+    def features(self, states: Sequence[State]) -> NDArray[np.float32]:
+        """Each state's last hidden layer, normalised and rotated: the input for a linear probe."""
+        return np.stack([_node(state).hidden for state in states])
+
     def log_probs(self, states: Sequence[State]) -> NDArray[np.float32]:
         """For each state, the log-probability of every token coming next."""
-        rows = [
-            self._head.run({"hidden": np.stack([state.hidden for state in states[start : start + CHUNK]])})[0]
-            for start in range(0, len(states), CHUNK)
-        ]
-        return (
-            rows[0]
-            if len(rows) == 1
-            else np.vstack([np.empty((0, self._vocabulary_size), np.float32), *rows])
-        )
+        with self._around_passes():
+            rows = [
+                self._decoder.log_probs(self.features(states[start : start + CHUNK]))
+                for start in range(0, len(states), CHUNK)
+            ]
+        if len(rows) == 1:
+            return rows[0]
+        return np.vstack([np.empty((0, self._vocabulary_size), np.float32), *rows])
 
     def score(self, state: State, continuations: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
         """The log-probability of each token of each continuation."""
-        scores = [np.empty(len(tokens), np.float32) for tokens in continuations]
+        ends = self.extend((state, tokens[:-1]) for tokens in continuations)
+        return self._score([(state, tokens) for tokens in continuations], ends)
+
+    def score_branches(self, branches: Sequence[Branch]) -> list[tuple[State, NDArray[np.float32]]]:
+        """Like `extend`, with the log-probability of each token of each branch."""
+        ends = self.extend(branches)
+        return list(zip(ends, self._score(branches, ends), strict=True))
+
+    def score_trails(self, trails: Sequence[tuple[State, int]]) -> list[NDArray[np.float32]]:
+        """For each state and count, the log-probabilities of the last so many tokens that it has read."""
+        paths = [[_node(state) for state in self.trail(end, count)] for end, count in trails]
+        branches = [(path[0].parent or path[0], [node.token for node in path]) for path in paths]
+        return self._score(branches, [end for end, _ in trails])
+
+    def _score(self, branches: Sequence[Branch], ends: Sequence[State]) -> list[NDArray[np.float32]]:
+        """Each of `ends` has read all of its branch, or all but the last token."""
+        scores = [np.empty(len(tokens), np.float32) for _, tokens in branches]
         asked: dict[State, list[tuple[int, int]]] = {}
-        for row, end in enumerate(self.extend((state, tokens[:-1]) for tokens in continuations)):
-            for column in reversed(range(len(continuations[row]))):
-                asked.setdefault(end, []).append((row, column))
-                end = end.parent or end
+        for row, ((start, tokens), end) in enumerate(zip(branches, ends, strict=True)):
+            before = [start, *self.trail(end, end.length - start.length)][: len(tokens)]
+            for column, state in enumerate(before):
+                asked.setdefault(state, []).append((row, column))
         states = list(asked)
-        for start in range(0, len(states), CHUNK):
-            chunk = states[start : start + CHUNK]
-            for before, log_probs in zip(chunk, self.log_probs(chunk), strict=True):
-                for row, column in asked[before]:
-                    scores[row][column] = log_probs[continuations[row][column]]
+        for first in range(0, len(states), CHUNK):
+            chunk = states[first : first + CHUNK]
+            for state, log_probs in zip(chunk, self.log_probs(chunk), strict=True):
+                for row, column in asked[state]:
+                    scores[row][column] = log_probs[branches[row][1][column]]
         return scores
 
-    def _fill(self, new: list[State]) -> None:
-        """Fill in the hidden states and memory of `new`, in which parents come before their children."""
-        for start in range(0, len(new), CHUNK):
-            with turn():
-                states, carried = new[start : start + CHUNK], []
-                for end, waiting in self._waiting.copy().items():
-                    if end.prefix is states[0].prefix and len(states) + len(waiting) <= CHUNK:
-                        states += waiting
-                        carried.append(end)
-                self._run(states)
-                for end in carried:
-                    self._waiting.pop(end, None)
+    def _fill(self, new: list[Node]) -> None:
+        """Run `new`, in which parents come before their children, in passes of about equal size."""
+        passes = -(-len(new) // CHUNK)
+        for number in range(passes):
+            nodes = new[len(new) * number // passes : len(new) * (number + 1) // passes]
+            with self._around_passes():
+                if self._waiting:
+                    self._run_with_waiting(nodes)
+                else:
+                    self._decoder.run(nodes)
 
-    def _run(self, new: list[State]) -> None:
-        prefix = new[0].prefix
-        if any(state.prefix is not prefix for state in new):
-            raise ValueError("the branches of one pass must share a root")
-        old, visible = ancestry(new)
-        branches = stack(old, self._shape)
-        inputs: dict[str, NDArray[np.generic]] = {
-            "tokens": np.array([state.token for state in new], np.int64),
-            "positions": np.array([state.length - 1 for state in new], np.float32).reshape(1, -1, 1),
-            "mask": np.where(visible, np.float32(0), np.float32(-1e30)),
-        }
-        for names, *memory in zip(
-            self._inputs, prefix.keys, prefix.values, branches[0::2, None], branches[1::2, None], strict=True
-        ):
-            inputs.update(zip(names, memory, strict=True))
-        hidden, cache = self._body.run(inputs)
-        for index, state in enumerate(new):
-            state.hidden, state.cache = hidden[index].copy(), cache[:, :, index].copy()
+    def _run_with_waiting(self, nodes: list[Node]) -> None:
+        with turn():
+            carried = []
+            for end, waiting in self._waiting.copy().items():
+                if end.shares_root(nodes[0]) and len(nodes) + len(waiting) <= CHUNK:
+                    nodes += waiting
+                    carried.append(end)
+            self._decoder.run(nodes)
+            for end in carried:
+                self._waiting.pop(end, None)
+
+
+def fetch(resources: Resources, name: str) -> Path:
+    """The folder of a language model, which is downloaded and converted if the cache lacks it."""
+    return converted(resources, name, RECIPE, _convert)
+
+
+def _node(state: State) -> Node:
+    return cast(Node, state)
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:

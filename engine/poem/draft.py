@@ -94,12 +94,4 @@ def distributions(model: LanguageModel, states: Sequence[State]) -> Iterator[Flo
 
 def token_log_probs(model: LanguageModel, tails: Sequence[tuple[State, int]]) -> list[list[float]]:
     """For each state and count, the log-probabilities of that many tokens, the last being the state's own."""
-    paths = [end.branch()[-count:] for end, count in tails]
-    followers: dict[State, list[State]] = {}
-    for state in (state for path in paths for state in path):
-        assert state.parent
-        followers.setdefault(state.parent, []).append(state)
-    found: dict[State, float] = {}
-    for states, row in zip(followers.values(), distributions(model, list(followers)), strict=True):
-        found.update((state, float(row[state.token])) for state in states)
-    return [[found[state] for state in path] for path in paths]
+    return [scores.tolist() for scores in model.score_trails(tails)]

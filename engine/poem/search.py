@@ -59,7 +59,8 @@ class Search:
         """Each stanza's lines, as soon as they are settled."""
         for stanza in self._plan:
             if draft.lines:  # What is settled becomes the root, which each pass reads in place.
-                draft = replace(draft, verse=draft.verse.as_root(), prose=draft.prose.as_root())
+                verse, prose = (self._model.prefill([], after) for after in (draft.verse, draft.prose))
+                draft = replace(draft, verse=verse, prose=prose)
             drafts = [draft]
             for number, line in enumerate(stanza, 1):
                 drafts = self._punctuate(self._fill(drafts, line), line, number == len(stanza))

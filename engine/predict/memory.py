@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from engine.predict.position import Position
 
 PRIMER_BYTES = 64 << 20
-SESSION_BYTES = 64 << 20
+SESSION_BYTES = 96 << 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +29,7 @@ class Primer:
 
     @property
     def nbytes(self) -> int:
-        return self.root.prefix.keys.nbytes + self.root.prefix.values.nbytes
+        return self.root.nbytes
 
 
 class Memory:
@@ -62,7 +62,7 @@ class Memory:
         size = position.nbytes
         with self._lock:
             self._drop_session(session)
-            if any(primer.root.prefix is position.state.prefix for primer in self._primers.values()):
+            if any(primer.root.shares_root(position.state) for primer in self._primers.values()):
                 self._sessions[session] = position, size
                 self._session_bytes += size
             while self._session_bytes > SESSION_BYTES:
@@ -81,6 +81,6 @@ class Memory:
 
     def _drop_primer(self, style: str) -> None:
         """Its sessions go with it, or they would keep it in memory uncounted."""
-        prefix = self._primers.pop(style).root.prefix
-        for session in [name for name, (at, _) in self._sessions.items() if at.state.prefix is prefix]:
+        root = self._primers.pop(style).root
+        for session in [name for name, (at, _) in self._sessions.items() if at.state.shares_root(root)]:
             self._drop_session(session)

@@ -112,11 +112,9 @@ class Predictor:
         tokens = tuple(self._model.encode_before_word(window))
         tokens = tokens[_start(len(tokens), WINDOW_TOKENS) :]
         state = primer.root
-        if last and last.state.prefix is state.prefix:
-            for known in last.state.branch():
-                if tokens[:1] != (known.token,):
-                    break
-                state, tokens = known, tokens[1:]
+        if last:
+            state, unread = self._model.resume(state, tokens, last.state)
+            tokens = tuple(unread)
             if state is last.state:
                 if not tokens and spaced == last.spaced:
                     yield last

@@ -67,8 +67,7 @@ class Position:
 
     @property
     def nbytes(self) -> int:
-        held = [*self.state.branch(), *(node.state for node in self.nodes.values())]
-        caches = sum(state.cache.nbytes + state.hidden.nbytes for state in held)
+        caches = self.state.nbytes
         return caches + self.next_token.nbytes + sum(node.inside.nbytes for node in self.nodes.values())
 
     def tokens(self, spelling: str) -> Tokens:

@@ -120,7 +120,9 @@ class Editor:
         hopes.sort(key=lambda hope: -hope[0])
         tried = [hope[1:] for hope in hopes[:MOST_TRIED] if hope[0] >= hopes[0][0] - TRIED_WITHIN]
         ends = self._model.extend((hypothesis.state, option.tokens) for hypothesis, option in tried)
-        branches = [end.branch()[-len(option.tokens) :] for end, (_, option) in zip(ends, tried, strict=True)]
+        branches = [
+            self._model.trail(end, len(option.tokens)) for end, (_, option) in zip(ends, tried, strict=True)
+        ]
         states = list(dict.fromkeys(state for branch in branches for state in branch))
         following = dict(zip(states, self._model.log_probs(states), strict=True))
         grown = []

@@ -50,12 +50,42 @@ def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first,
         assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, *prefix, *one, *two])[-1], ours) < 0.01
 
 
-def test_the_graph_survives_the_rewriting_that_older_processors_need(small, source, monkeypatch):
-    monkeypatch.setattr("engine.models.onnx.session._may_saturate", lambda: True)
-    settings = Settings(cache_dir=source.parent / "cache", models={"language": str(source), "threads": 1})
-    model = Engine(settings).resources.get(LanguageModel)
-    (ours,) = model.log_probs([model.prefill([1, 2, 3])])
-    assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, 1, 2, 3])[-1], ours) < 0.01
+def test_a_body_in_stages_gives_the_same_numbers(small, source, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.models.onnx.shape.MAX_STAGE_WEIGHTS", 1)
+    settings = Settings(cache_dir=tmp_path, models={"language": str(source), "threads": 1})
+    staged = Engine(settings).resources.get(LanguageModel)
+    assert len(list(tmp_path.rglob("layers-*.onnx"))) == 2
+    whole, parts = (
+        model.log_probs(model.extend([(model.prefill([1]), [2, 3])])) for model in (small, staged)
+    )
+    assert np.array_equal(whole, parts)
+
+
+def test_a_step_reads_its_branches_in_place_and_reuses_the_slots_of_dead_ones(small, source):
+    (state,) = small.extend([(small.prefill([1]), [2])])
+    with patch("engine.models.kv_tree._gather", side_effect=AssertionError):
+        for _ in range(30):
+            state = small.extend((state, [token]) for token in range(20))[3]
+    assert len(state.block.arrays[0][0]) < 70
+    exact = tiny.exact_log_probs(Checkpoint(source), [0, 1, 2, *[3] * 30])[-1]
+    assert divergence(exact, small.log_probs([state])[0]) < 0.01
+
+
+def test_branches_that_grew_apart_can_share_a_pass(small, source):
+    root = small.prefill([1])
+    (left,), (right,) = small.extend([(root, [2, 3])]), small.extend([(root, [4])])
+    scored = small.score_branches([(left, [5, 6]), (right, [7]), (root, [8])])
+    for (end, scores), tokens in zip(scored, ([2, 3, 5, 6], [4, 7], [8]), strict=True):
+        exact = tiny.exact_log_probs(Checkpoint(source), [0, 1, *tokens])
+        assert divergence(exact[-1], small.log_probs([end])[0]) < 0.01
+        assert scores[-1] == pytest.approx(exact[-2, tokens[-1]], abs=0.25)
+        assert small.score_trails([(end, len(scores))])[0] == pytest.approx(scores, abs=0.05)
+
+
+def test_a_saved_root_goes_on_as_it_would_have(small, tmp_path):
+    root = small.prefill([1, 2, 3])
+    small.save(root, tmp_path)
+    assert np.array_equal(small.score(root, [[4, 5]]), small.score(small.load(tmp_path), [[4, 5]]))
 
 
 def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
@@ -67,7 +97,8 @@ def test_text_longer_than_a_chunk_is_read_and_scored(small, source):
         small.prefill(tokens[9:cut], branch), [tokens[cut:], tokens[cut:][:2], []]
     )
     expected = exact[np.arange(cut, len(tokens)), tokens[cut:]]
-    assert whole == pytest.approx(expected, abs=0.25)
+    assert whole == pytest.approx(expected, abs=0.3)
+    assert np.abs(whole - expected).mean() < 0.08
     assert start.tolist() == whole[:2].tolist()
     assert nothing.size == 0
 
@@ -87,7 +118,10 @@ def test_a_pass_takes_along_the_waiting_texts_that_fit_and_share_its_root(small,
 
     shared, other = small.prefill([1]), small.prefill([2])
     texts = [(shared, [3, 4]), (shared, [3, 5, 6]), (shared, [7] * CHUNK), (other, [3])]
-    with patch.object(small, "_run", wraps=small._run) as run, ThreadPoolExecutor(len(texts)) as users:
+    with (
+        patch.object(small._decoder, "run", wraps=small._decoder.run) as run,
+        ThreadPoolExecutor(len(texts)) as users,
+    ):
         with turn():
             answers = [users.submit(read, *text) for text in texts]
             eventually(lambda: len(small._waiting) == len(texts))

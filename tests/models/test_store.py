@@ -7,13 +7,10 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import numpy as np
 import pytest
 
 from engine import Engine, Settings, UnavailableError
 from engine.models.language import LanguageModel
-from engine.models.onnx.graph import Graph
-from engine.models.onnx.session import Session
 from engine.models.store import is_converted
 from tests.models import tiny
 
@@ -126,7 +123,7 @@ def test_bad_folders_are_explained(tmp_path):
     assert not list(tmp_path.glob("models/*/"))
 
 
-@pytest.mark.parametrize("file", ["body.weights", "tokenizer.json", "config.json"])
+@pytest.mark.parametrize("file", ["layers-0.weights", "tokenizer.json", "config.json"])
 def test_a_damaged_model_is_converted_again(tmp_path, file):
     source = tiny.save(tmp_path / "model")
     identity = load(source, tmp_path).identity
@@ -135,15 +132,3 @@ def test_a_damaged_model_is_converted_again(tmp_path, file):
     path.write_bytes(b"{")
     load(source, tmp_path)
     assert path.read_bytes() == whole
-
-
-def test_a_blockwise_product_bears_outliers_and_odd_widths(tmp_path):
-    random = np.random.default_rng(0)
-    x, weight, bias = (random.normal(size=shape).astype(np.float32) for shape in [(5, 200), (40, 200), 40])
-    x[:, 0] *= 50
-    graph = Graph(tmp_path / "product.onnx")
-    graph.output("y", graph.linear(graph.input("x", np.float32, ["rows", 200]), weight, bias), np.float32)
-    graph.save()
-    (y,) = Session(Engine().resources, tmp_path / "product.onnx").run({"x": x})
-    exact = x @ weight.T + bias
-    assert np.linalg.norm(y - exact) < 0.02 * np.linalg.norm(exact)

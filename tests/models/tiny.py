@@ -10,6 +10,7 @@ from tokenizers import Tokenizer, models
 CONFIG = {
     "model_type": "llama",
     "hidden_size": 96,
+    "intermediate_size": 160,
     "num_hidden_layers": 2,
     "num_attention_heads": 6,
     "num_key_value_heads": 2,

@@ -43,8 +43,8 @@ def tokens_run(engine, monkeypatch):
     """The tokens that pass through the model from here on."""
     engine.predict("ready")
     model, seen = engine.resources.get(LanguageModel), []
-    run = model._run
-    monkeypatch.setattr(model, "_run", lambda new: (seen.extend(state.token for state in new), run(new)))
+    run = model._decoder.run
+    monkeypatch.setattr(model._decoder, "run", lambda new: (seen.extend(state.token for state in new), run(new)))
     return seen
 
 

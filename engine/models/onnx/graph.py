@@ -10,20 +10,12 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
+from engine.models.onnx.quantization import Floats, quantize, rotate, rotation
+from engine.models.onnx.session import prepack
+
 OPSETS = {"": 23, "com.microsoft": 1}
 IR_VERSION = 11
-BLOCK = 32
-"""How many neighbouring weights share a scale in `Graph.linear`."""
 PAGE = 4096
-
-Floats = NDArray[np.floating[Any]]
-
-
-def quantize(rows: Floats) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Signed bytes, and for each run along the last axis the scale that restores them."""
-    scales = np.maximum(np.abs(rows).max(axis=-1), 1e-20).astype(np.float32) / 127
-    scaled = rows / scales[..., None]
-    return np.rint(scaled, out=scaled).astype(np.int8), scales
 
 
 class Graph:
@@ -31,6 +23,7 @@ class Graph:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._spilt = path.with_suffix(".spilt")
         self._graph = onnx.GraphProto(name=path.stem)
         self._names = (f"_{number}" for number in count())
 
@@ -62,27 +55,25 @@ class Graph:
         self._graph.node.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
         return outputs
 
-    def linear(self, x: str, weight: Floats, bias: Floats | None = None) -> str:
-        """`x @ weight.T + bias` in 8 bits, scaled by small blocks so that outliers do little harm."""
-        rows, width = weight.shape
-        codes, scales = quantize(np.pad(weight, ((0, 0), (0, -width % BLOCK))).reshape(rows, -1, BLOCK))
-        return self.op(
-            "com.microsoft.MatMulNBits",
-            x,
-            codes.view(np.uint8) ^ np.uint8(128),
-            scales,
-            *([] if bias is None else ["", "", self.constant(bias)]),
-            K=width,
-            N=rows,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=4,
-        )
+    def linear(self, x: str, weight: Floats) -> str:
+        """`x @ weight.T` in 8 bits, for any `x`: each row is rotated and scaled first. Spoils `weight`."""
+        op, width = self.op, weight.shape[1]
+        outer, inner = rotation(width)
+        x = op("MatMul", outer, op("MatMul", op("Reshape", x, [-1, len(outer), len(inner)]), inner))
+        x = op("Reshape", x, [-1, width])
+        peak = op("Max", op("ReduceMax", op("Abs", x), [1]), np.float32(1e-20))
+        return op("Mul", self.even_linear(op("Div", x, peak), rotate(weight)), peak)
 
     def even_linear(self, x: str, weight: Floats) -> str:
-        """`x @ weight.T` in 8 bits with one scale for all of `x`: twice as fast, if `x` has no outliers."""
+        """`x @ weight.T` in 8 bits with one scale for all of `x`, which must have no outliers."""
         codes, scales = quantize(weight)
         return self.op("com.microsoft.DynamicQuantizeMatMul", x, codes.T, scales)
+
+    def embedding(self, tokens: str, table: Floats) -> str:
+        """The tokens' rows of a table that is kept in 8 bits."""
+        codes, scales = quantize(table)
+        rows = self.op("Cast", self.op("Gather", codes, tokens), to=self.element(np.float32))
+        return self.op("Mul", rows, self.op("Gather", scales[:, None], tokens))
 
     @staticmethod
     def element(dtype: DTypeLike) -> int:
@@ -92,13 +83,16 @@ class Graph:
     def save(self) -> None:
         opsets = [helper.make_opsetid(domain, version) for domain, version in OPSETS.items()]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=IR_VERSION)
-        self._path.write_bytes(model.SerializeToString())
+        plain = self._path.with_suffix(".plain")
+        plain.write_bytes(model.SerializeToString())
+        prepack(plain, self._path)
+        plain.unlink()
+        self._spilt.unlink(missing_ok=True)
 
     def _spill(self, array: NDArray[Any], name: str) -> onnx.TensorProto:
-        path = self._path.with_suffix(".weights")
-        with path.open("ab") as file:
+        with self._spilt.open("ab") as file:
             file.write(bytes(-file.tell() % PAGE))
-            place = {"location": path.name, "offset": file.tell(), "length": array.nbytes}
+            place = {"location": self._spilt.name, "offset": file.tell(), "length": array.nbytes}
             file.write(np.ascontiguousarray(array).data)
         return onnx.TensorProto(
             name=name,

@@ -1,28 +1,24 @@
-"""Writes a Llama-family checkpoint, such as SmolLM2, as two 8-bit ONNX graphs.
+"""Writes a Llama-family checkpoint, such as SmolLM2, as 8-bit ONNX graphs.
 
-The body turns tokens into hidden states. Its tokens may form a tree: each has a position and a row of the
-mask. They attend to a shared prefix, which is read in place, and to earlier tokens of their own branches.
-The head turns the hidden states that are wanted into log-probabilities.
+The body turns tokens into hidden states, in stages of a few layers. Its tokens may form a tree: each has a
+position and a row of the mask. They attend to a shared prefix and to earlier tokens of their own branches,
+both read in place. The head turns the hidden states that are wanted into log-probabilities.
 
-Plain 8-bit products ruin these models, because a few channels are far larger than the rest. So every
-product is taken in a rotated basis, where all channels are alike (Ashkboos et al., "QuaRot", 2024). The
-residual stream stays rotated throughout, which costs nothing, since RMS normalisation ignores rotation.
+The residual stream stays in the rotated basis throughout, which costs nothing, since RMS normalisation
+ignores rotation.
 """
 
-import math
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from engine import work
 from engine.models.onnx.checkpoint import Checkpoint
-from engine.models.onnx.graph import Floats, Graph, quantize
-from engine.models.onnx.shape import BODY, HEAD, Shape
+from engine.models.onnx.graph import Graph
+from engine.models.onnx.quantization import Floats, rotate
+from engine.models.onnx.shape import HEAD, Shape, stages
 
 EMBEDDING = "model.embed_tokens.weight"
-ROWS = 4096
-"""How many rows of a matrix are rotated at once."""
 
 
 def convert(checkpoint: Checkpoint, folder: Path) -> None:
@@ -31,78 +27,54 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
         map(config.get, ("rope_scaling", "attention_bias", "mlp_bias"))
     ):
         raise ValueError("it is not a plain Llama model like SmolLM2")
-    _Body(checkpoint, folder / BODY).write()
+    for file, layers in stages(config).items():
+        _Stage(checkpoint, folder / file).write(layers)
     _write_head(checkpoint, folder / HEAD)
-
-
-@cache
-def _factors(width: int) -> tuple[Floats, Floats]:
-    """Two small rotations whose Kronecker product spreads any one of `width` channels over all of them."""
-
-    def cosines(size: int) -> Floats:
-        steps = np.arange(size) + 0.5
-        signs = np.random.RandomState(size).choice([-1, 1], (size, 1))
-        return np.asarray(
-            signs * np.cos(np.pi / size * np.outer(steps, steps)) * (2 / size) ** 0.5, np.float32
-        )
-
-    inner = math.gcd(width, 64)
-    return cosines(width // inner).T, cosines(inner)
-
-
-def _rotate(rows: Floats) -> Floats:
-    """Rotate each row, in place if the array is contiguous."""
-    outer, inner = _factors(rows.shape[1])
-    rows = np.ascontiguousarray(rows)
-    for start in range(0, len(rows), ROWS):
-        part = rows[start : start + ROWS].reshape(-1, len(outer), len(inner))
-        part[:] = outer @ (part @ inner)
-    return rows
 
 
 def _write_head(checkpoint: Checkpoint, path: Path) -> None:
     weight = checkpoint.tensor("lm_head.weight" if "lm_head.weight" in checkpoint else EMBEDDING)
+    weight -= weight.mean(axis=0)  # Softmax ignores what all logits share, and 8 bits then go further.
     weight *= checkpoint.tensor("model.norm.weight")
     graph = Graph(path)
-    logits = graph.even_linear(
-        graph.input("hidden", np.float32, ["states", weight.shape[1]]), _rotate(weight)
-    )
+    logits = graph.even_linear(graph.input("hidden", np.float32, ["states", weight.shape[1]]), rotate(weight))
     graph.output("log_probs", graph.op("LogSoftmax", logits), np.float32)
     graph.save()
 
 
-class _Body:
+class _Stage:
     def __init__(self, checkpoint: Checkpoint, path: Path) -> None:
         self.checkpoint = checkpoint
         self.shape = shape = Shape.of(checkpoint.config)
         self.graph = graph = Graph(path)
-        self.ones = graph.constant(np.ones(checkpoint.config["hidden_size"], np.float32))
+        self.width: int = checkpoint.config["hidden_size"]
+        self.ones = graph.constant(np.ones(self.width, np.float32))
         self.cache: list[str] = []
 
         mask = graph.input("mask", np.float32, ["tokens", "seen"])
         self.mask = graph.op("Tile", mask, [shape.heads // shape.groups, 1])
+        self.lengths = graph.input("lengths", np.int64, [3])
+        """How many of the mask's columns are the prefix's, the branches' and the new tokens'."""
         rates = checkpoint.config["rope_theta"] ** -np.linspace(0, 1, shape.size // 2, endpoint=False)
         positions = graph.input("positions", np.float32, [1, "tokens", 1])
         angles = graph.op("Mul", positions, rates.astype(np.float32))
         self.turning = graph.op("Cos", angles), graph.op("Sin", angles)
 
-    def write(self) -> None:
+    def write(self, layers: range) -> None:
+        """The first stage's input is tokens; each other's is the output of the stage before."""
         graph, shape = self.graph, self.shape
-        x = self.embed(graph.input("tokens", np.int64, ["tokens"]))
-        for layer in range(shape.layers):
-            work.report("Converting the language model", layer, shape.layers)
+        if layers.start:
+            x = graph.input("input", np.float32, ["tokens", self.width])
+        else:
+            tokens = graph.input("input", np.int64, ["tokens"])
+            x = graph.embedding(tokens, rotate(self.checkpoint.tensor(EMBEDDING)))
+        for layer in layers:
+            work.report("Converting the model", layer, shape.layers)
             x = graph.op("Add", x, self.attention(x, layer))
             x = graph.op("Add", x, self.feed_forward(x, layer))
-        graph.output("hidden", self.normalize(x), np.float32)
-        cache = graph.op("Cast", graph.op("Concat", *self.cache, axis=0), to=graph.element(np.float16))
-        graph.output("cache", cache, np.float16)
+        graph.output("hidden", self.normalize(x) if layers.stop == shape.layers else x, np.float32)
+        graph.output("cache", graph.op("Concat", *self.cache, axis=0), np.float32)
         graph.save()
-
-    def embed(self, tokens: str) -> str:
-        op = self.graph.op
-        codes, scales = quantize(_rotate(self.checkpoint.tensor(EMBEDDING)))
-        rows = op("Cast", op("Gather", codes, tokens), to=self.graph.element(np.float32))
-        return op("Mul", rows, op("Gather", scales[:, None], tokens))
 
     def attention(self, x: str, layer: int) -> str:
         graph, op = self.graph, self.graph.op
@@ -121,26 +93,23 @@ class _Body:
         prefix_keys, prefix_values, branch_keys, branch_values = Shape.inputs(layer)
         graph.input(prefix_keys, np.float32, [groups, size, "prefix"])
         graph.input(prefix_values, np.float32, [groups, "prefix", size])
-        keys, values = self.follow(branch_keys, keys), self.follow(branch_values, values)
+        graph.input(branch_keys, np.float32, [groups, "slots", size])
+        graph.input(branch_values, np.float32, [groups, "slots", size])
 
         # Heads that share keys are stacked, so that one product serves them all.
         queries = op("Reshape", queries, [1, groups, -1, size])
-        far = op("MatMul", queries, prefix_keys)
-        near = op("Add", op("com.microsoft.FusedMatMul", queries, keys, transB=1), self.mask)
-        if not layer:
-            self.lengths = op("Concat", op("Shape", far, start=3), op("Shape", near, start=3), axis=0)
-        far, near = graph.ops(
-            2, "Split", op("Softmax", op("Concat", far, near, axis=3)), self.lengths, axis=3
+        scores = op(
+            "Concat",
+            op("MatMul", queries, prefix_keys),
+            op("com.microsoft.FusedMatMul", queries, branch_keys, transB=1),
+            op("com.microsoft.FusedMatMul", queries, keys, transB=1),
+            axis=3,
         )
-        x = op("Add", op("MatMul", far, prefix_values), op("MatMul", near, values))
+        weights = graph.ops(3, "Split", op("Softmax", op("Add", scores, self.mask)), self.lengths, axis=3)
+        parts = zip(weights, (prefix_values, branch_values, values), strict=True)
+        x = op("Sum", *(op("MatMul", *part) for part in parts))
         x = op("Transpose", op("Reshape", x, [heads, -1, size]), perm=[1, 0, 2])
         return self.write_back(x, self.weight(layer, "self_attn.o_proj"))
-
-    def follow(self, name: str, new: str) -> str:
-        """Keys or values of the branches so far, which arrive in 16 bits, and then the new ones."""
-        graph = self.graph
-        old = graph.input(name, np.float16, [1, self.shape.groups, "branches", self.shape.size])
-        return graph.op("Concat", graph.op("Cast", old, to=graph.element(np.float32)), new, axis=2)
 
     def feed_forward(self, x: str, layer: int) -> str:
         weight = np.concatenate([self.weight(layer, f"mlp.{name}_proj") for name in ("gate", "up")])
@@ -151,16 +120,12 @@ class _Body:
 
     def read(self, x: str, weight: Floats, gain: Floats) -> str:
         """A product with the normalised residual stream."""
-        return self.graph.even_linear(self.normalize(x), _rotate(weight * gain))
+        weight *= gain
+        return self.graph.even_linear(self.normalize(x), rotate(weight))
 
     def write_back(self, x: str, weight: Floats) -> str:
-        """A product that joins the residual stream. Each token's input is rotated and scaled on the way."""
-        op, width = self.graph.op, weight.shape[1]
-        outer, inner = _factors(width)
-        x = op("MatMul", outer, op("MatMul", op("Reshape", x, [-1, len(outer), len(inner)]), inner))
-        x = op("Reshape", x, [-1, width])
-        peak = op("ReduceMax", op("Abs", x), [1])
-        return op("Mul", self.graph.even_linear(op("Div", x, peak), _rotate(_rotate(weight).T).T), peak)
+        """A product that joins the residual stream."""
+        return self.graph.linear(x, rotate(weight.T).T)
 
     def normalize(self, x: str) -> str:
         epsilon = self.checkpoint.config["rms_norm_eps"]

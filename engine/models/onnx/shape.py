@@ -1,10 +1,11 @@
-"""What the language model's graphs and the code that runs them must agree on."""
+"""What the graphs and the code that runs them must agree on."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
-RECIPE = "tree-1"
 BODY, HEAD = "body.onnx", "head.onnx"
+MAX_STAGE_WEIGHTS = 320_000_000
+"""A large model runs in stages, so that a short request can take its turn in the middle of a pass."""
 
 
 class Shape(NamedTuple):
@@ -25,3 +26,13 @@ class Shape(NamedTuple):
     def inputs(layer: int) -> list[str]:
         """The names of a layer's cached keys and values: the prefix's, then the branches'."""
         return [f"{part}_{kind}_{layer}" for part in ("prefix", "branch") for kind in ("keys", "values")]
+
+
+def stages(config: Mapping[str, Any]) -> dict[str, range]:
+    """The files of a language model's body, in order, and the layers in each."""
+    layers, heads, groups, size = Shape.of(config)
+    weights = config["hidden_size"] * (2 * (heads + groups) * size + 3 * config["intermediate_size"])
+    step = max(1, MAX_STAGE_WEIGHTS // weights)
+    return {
+        f"layers-{first}.onnx": range(first, min(first + step, layers)) for first in range(0, layers, step)
+    }

@@ -1,0 +1,70 @@
+"""Natural language inference (NLI): whether one text follows from another."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.errors import UnavailableError
+from engine.models.onnx.encoder import Row, Transformer, Vectors
+from engine.models.store import CONFIG, converted
+from engine.resources import Resources
+
+if TYPE_CHECKING:
+    from engine.models.onnx.checkpoint import Checkpoint
+
+RECIPE = "classifier-1"
+MAX_TOKENS = 250
+"""Of each text of a pair; the rest is not read."""
+
+
+class Inference(NamedTuple):
+    """Three probabilities, and the pooled hidden state from which they come."""
+
+    entailment: float
+    neutral: float
+    contradiction: float
+    pooled: Vectors
+
+
+class CrossEncoder:
+    """Get `models.judge` with `resources.get(CrossEncoder)`."""
+
+    def __init__(self, resources: Resources) -> None:
+        if not (name := resources.settings.models.judge):
+            raise UnavailableError("This needs the entailment model. Name one in `models.judge`.")
+        folder = fetch(resources, name)
+        self._model = Transformer(resources, folder)
+        self._columns = _columns(json.loads((folder / CONFIG).read_bytes())["id2label"])
+
+    def classify(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        """For each premise and hypothesis, whether the hypothesis follows."""
+        model, rows = self._model, []
+        for pair in pairs:
+            premise, hypothesis = (model.tokenizer.encode(text)[:MAX_TOKENS] for text in pair)
+            end = model.closing
+            rows.append(Row([model.opening, *premise, end, end, *hypothesis, end], wanted=[0]))
+        found = []
+        for hidden in model.read(rows):
+            entailment, neutral, contradiction = np.exp(model.log_probs(hidden)[0, self._columns]).tolist()
+            found.append(Inference(entailment, neutral, contradiction, hidden[0]))
+        return found
+
+
+def fetch(resources: Resources, name: str) -> Path:
+    """The model's folder, which is downloaded and converted if the cache lacks it."""
+    return converted(resources, name, RECIPE, _convert)
+
+
+def _columns(labels: dict[str, str]) -> list[int]:
+    columns = {label.lower(): int(column) for column, label in labels.items()}
+    return [columns[label] for label in ("entailment", "neutral", "contradiction")]
+
+
+def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
+    from engine.models.onnx.roberta import convert_classifier
+
+    _columns(checkpoint.config["id2label"])
+    convert_classifier(checkpoint, folder)
