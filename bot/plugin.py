@@ -10,7 +10,7 @@ def shout(text: str, times: int = 1) -> Reply:
 
 from pydantic import Field
 
-from bot.contract.command import command
+from bot.contract.command import command, listen
 from bot.contract.context import Context, HistoryEntry, PluginSettings, RepliedMessage
 from bot.contract.reply import Action, Button, Mark, Reply
 from bot.contract.spec import CommandSpec
@@ -30,4 +30,5 @@ __all__ = [
     "RepliedMessage",
     "Reply",
     "command",
+    "listen",
 ]

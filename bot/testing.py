@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from bot.core.isolation.trial import PluginChat
+    from bot.core.isolation.harness import PluginChat
     from engine import Engine
 
 
@@ -26,7 +26,7 @@ def plugin_chat(
     frostline_engine: "Engine", tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[Callable[..., "PluginChat"]]:
     """`plugin_chat(path, **settings)` opens a chat with a new bot that has that file or package."""
-    from bot.core.isolation.trial import open_chat
+    from bot.core.isolation.harness import open_chat
 
     def start(path: str | Path, /, **settings: Any) -> "PluginChat":
         folder = tmp_path_factory.mktemp("frostline")

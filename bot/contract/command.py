@@ -1,9 +1,9 @@
-"""`@command`: a function's signature becomes its options, schema and help on every front."""
+"""`@command` and `@listen`: a function's signature becomes its options, schema and help on every front."""
 
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar, get_args, get_type_hints
@@ -17,7 +17,8 @@ from bot.contract.spec import DEFAULT_DEADLINE, Category, CommandSpec, Declarati
 from bot.contract.validation import explain
 from engine import FrostlineError, InputError
 
-Handler = Callable[..., Reply | Awaitable[Reply]]
+Handler = Callable[..., Reply | Awaitable[Reply | None] | None]
+Examples = Mapping[str, str | re.Pattern[str] | None]
 H = TypeVar("H", bound=Handler)
 
 NAME = re.compile(r"[a-z0-9_]{1,32}")
@@ -32,7 +33,7 @@ class PluginError(FrostlineError):
 def command(
     name: str | None = None,
     *,
-    examples: Mapping[str, str | re.Pattern[str] | None] | None = None,
+    examples: Examples | None = None,
     category: Category = "writing",
     prompt: str = "",
     files: Sequence[str] = (),
@@ -68,16 +69,12 @@ def command(
         raise PluginError("Write `@command()`, with the brackets.")
     if category not in get_args(Category):
         raise PluginError(f"{category!r} is no category. Use one of: {', '.join(get_args(Category))}.")
-    expected = dict(examples or {})
 
     def declare(function: H) -> H:
         called = name or function.__name__
         function.__dict__[_DECLARED] = Declaration(
             name=called,
-            examples={typed: reply if isinstance(reply, str) else None for typed, reply in expected.items()},
-            example_patterns={
-                typed: _source(reply) for typed, reply in expected.items() if isinstance(reply, re.Pattern)
-            },
+            **_expectations(examples),
             category=category,
             prompt=prompt or f"Send the text for /{called}.",
             files=tuple(files),
@@ -93,8 +90,69 @@ def command(
     return declare
 
 
-_DECLARED = "frostline_command"
+def listen(
+    pattern: str | re.Pattern[str],
+    *,
+    examples: Examples | None = None,
+    deadline: float = DEFAULT_DEADLINE,
+    private: bool = False,
+) -> Callable[[H], H]:
+    """Declare a function, sync or async, as a listener: it gets plain chat messages, and may return None.
+
+    Its parameters are filled as a command's are, and a named group fills the option of that name.
+
+    Args:
+        pattern: A regular expression, searched for anywhere in the message. Stack `@listen` for several.
+        examples: Whole messages, each with the reply, as for `@command`.
+        deadline: Seconds that one message may take.
+        private: Never listen in a group.
+    """
+    if not isinstance(pattern, str | re.Pattern):
+        raise PluginError('Give `@listen` a pattern, as in `@listen(r"\\bcoffee\\b")`.')
+    source = pattern if isinstance(pattern, str) else _source(pattern)
+
+    def declare(function: H) -> H:
+        declared = Declaration(
+            name=function.__name__,
+            **_expectations(examples),
+            category="chat",
+            prompt="",
+            files=(),
+            deadline=deadline,
+            long_text=False,
+            private=private,
+            history=False,
+            inline=False,
+            destructive=False,
+            patterns=(source,),
+        )
+        if inner := function.__dict__.get(_LISTENS):
+            declared = replace(
+                declared,
+                patterns=(source, *inner.patterns),
+                examples=declared.examples | inner.examples,
+                example_patterns=declared.example_patterns | inner.example_patterns,
+                private=private or inner.private,
+            )
+        function.__dict__[_LISTENS] = declared
+        return function
+
+    return declare
+
+
+_DECLARED, _LISTENS = "frostline_command", "frostline_listener"
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
+
+
+def _expectations(examples: Examples | None) -> dict[str, Any]:
+    """A `Declaration`'s two fields for these examples."""
+    given = (examples or {}).items()
+    return {
+        "examples": {typed: reply if isinstance(reply, str) else None for typed, reply in given},
+        "example_patterns": {
+            typed: _source(reply) for typed, reply in given if isinstance(reply, re.Pattern)
+        },
+    }
 
 
 def _source(pattern: re.Pattern[str]) -> str:
@@ -106,12 +164,15 @@ def _source(pattern: re.Pattern[str]) -> str:
 class Command:
     """A declared function, bound to its plugin's name and config section."""
 
-    def __init__(self, function: Handler, plugin: str, config: Mapping[str, Any]) -> None:
+    def __init__(
+        self, function: Handler, plugin: str, config: Mapping[str, Any], *, listener: bool = False
+    ) -> None:
+        """A listener is a command called `plugin.function`, which no menu lists and nobody can type."""
         self._function = function
-        self._declared: Declaration = getattr(function, _DECLARED)
+        self._declared: Declaration = getattr(function, _LISTENS if listener else _DECLARED)
         self._plugin = plugin
-        self.name = self._declared.name
-        if not NAME.fullmatch(self.name):
+        self.name = f"{plugin}.{self._declared.name}" if listener else self._declared.name
+        if not (listener or NAME.fullmatch(self.name)):
             raise PluginError(f"{self.name!r} cannot name a command: use 1 to 32 of a-z, 0-9 and _.")
         hints = get_type_hints(function, include_extras=True)
         self._reply_type: type[Reply] = hints["return"] if _is_a(hints.get("return"), Reply) else Reply
@@ -144,7 +205,7 @@ class Command:
         summary, _, description = (inspect.getdoc(self._function) or f"Run {self.name}.").partition("\n")
         text = self._fields.get("text")
         return CommandSpec(
-            **asdict(self._declared),
+            **asdict(replace(self._declared, name=self.name)),
             plugin=self._plugin,
             summary=summary,
             description=description.strip(),
@@ -156,8 +217,11 @@ class Command:
         """JSON Schema of `Reply.as_json()` for this command."""
         return self._reply_type.model_json_schema(mode="serialization")
 
-    def run(self, request: Request, context: Context) -> Reply:
-        """Validate the request against the signature and call the function, on this thread."""
+    def run(self, request: Request, context: Context) -> Reply | None:
+        """Validate the request against the signature and call the function, on this thread.
+
+        Only a listener gives None.
+        """
         given = dict(request.options)
         if "text" in self._fields and (request.text or self.spec.text == "required"):
             given["text"] = request.text
@@ -172,15 +236,22 @@ class Command:
             import asyncio
 
             reply = asyncio.run(reply)
+        if reply is None and self._declared.patterns:
+            return None
         if not isinstance(reply, Reply):
             raise TypeError(f"/{self.name} returned {type(reply).__name__}; it must return a Reply")
         return reply
 
 
 def commands_in(module: ModuleType, plugin: str, config: Mapping[str, Any]) -> list[Command]:
-    """The commands that a plugin's module declares or imports."""
-    declared = (value for value in vars(module).values() if inspect.isfunction(value))
-    return [Command(value, plugin, config) for value in dict.fromkeys(declared) if hasattr(value, _DECLARED)]
+    """The commands and listeners that a plugin's module declares or imports."""
+    functions = dict.fromkeys(value for value in vars(module).values() if inspect.isfunction(value))
+    return [
+        Command(function, plugin, config, listener=mark == _LISTENS)
+        for function in functions
+        for mark in (_DECLARED, _LISTENS)
+        if hasattr(function, mark)
+    ]
 
 
 _BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)

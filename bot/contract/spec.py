@@ -1,6 +1,6 @@
 """A command as fronts know it: plain data, since its code may live in another process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 DEFAULT_DEADLINE = 30.0
@@ -11,6 +11,11 @@ Schema = dict[str, Any]
 
 Category = Literal["writing", "chat", "settings", "about"]
 """Works on the user's text; goes on in a chat over time; changes how the bot works; tells of the bot."""
+
+
+def title(name: str) -> str:
+    """A command's or a listener's name, as a message gives it."""
+    return f"listener {name}" if "." in name else f"/{name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,8 @@ class Declaration:
     category: Category
     example_patterns: dict[str, str]
     """The regular expressions among the `examples`, which have None in their place."""
+    patterns: tuple[str, ...] = field(default=(), kw_only=True)
+    """What a listener listens for. A command has none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from bot.core.config import Config
 from bot.core.registry import Registry
 from bot.core.workers import Workers
 from bot.store import Users
+from bot.store.jobs import JobStore
 from engine import Engine, Work, work
 
 T = TypeVar("T")
@@ -28,6 +29,9 @@ class Services:
     users: Users
     workers: Workers
     loop: asyncio.AbstractEventLoop
+    jobs: JobStore
+    clock: Callable[[], float]
+    """Unix time, for stored jobs and `ctx.now`. A plugin's test moves it."""
 
     def wait(self, step: Callable[..., Awaitable[T]], *args: object) -> T:
         """Take the step on the event loop, unless by then this thread's request is cancelled."""

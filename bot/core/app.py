@@ -1,7 +1,8 @@
 """Puts the parts together for a front, and takes them down in order."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -9,9 +10,11 @@ from bot.core.account import Services
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
 from bot.core.housekeeping import expire, keep_house
+from bot.core.listeners import Listeners
 from bot.core.registry import Registry
 from bot.core.workers import Workers
 from bot.store import Database, Users
+from bot.store.jobs import JobStore
 from engine import Engine
 
 
@@ -24,11 +27,17 @@ class App:
     registry: Registry
     workers: Workers
     dispatcher: Dispatcher
+    services: Services
+    listeners: Listeners
 
 
 @asynccontextmanager
 async def open_app(
-    config: Config, *, lasting: bool = False, engine: Engine | None = None
+    config: Config,
+    *,
+    lasting: bool = False,
+    engine: Engine | None = None,
+    clock: Callable[[], float] = time.time,
 ) -> AsyncIterator[App]:
     """Start the bot's core. A `lasting` one also keeps its plugins current and its database tidy."""
     async with AsyncExitStack() as stack:
@@ -44,8 +53,12 @@ async def open_app(
             stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
         else:
             await expire(config, users)
-        services = Services(config, engine, registry, users, workers, asyncio.get_running_loop())
-        yield App(config, engine, database, users, registry, workers, Dispatcher(services))
+        services = Services(
+            config, engine, registry, users, workers, asyncio.get_running_loop(), JobStore(database), clock
+        )
+        dispatcher = Dispatcher(services)
+        listeners = Listeners(services, dispatcher)
+        yield App(config, engine, database, users, registry, workers, dispatcher, services, listeners)
 
 
 def _open_engine(config: Config, stack: AsyncExitStack) -> Engine:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
@@ -34,10 +35,18 @@ class BlockingApp:
         dispatch = self.app.dispatcher.dispatch
         return _wait(self.loop, dispatch(request, caller, exchange=exchange, on_progress=on_progress))
 
+    def wait(self, step: Coroutine[Any, Any, T]) -> T:
+        """Take any step on the event loop. Ctrl-C cancels it."""
+        return _wait(self.loop, step)
+
 
 @contextmanager
 def open_blocking(
-    config: Config, *, lasting: bool = False, engine: Engine | None = None
+    config: Config,
+    *,
+    lasting: bool = False,
+    engine: Engine | None = None,
+    clock: Callable[[], float] = time.time,
 ) -> Iterator[BlockingApp]:
     """`open_app`, with its event loop on a thread so that plugins reload while the caller waits for input."""
     loop = asyncio.new_event_loop()
@@ -50,7 +59,9 @@ def open_blocking(
     thread.start()
     stack = AsyncExitStack()
     try:
-        app = _wait(loop, stack.enter_async_context(open_app(config, lasting=lasting, engine=engine)))
+        app = _wait(
+            loop, stack.enter_async_context(open_app(config, lasting=lasting, engine=engine, clock=clock))
+        )
         yield BlockingApp(app, loop)
     finally:
         _wait(loop, stack.aclose())

@@ -7,6 +7,13 @@ class UnknownCommandError(InputError):
     """No plugin offers the command."""
 
 
+class NoReplyError(FrostlineError):
+    """A listener returned None. It takes a reply's way back, so that nothing is recorded."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no answer to that.")
+
+
 class RateLimitedError(FrostlineError):
     def __init__(self, retry_after: int) -> None:
         super().__init__(f"Too many requests. Try again in {retry_after} s.")

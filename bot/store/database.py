@@ -34,13 +34,13 @@ AILING_SECONDS = 60.0
 class _Write:
     statements: Sequence[Statement]
     durable: bool
-    done: asyncio.Future[None]
+    done: asyncio.Future[list[int]]
 
 
 class _Writer(aiosqlite.Connection):
-    async def commit_batch(self, batch: list[_Write]) -> None:
+    async def commit_batch(self, batch: list[_Write]) -> list[list[int]]:
         """One trip to the connection's thread, since a trip costs more than a statement does."""
-        await self._execute(_commit, self._conn, batch)  # type: ignore[no-untyped-call]
+        return await self._execute(_commit, self._conn, batch)  # type: ignore[no-untyped-call, no-any-return]
 
 
 class Database:
@@ -95,8 +95,8 @@ class Database:
         with self._watched():
             return list(await self._writer.execute_fetchall(sql, values))
 
-    async def write(self, *statements: Statement, durable: bool = False) -> None:
-        """Commit the statements, all or none.
+    async def write(self, *statements: Statement, durable: bool = False) -> list[int]:
+        """Commit the statements, all or none, and return how many rows each one changed.
 
         The commit survives a crash of this process. With `durable` it survives a power cut too.
         """
@@ -104,7 +104,7 @@ class Database:
         self._waiting.append(write)
         if not self._flusher:
             self._flusher = asyncio.create_task(self._flush())
-        await asyncio.shield(write.done)
+        return await asyncio.shield(write.done)
 
     async def scrub(self, *, however_large: bool = False) -> None:
         """Leave no trace of deleted rows in the file or its log.
@@ -155,7 +155,7 @@ class Database:
     async def _settle(self, batch: list[_Write]) -> None:
         try:
             with self._watched():
-                await self._writer.commit_batch(batch)
+                counts = await self._writer.commit_batch(batch)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StoreError):
                 for write in batch:  # One write is at fault, and the others must not fail with it.
@@ -165,18 +165,18 @@ class Database:
                     write.done.set_exception(error)
         else:
             self._ailing_until = -math.inf
-            for write in batch:
-                write.done.set_result(None)
+            for write, changed in zip(batch, counts, strict=True):
+                write.done.set_result(changed)
 
 
-def _commit(connection: sqlite3.Connection, batch: list[_Write]) -> None:
+def _commit(connection: sqlite3.Connection, batch: list[_Write]) -> list[list[int]]:
     connection.execute(
         f"PRAGMA synchronous = {'FULL' if any(write.durable for write in batch) else 'NORMAL'}"
     )
     with connection:
-        for write in batch:
-            for sql, values in write.statements:
-                connection.execute(sql, values)
+        return [
+            [connection.execute(*statement).rowcount for statement in write.statements] for write in batch
+        ]
 
 
 def _create(path: Path) -> None:

@@ -70,6 +70,29 @@ class Users:
         row = (user, plugin, key, to_json(value).decode())
         await self._database.write(("INSERT OR REPLACE INTO plugin_storage VALUES (?, ?, ?, ?)", row))
 
+    async def swap_value(self, user: str, plugin: str, key: str, old: JsonValue, new: JsonValue) -> bool:
+        """Compare and swap, safe against other processes too. None stands for no value."""
+        row, name = "user = ? AND plugin = ? AND key = ?", (user, plugin, key)
+        found = self._database.lookup(f"SELECT value FROM plugin_storage WHERE {row}", *name)
+        if to_json(json.loads(found[0][0]) if found else None) != to_json(old):
+            return False
+        if new is None and not found:
+            return True
+        value = to_json(new).decode()
+        if new is None:
+            statement = f"DELETE FROM plugin_storage WHERE {row} AND value = ?", (*name, *found[0])
+        elif found:
+            statement = (
+                f"UPDATE plugin_storage SET value = ? WHERE {row} AND value = ?",
+                (value, *name, *found[0]),
+            )
+        else:
+            statement = (
+                "INSERT INTO plugin_storage VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                (*name, value),
+            )
+        return any(await self._database.write(statement))
+
     async def erase_value(self, user: str, plugin: str, key: str) -> None:
         await self._database.write(
             ("DELETE FROM plugin_storage WHERE user = ? AND plugin = ? AND key = ?", (user, plugin, key))
@@ -90,6 +113,7 @@ class Users:
 
     async def rename(self, old: str, new: str) -> None:
         """Move every row to a new name, as when a Telegram group becomes a supergroup."""
+        await self._database.write(("UPDATE OR REPLACE jobs SET chat = ? WHERE chat = ?", (new, old)))
         await self._for_each_table('UPDATE OR REPLACE "{}" SET user = ? WHERE user = ?', new, old)
 
     async def _for_each_table(self, sql: str, *values: str) -> None:

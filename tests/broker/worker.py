@@ -5,7 +5,7 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from bot.core.calls import OPERATIONS
+from bot.core.rpc import OPERATIONS
 from bot.fronts.cli import main
 from engine import work
 from engine.api import Operation

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from pydantic import JsonValue, TypeAdapter
 
 from bot.contract.context import Account, Storage
-from bot.core.calls import (
+from bot.core.errors import BusyError
+from bot.core.isolation.channel import Channel
+from bot.core.rpc import (
     OPERATIONS,
     RelayedWork,
     RemoteError,
@@ -20,8 +22,6 @@ from bot.core.calls import (
     reader,
     unpack,
 )
-from bot.core.errors import BusyError
-from bot.core.isolation.channel import Channel
 from engine import File, InputError, Progress, Style, Work, work
 from engine.errors import TooLargeError
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from bot.core.calls import reader
+from bot.core.rpc import reader
 from engine import Engine, Settings, work
 from engine.styles.shelf import Shelf
 

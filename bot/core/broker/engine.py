@@ -18,8 +18,8 @@ from bot.core.broker.redis_bus import (
     RedisBus,
     reaching_redis,
 )
-from bot.core.calls import Message, await_outcome, pack, signature_of
 from bot.core.config import Config
+from bot.core.rpc import Message, await_outcome, pack, signature_of
 from engine import Engine, Settings, Style, UnavailableError, work
 from engine.api import Operation
 

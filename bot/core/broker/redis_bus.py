@@ -12,9 +12,9 @@ from redis.client import PubSub
 from taskiq.exceptions import SendTaskError
 from taskiq_redis import ListQueueBroker
 
-from bot.core.calls import Message, unpack
 from bot.core.config import Config
 from bot.core.config_file import ConfigError
+from bot.core.rpc import Message, unpack
 from engine import UnavailableError, work
 
 log = logging.getLogger(__name__)

@@ -17,8 +17,8 @@ from taskiq.receiver import Receiver
 
 from bot.core.broker.copies import Copies, erase_abandoned, folder_for_copies
 from bot.core.broker.redis_bus import BEAT_SECONDS, TASK, BrokerDownError, Inbox, RedisBus, reaching_redis
-from bot.core.calls import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from bot.core.config import Config
+from bot.core.rpc import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from engine import Engine, Settings, Work
 from engine.errors import CancelledError
 

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Callable
 
-from bot.core.calls import Message, unpack
+from bot.core.rpc import Message, unpack
 
 TICK_SECONDS = 0.05
 

@@ -14,10 +14,11 @@ from bot.contract.command import Command, PluginError, commands_in
 from bot.contract.context import Account, Context, Storage
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.calls import FACTS, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
+from bot.core.patterns import compile_patterns
+from bot.core.rpc import FACTS, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from engine import Engine, Settings
 from engine.api import Operation
 
@@ -51,11 +52,15 @@ class _Plugin:
         """Import the plugin, and describe its commands."""
         commands = commands_in(import_plugin(self._code), self._name, self._config)
         if not commands:
-            raise PluginError("It declares no command. Put `@command()` above a function.")
+            raise PluginError("It declares no command. Put `@command()` or `@listen(...)` above a function.")
+        for command in commands:
+            compile_patterns(
+                command.spec
+            )  # First here, where a pattern that hangs the compiler can be killed.
         self._commands = {command.name: command for command in commands}
         return [(command.spec, command.reply_schema()) for command in commands]
 
-    def answer(self, link: "_Link", fields: dict[str, Any], facts: dict[str, Any]) -> Reply:
+    def answer(self, link: "_Link", fields: dict[str, Any], facts: dict[str, Any]) -> Reply | None:
         request = Request.model_validate(fields)
         context = Context(
             engine=_BotsEngine(link, self._engine_settings),

@@ -9,11 +9,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from bot.contract.command import PluginError
+from bot.contract.spec import title
 from bot.contract.validation import suggest
-from bot.core.calls import RemoteError
 from bot.core.config import Config
 from bot.core.isolation.pool import IsolatedCommand, Pool
 from bot.core.isolation.sources import Source, check_command, check_name, dropped_in, installed
+from bot.core.rpc import RemoteError
 from engine import FrostlineError, Work
 
 log = logging.getLogger(__name__)
@@ -72,7 +73,10 @@ class Loader:
         self._seen = self._find()
         self._update(self._seen)
         self._first_attempts = [plugin.attempt for plugin in self.plugins]
-        known = [*built_in, *(source.name for source in self._seen.values())]
+        known = [
+            *(name.rpartition(".")[2] for name in built_in),
+            *(source.name for source in self._seen.values()),
+        ]
         for name in config.plugins.keys() - known:
             log.warning(
                 "The config has plugins.%s, but there is no such plugin. %s", name, suggest(name, known)
@@ -210,7 +214,7 @@ class Loader:
                 raise PluginError(f"{other.source.origin} is also called `{name}`. Rename or remove one.")
         self._publish(name, commands)
         self._swap(plugin, pool, [command.name for command in commands])
-        log.info("The plugin `%s` offers /%s.", name, ", /".join(plugin.commands))
+        log.info("The plugin `%s` offers %s.", name, ", ".join(map(title, plugin.commands)))
 
     def _swap(self, plugin: Plugin, pool: Pool | None, commands: list[str]) -> None:
         if plugin.pool:

@@ -13,10 +13,10 @@ from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
-from bot.core.calls import FACTS, OPERATIONS, SERVICES, RemoteError, outcome, pack, reader, signature_of
 from bot.core.config import Config
 from bot.core.isolation.process import Process, environment_for
 from bot.core.isolation.sources import Code
+from bot.core.rpc import FACTS, OPERATIONS, SERVICES, RemoteError, outcome, pack, reader, signature_of
 from engine import FrostlineError, Settings, work
 from engine.errors import CancelledError
 
@@ -48,7 +48,7 @@ class Pool:
         self._keep(process)
         return [IsolatedCommand(reader(CommandSpec)(spec), schema, self) for spec, schema in described]
 
-    def run(self, spec: CommandSpec, request: Request, context: Context) -> Reply:
+    def run(self, spec: CommandSpec, request: Request, context: Context) -> Reply | None:
         process = self._borrow()
         try:
             return self._run_on(process or self._restart(), spec, request, context)
@@ -67,7 +67,9 @@ class Pool:
         self._closed = True
         self.reap()
 
-    def _run_on(self, process: Process, spec: CommandSpec, request: Request, context: Context) -> Reply:
+    def _run_on(
+        self, process: Process, spec: CommandSpec, request: Request, context: Context
+    ) -> Reply | None:
         mine, sound = work.current(), False
         facts = {name: getattr(context, name) for name in FACTS}
         started = time.monotonic() - mine.loading_seconds
@@ -77,7 +79,7 @@ class Pool:
                 call=lambda call: process.send(outcome(lambda: _serve(context, *call))),
             )
             sound = True
-            return Reply.model_validate(reply)
+            return None if reply is None else Reply.model_validate(reply)
         except CancelledError:
             # The deadline's own clock started a little before this one.
             if time.monotonic() - mine.loading_seconds - started > 0.8 * spec.deadline:
@@ -150,7 +152,7 @@ class IsolatedCommand:
     def reply_schema(self) -> Schema:
         return self._reply_schema
 
-    def run(self, request: Request, context: Context) -> Reply:
+    def run(self, request: Request, context: Context) -> Reply | None:
         return self._pool.run(self.spec, request, context)
 
 

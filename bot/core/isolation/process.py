@@ -11,9 +11,9 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from bot.core.calls import Message, RemoteError, await_outcome
 from bot.core.config import TOKEN_VARIABLE, Config, telegram_token
 from bot.core.isolation.channel import Channel
+from bot.core.rpc import Message, RemoteError, await_outcome
 from engine import work
 
 _START = (

@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from bot.contract.command import PluginError
+from bot.contract.spec import title
 from bot.core.config import Config
 from bot.core.isolation.sources import ENTRY_POINTS, PREFIX, check_command, check_name, plugin_name
-from bot.core.registry import Registry
+from bot.core.registry import YIELDING, Registry
 from bot.fronts.cli.shared import current_config
 from engine import UnavailableError
 
@@ -106,13 +107,13 @@ def list_plugins() -> None:
     registry = asyncio.run(try_plugins(config))
     others, specs = registry.third_party(), registry.specs()
     rows = [
-        (name, [spec.name for spec in specs if spec.plugin == name], "built in", "")
-        for name in sorted(registry.built_in)
+        (name.removeprefix(YIELDING), [spec.name for spec in specs if spec.plugin == name], "built in", "")
+        for name in sorted(registry.built_in, key=lambda name: name.removeprefix(YIELDING))
     ]
     rows += [(other.source.name, other.commands, other.source.origin, other.problem) for other in others]
     width = max(len(name) for name, *_ in rows)
     for name, commands, origin, problem in rows:
-        offer = "not loaded" if problem else " ".join(f"/{command}" for command in commands)
+        offer = "not loaded" if problem else " ".join(map(title, commands))
         click.echo(f"{name:{width}}  {offer}  ({origin})")
         if problem:
             click.echo(textwrap.indent(problem, "    "))
