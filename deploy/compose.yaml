@@ -21,7 +21,7 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
-    mem_limit: 3g
+    mem_limit: 6g # Under 5 GB, the writer model is left out.
     restart: unless-stopped
     stop_grace_period: 45s
     logging:

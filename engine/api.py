@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from engine import poem, predict, segment, spin, styles
+from engine import generate, poem, predict, segment, spin, styles
 from engine.models.malloc import share_one_heap
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
@@ -59,6 +59,8 @@ class Engine:
     poem = Operation(poem.poem)
 
     segment = Operation(segment.segment)
+
+    generate = Operation(generate.generate)
 
     train = Operation(styles.train)
     delete_styles = Operation(styles.delete_styles)

@@ -29,6 +29,8 @@ class RemoteWriter:
             api_key=os.environ.get(KEY_VARIABLE) or "none",
             timeout=settings.timeout_seconds,
             max_retries=2,
+            organization="",  # Or the client takes these two from variables that are meant for another host.
+            project="",
         )
 
     def write(self, prompt: Prompt, tasks: Sequence[Task], seed: int = 0) -> list[Completion]:

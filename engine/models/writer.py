@@ -1,14 +1,17 @@
 """The writer: the model that writes candidates for /spin and /poem, and how it is chosen."""
 
 import logging
+import math
 import shutil
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from engine import work
-from engine.errors import UnavailableError
+from engine.errors import CancelledError, UnavailableError
 from engine.machine import available_memory
 from engine.models.store import is_converted
 from engine.resources import Resources
@@ -25,6 +28,7 @@ MIN_DISK = 9 * GB
 """The download, its converted form and the stored prompts, all at once."""
 RETRY_SECONDS = 3600
 """How long `auto` does without the writer after failing to get it."""
+LOG_SECONDS = 15
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +49,7 @@ class WriterChoice(NamedTuple):
     def __str__(self) -> str:
         if self.name:
             return f"The writer is {self.name}: {self.reason}."
-        return f"There is no writer: {self.reason}. /spin swaps words, and /poem uses the quick model."
+        return f"There is no writer: {self.reason}. /spin swaps words, and /poem does without it."
 
 
 def choose_writer(resources: Resources) -> WriterChoice:
@@ -87,25 +91,63 @@ def quick_writer(resources: Resources) -> "LocalWriter":
     return LocalWriter(resources, resources.get(LanguageModel))
 
 
-class _Failure:
-    """The last attempt to get the default writer, if it failed."""
+@contextmanager
+def fetching_writer(resources: Resources) -> Iterator[None]:
+    """Log which writer serves, and fetch it in the background. Meanwhile `auto` answers without it."""
+    choice = choose_writer(resources)
+    log.info("%s", choice)
+    if not choice.name or resources.settings.models.remote or _is_fetched(resources, choice.name):
+        yield
+        return
+    cache_dir, due = resources.settings.cache_dir, 0.0
 
-    def __init__(self, _: Resources) -> None:
-        self.message, self.until = "", 0.0
+    def listen(progress: work.Progress) -> None:
+        nonlocal due
+        if progress.total and time.monotonic() > due:
+            due = time.monotonic() + LOG_SECONDS
+            log.info("%s: %.0f%%", progress.label, 100 * progress.done / progress.total)
+
+    def run(name: str) -> None:
+        with fetch, suppress(CancelledError, UnavailableError):
+            _fetch(resources, name)
+            del _absences[cache_dir]
+            log.info("The writer is ready")
+
+    _absences[cache_dir] = _Absence("it is still being downloaded, which takes a few minutes", math.inf)
+    fetch = work.Work(listen)
+    threading.Thread(target=run, args=[choice.name], name="writer", daemon=True).start()
+    try:
+        yield
+    finally:
+        fetch.cancelled = True
+
+
+class _Absence(NamedTuple):
+    reason: str
+    until: float
+
+
+_absences: dict[Path, _Absence] = {}
+"""By cache folder, why the writer is not there yet."""
+
+
+def _absence(resources: Resources) -> str | None:
+    absence = _absences.get(resources.settings.cache_dir)
+    return absence.reason if absence and absence.until > time.monotonic() else None
 
 
 def _obstacle(resources: Resources) -> str | None:
     """What keeps `auto` from the default writer."""
     if not resources.settings.models.language:
         return "`models.language` is none"
+    if not resources.settings.models.judge:
+        return "`models.judge` is none"
     if (memory := available_memory()) < MIN_MEMORY:
         return f"it needs {MIN_MEMORY / GB:g} GB of memory, and there is {memory / GB:.1f}"
-    if (failure := resources.get(_Failure)).until > time.monotonic():
-        return f"it could not be had ({failure.message})"
-    if (
-        not is_converted(resources, DEFAULT_WRITER)
-        and (free := _free(resources.settings.cache_dir)) < MIN_DISK
-    ):
+    if reason := _absence(resources):
+        return reason
+    free = _free(resources.settings.cache_dir)
+    if free < MIN_DISK and not is_converted(resources, DEFAULT_WRITER):
         return f"it needs {MIN_DISK / GB:g} GB free in `cache_dir`, and there is {free / GB:.1f}"
     return None
 
@@ -121,22 +163,35 @@ def _remote(resources: Resources) -> Writer:
     return RemoteWriter(resources.settings.models.remote)
 
 
+def _is_fetched(resources: Resources, name: str) -> bool:
+    with suppress(UnavailableError):
+        return all(is_converted(resources, each) for each in (name, resources.settings.models.judge) if each)
+    return False
+
+
+def _fetch(resources: Resources, name: str) -> None:
+    """Download and convert the writer and its judge, if the cache lacks them."""
+    from engine.models import cross_encoder, language
+
+    try:
+        if judge := resources.settings.models.judge:
+            cross_encoder.fetch(resources, judge)
+        language.fetch(resources, name)
+    except UnavailableError as error:
+        absence = _Absence(f"it could not be had ({error})", time.monotonic() + RETRY_SECONDS)
+        _absences[resources.settings.cache_dir] = absence
+        log.warning("The writer could not be had. %s", error)
+        raise
+
+
 def _local(resources: Resources) -> "LocalWriter":
     """Its passes are left out of deadlines, which so grow with the work."""
-    from engine.models import cross_encoder
     from engine.models.language import LanguageModel
     from engine.models.local import LocalWriter
 
-    models, failure = resources.settings.models, resources.get(_Failure)
-    if models.writer != "auto":
-        return LocalWriter(resources, LanguageModel(resources, models.writer, work.loading))
-    if failure.until > time.monotonic():  # It failed while this request waited.
-        raise UnavailableError(failure.message)
-    try:
-        if models.judge:
-            cross_encoder.fetch(resources, models.judge)
-        return LocalWriter(resources, LanguageModel(resources, DEFAULT_WRITER, work.loading))
-    except UnavailableError as error:
-        failure.message, failure.until = str(error), time.monotonic() + RETRY_SECONDS
-        log.warning("%s", choose_writer(resources))
-        raise
+    if (name := resources.settings.models.writer) == "auto":
+        if reason := _absence(resources):  # It failed while this request waited.
+            raise UnavailableError(reason)
+        _fetch(resources, name := DEFAULT_WRITER)
+    work.report("Loading the writer")
+    return LocalWriter(resources, LanguageModel(resources, name, work.loading))

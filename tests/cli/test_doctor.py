@@ -13,6 +13,7 @@ from tests.telegram.fake_api import TOKEN, FakeTelegram
 def no_models(monkeypatch):
     monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
     monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
+    monkeypatch.setenv("FROSTLINE_MODELS__WRITER", "auto")
 
 
 def verdicts(done):
@@ -27,6 +28,7 @@ def test_a_healthy_install_passes_every_check(frostline, monkeypatch):
     assert all(line.startswith("ok") for line in found.values())
     assert "knows it as @" in found["token"]
     assert "loads and runs" in found["language model"]
+    assert "`models.writer` names it. It answers." in found["writer"]
     assert "tagger" in found["segment"]
 
 

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -12,6 +13,7 @@ from engine.models.cross_encoder import CrossEncoder
 from engine.models.generation import sample
 from engine.models.prompts import Example, Prompt, Task, end_of_answer
 from engine.models.writer import DEFAULT_WRITER, GB, choose_writer, get_writer
+from tests.isolation.support import eventually
 
 CAPITALS = Prompt(
     "The capital of each country.",
@@ -153,3 +155,23 @@ def test_the_cross_encoder_tells_what_follows(engine):
     others = "On Fridays the shop shuts at six.", "The shop sells bread.", "The shop never closes."
     same, unrelated, opposite = engine.resources.get(CrossEncoder).classify([(premise, o) for o in others])
     assert min(same.entailment, unrelated.neutral, opposite.contradiction) > 0.8
+
+
+def test_a_server_answers_without_the_writer_until_it_has_been_fetched(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(choosing, "available_memory", lambda: 8 * GB)
+    monkeypatch.setattr(choosing, "_free", lambda _: 20 * GB)
+    resources, downloaded = Engine(Settings(cache_dir=tmp_path)).resources, threading.Event()
+    monkeypatch.setattr(choosing, "_fetch", lambda *_: downloaded.wait())
+    with caplog.at_level("INFO"), choosing.fetching_writer(resources):
+        assert f"The writer is {DEFAULT_WRITER}" in caplog.text
+        assert get_writer(resources) is None
+        assert "still being downloaded" in choose_writer(resources).reason
+        downloaded.set()
+        eventually(lambda: choose_writer(resources).name == DEFAULT_WRITER)
+
+
+def test_generate_follows_its_examples_and_checks_its_options(engine):
+    examples = [(example.text, example.answer) for example in COPY.examples]
+    assert engine.generate(COPY.instruction, "Rain fell.", examples=examples, temperature=0) == "Rain fell."
+    with pytest.raises(InputError, match="max_tokens"):
+        engine.generate("Stories.", "the sea", max_tokens=10**6)

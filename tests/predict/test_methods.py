@@ -44,7 +44,9 @@ def tokens_run(engine, monkeypatch):
     engine.predict("ready")
     model, seen = engine.resources.get(LanguageModel), []
     run = model._decoder.run
-    monkeypatch.setattr(model._decoder, "run", lambda new: (seen.extend(state.token for state in new), run(new)))
+    monkeypatch.setattr(
+        model._decoder, "run", lambda new: (seen.extend(state.token for state in new), run(new))
+    )
     return seen
 
 

@@ -21,6 +21,7 @@ from bot.store import backup
 from engine import Engine, FrostlineError, UnavailableError, Work, cache
 from engine.corpus import catalogue
 from engine.models.store import is_converted
+from engine.models.writer import choose_writer
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
 from engine.styles import builtin
 from engine.styles.shelf import Shelf
@@ -52,6 +53,7 @@ def doctor(prepare: bool, prune: bool) -> None:
         "masked model": lambda: _model(
             engine, config.models.masked, lambda: engine.spin("A big house.", method="neural")
         ),
+        "writer": partial(_writer, engine),
         "data disk": lambda: _disk(config.data_dir, SPARE_BYTES),
         "cache disk": lambda: _disk(
             config.cache_dir, SPARE_BYTES if _has_models(engine) else BYTES_TO_FETCH_MODELS
@@ -123,6 +125,16 @@ def _model(engine: Engine, name: str | None, try_it: Callable[[], object]) -> st
         return f"{name} will be set up on first use, or now by `frostline doctor --prepare`"
     try_it()
     return f"{name} loads and runs"
+
+
+def _writer(engine: Engine) -> str:
+    choice = choose_writer(engine.resources)
+    if not choice.name:
+        return str(choice)
+    if not (engine.settings.models.remote or is_converted(engine.resources, choice.name)):
+        return f"{choice} `frostline serve` fetches it, and so does `frostline doctor --prepare`."
+    engine.generate("The opposite of each word.", "hot", examples=[("up", "down")], max_tokens=4)
+    return f"{choice} It answers."
 
 
 def _has_models(engine: Engine) -> bool:
