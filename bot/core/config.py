@@ -1,7 +1,7 @@
 """The bot's settings: the environment, over `config.yaml`, over the defaults."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -29,11 +29,18 @@ from bot.core.config_file import ConfigError, find_config, read_config
 from engine.settings import Section, Settings
 
 TOKEN_VARIABLE = "TELEGRAM_BOT_TOKEN"
+ACCESS_KEYS = ("telegram.allowed_users", "telegram.owners")
 
 
 def _as_list(value: object) -> object:
     """Takes `1`, `1, 2` and `[1, 2]` alike, since a variable holds no list."""
-    return str(value).strip("[]").replace(",", " ").split() if isinstance(value, str | int) else value
+    if not isinstance(value, str | int | None):
+        return value
+    written = "" if value is None else str(value).strip()
+    items = written.strip("[]").replace(",", " ").split()
+    if not items and written != "[]":
+        raise ValueError("it names nobody. List the numeric ids, or write [] for an empty list")
+    return items
 
 
 class Limits(Section):
@@ -114,7 +121,7 @@ class Config(Settings, BaseSettings):
 
 def load_config(path: Path | None = None) -> Config:
     """Read `path`, or else the file that `find_config` picks, and apply the environment."""
-    path = path or find_config(Config.model_fields)
+    path = path or find_config(list(keys_of(Config)))
     given = read_config(path) if path else {}
     where = f"{path} or the FROSTLINE_ variables" if path else "the FROSTLINE_ variables"
     for name, field in Config.model_fields.items():
@@ -125,12 +132,29 @@ def load_config(path: Path | None = None) -> Config:
             )
     if "token" in given.get("telegram", ()):
         raise ConfigError(f"Remove `telegram.token` from {path} and set {TOKEN_VARIABLE} instead.")
+    _refuse_strays(given.get("plugins", {}))
     try:
         return Config(**given)
     except ValidationError as error:
         raise ConfigError(f"In {where}: {explain(error, list(keys_of(Config)), 'key')}") from None
     except SettingsError as error:
         raise ConfigError(f"In {where}: {error}. Set one key, as in FROSTLINE_SERVER__PORT.") from None
+
+
+def _refuse_strays(plugins: Mapping[str, object]) -> None:
+    """Stop at a setting that validation would never see, since it may have been meant to keep people out."""
+    if "telegram" in plugins:
+        raise ConfigError("`telegram` is indented under `plugins`. Move it to the start of its line.")
+    for key in ACCESS_KEYS:
+        variable = f"FROSTLINE_{key.upper().replace('.', '__')}"
+        slips = {_letters(slip) for slip in (variable, key, f"FROSTLINE_{key.partition('.')[2]}")}
+        for name in os.environ:
+            if name.upper() != variable and _letters(name) in slips:
+                raise ConfigError(f"The variable {name} would have no effect. Did you mean {variable}?")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower())).removesuffix("s")
 
 
 def keys_of(section: type[BaseModel]) -> Iterator[str]:

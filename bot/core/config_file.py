@@ -1,6 +1,7 @@
 """Finding and parsing `config.yaml`."""
 
 import os
+import re
 from collections.abc import Collection, Hashable
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,22 +12,48 @@ import yaml
 
 from engine import FrostlineError
 
+MISNAMED = ("config.yml", "config.yaml.txt")
+_ACCESS_KEY = re.compile(rb"^[^#\n]*(allow(ed)?[ _-]?users?|\btelegram\W*:)", re.IGNORECASE | re.MULTILINE)
+
 
 class ConfigError(FrostlineError):
     """The settings cannot be used."""
 
 
-def find_config(sections: Collection[str]) -> Path | None:
-    """`FROSTLINE_CONFIG`, else `config.yaml` here, else the one in the user's config folder."""
+def find_config(keys: Collection[str]) -> Path | None:
+    """`FROSTLINE_CONFIG`, else `config.yaml` here, else the one in the user's config folder.
+
+    `keys` are the dotted names of all settings.
+    """
     if named := os.environ.get("FROSTLINE_CONFIG"):
         return Path(named)
-    here, users = Path("config.yaml"), platformdirs.user_config_path("frostline") / "config.yaml"
-    # Many programs use this name. A file with nothing like our keys is another program's.
-    if here.is_file() and any(
-        get_close_matches(key.lower(), sections, cutoff=0.8) for key in read_config(here)
-    ):
-        return here
-    return users if users.is_file() else None
+    users = platformdirs.user_config_path("frostline")
+    for folder in (Path(), users):
+        # Many programs use this name, so one in the working folder may be another's.
+        if (path := folder / "config.yaml").is_file() and (folder == users or _is_ours(path, keys)):
+            return path
+        for misnamed in (folder / name for name in MISNAMED):
+            if misnamed.is_file() and _names_an_access_key(misnamed):
+                raise ConfigError(
+                    f"{misnamed} would not be read. Rename it config.yaml, or name it with --config."
+                )
+    return None
+
+
+def _is_ours(path: Path, keys: Collection[str]) -> bool:
+    """Whether it restricts access, however wrongly, or has anything like one of our sections."""
+    sections = {key.partition(".")[0] for key in keys}
+    return _names_an_access_key(path) or any(
+        get_close_matches(key.lower().partition(".")[0], sections, cutoff=0.8) for key in read_config(path)
+    )
+
+
+def _names_an_access_key(path: Path) -> bool:
+    """Judged by its text, since a slip may well have spoilt its structure."""
+    try:
+        return bool(_ACCESS_KEY.search(path.read_bytes().replace(b"\0", b"")))  # UTF-16 too.
+    except OSError:
+        return False
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -61,6 +88,7 @@ class _Loader(yaml.SafeLoader):
             seen.add(str(key.value))
         # A key with nothing after it, such as a section whose lines are all commented out, is not set.
         blank = {key.value for key, value in node.value if value.value == "" and not value.style}
+        blank.discard("allowed_users")  # Unset, it would let everyone in.
         return {
             str(key): value
             for key, value in super().construct_mapping(node, deep).items()

@@ -97,3 +97,56 @@ def test_a_variable_does_not_hide_a_mistyped_section(tmp_path, monkeypatch, line
     (tmp_path / "config.yaml").write_text(f"telegram:\n  {line}\n", encoding="utf-8")
     with pytest.raises(ConfigError, match="`telegram` must hold"):
         load_config(tmp_path / "config.yaml")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """A working folder in which the config is looked for."""
+    monkeypatch.delenv("FROSTLINE_CONFIG")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "none"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("telegram:\nallowed_users: [1]", "allowed_users"),
+        ("telegram.allowed_users: [1]", "telegram.allowed_users"),
+        ("allowed-users: [1]", "allowed-users"),
+        ("bot:\n  allowed_users: [1]", "bot"),
+        ("telegram:\n  allowed_users:\n  # - 1\n", "allowed_users"),
+        ("telegram:\n  allowed_users: ''", "allowed_users"),
+        ("telegram:\n  allowed_users: ['@ann']", "allowed_users"),
+        ("plugins:\n  telegram:\n    allowed_users: [1]", "telegram"),
+    ],
+)
+def test_a_slip_in_restricting_access_stops_the_start(here, content, named):
+    (here / "config.yaml").write_text(content)
+    with pytest.raises(ConfigError, match=named):
+        load_config()
+
+
+def test_a_misnamed_file_that_restricts_access_stops_the_start(here):
+    (here / "config.yml").write_text("theme: dark")
+    assert load_config() == Config()
+    (here / "config.yml").write_text("telegram:\n  allowed_users: [1]")
+    with pytest.raises(ConfigError, match=r"Rename it config\.yaml"):
+        load_config()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("FROSTLINE_TELEGRAM_ALLOWED_USERS", "1"),
+        ("FROSTLINE__TELEGRAM__ALLOWED_USERS", "1"),
+        ("FROSTLINE_ALLOWED_USERS", "1"),
+        ("TELEGRAM_ALLOWED_USERS", "1"),
+        ("FROSTLINE_TELEGRAM__ALLOWED_USER", "1"),
+        ("FROSTLINE_TELEGRAM__ALLOWED_USERS", " , "),
+    ],
+)
+def test_a_variable_that_would_restrict_nothing_stops_the_start(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ConfigError, match=r"(?i)allowed_users"):
+        load_config()
