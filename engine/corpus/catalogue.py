@@ -26,6 +26,7 @@ _GITENBERG = "https://raw.githubusercontent.com/GITenberg"
 class Download:
     url: str
     sha256: str | None = None
+    """None where its source publishes none. Then TLS alone vouches for the file."""
 
     @property
     def name(self) -> str:
@@ -69,13 +70,18 @@ CATALOGUE = {
         "BBC news articles in five sections",
         "3 MB",
         "Greene and Cunningham, 2006; text © BBC, for research",
-        (Download("http://mlg.ucd.ie/files/datasets/bbc-fulltext.zip"),),
+        (Download("https://mlg.ucd.ie/files/datasets/bbc-fulltext.zip"),),
     ),
     "brown": Entry(
         "The Brown corpus of American English",
         "3 MB",
         "Francis and Kučera; non-commercial use",
-        (Download("https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/brown.zip"),),
+        (
+            Download(
+                "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/brown.zip",
+                "9b275f9b3b95d7bd66ccfb7cd259f445a13bbe5d1f4107aba09fd3e8364bafa6",
+            ),
+        ),
     ),
     "swiftkey": Entry(
         "100 million words of blogs, news and tweets",
@@ -165,7 +171,7 @@ def _download(download: Download, mirror: str | None, target: Path) -> str:
     except OSError as error:
         source = "`corpora.mirror`" if mirror else download.url.split("/")[2]
         raise UnavailableError(
-            f"Could not fetch {download.name} from {source}: {_reason(error)}. "
+            f"Could not fetch {download.name} from {source}: {error.strerror or error}. "
             "Try again, or set `corpora.mirror` to a folder or address that holds the file."
         ) from error
     with target.open("rb") as file:
@@ -176,18 +182,21 @@ def _download(download: Download, mirror: str | None, target: Path) -> str:
 
 
 def _stream(url: str, target: Path, label: str) -> None:
-    import requests
+    """Failures are `OSError`s that leave out the address, since a mirror's may hold a password."""
+    import httpx
 
-    with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response, target.open("wb") as file:
-        response.raise_for_status()
-        total = int(response.headers.get("content-length", 0)) or None
-        for chunk in response.iter_content(1 << 18):
-            file.write(chunk)
-            work.report(label, response.raw.tell(), total)
-
-
-def _reason(error: OSError) -> str:
-    """The cause, without the address: a mirror's may hold a password."""
-    if (response := getattr(error, "response", None)) is not None:
-        return f"the server answered {response.status_code}"
-    return error.strerror or "the connection failed"
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=_TIMEOUT_SECONDS) as response:
+            if not response.is_success:
+                raise OSError(f"the server answered {response.status_code}")
+            if url.startswith("https:") and any(
+                hop.url.scheme != "https" for hop in (*response.history, response)
+            ):
+                raise OSError("the server redirected to plain HTTP")
+            total = int(response.headers.get("content-length", 0)) or None
+            with target.open("wb") as file:
+                for chunk in response.iter_bytes(1 << 18):
+                    file.write(chunk)
+                    work.report(label, response.num_bytes_downloaded, total)
+    except (httpx.HTTPError, httpx.InvalidURL):
+        raise OSError("the connection failed") from None
