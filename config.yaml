@@ -60,6 +60,12 @@ limits:
   # Requests that may be running or waiting at once. Past this the answer is "busy".
   max_requests: 256
 
+storage:
+  # Megabytes of history, learned phrases and plugins' data that one user may keep, besides private styles.
+  user_mb: 50
+  # The whole data folder. Once it is full, requests are still answered, but nothing more is kept.
+  total_mb: 10000
+
 history:
   # Older requests and replies are erased; 0 keeps them until the user sends /forget.
   retention_days: 365

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from engine import generate, poem, predict, segment, spin, styles
-from engine.models.malloc import share_one_heap
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
 
@@ -38,7 +37,6 @@ class Engine:
     """Text in, text out. Synchronous and safe to share between threads; models load on first use."""
 
     def __init__(self, settings: Settings | None = None) -> None:
-        share_one_heap()
         self.settings = settings or Settings()
         self.resources = Resources(self.settings)
         house_library_caches(self.settings.cache_dir)

@@ -63,6 +63,11 @@ class Styles(Section):
     max_unpacked_mb: PositiveInt = 4000
 
 
+class StorageQuotas(Section):
+    user_mb: PositiveInt = 50
+    total_mb: PositiveInt = 10_000
+
+
 class Predict(Section):
     method: PredictMethod = "neural"
     allow_obscenity: bool = False
@@ -88,6 +93,7 @@ class Settings(Section):
     corpora: Corpora = Field(default_factory=Corpora)
     models: Models = Field(default_factory=Models)
     styles: Styles = Field(default_factory=Styles)
+    storage: StorageQuotas = Field(default_factory=StorageQuotas)
     predict: Predict = Field(default_factory=Predict)
     spin: Spin = Field(default_factory=Spin)
     poem: Poem = Field(default_factory=Poem)

@@ -36,8 +36,12 @@ class Work:
         """How many of those it is in the middle of."""
         self.model_seconds = 0.0
         """Model time used so far. The request that has used least gets the next turn."""
-        self.reserve: Callable[[float], AbstractContextManager[None]] = lambda seconds: nullcontext()
-        """How it waits for room to do that much work. A server sets this; by default there is no queue."""
+        self.queue: Callable[[Work, float], AbstractContextManager[None]] | None = None
+        """Where `reserve` waits. Only a server has one."""
+        self.share = ""
+        """Whose share of that queue the request uses."""
+        self.background = False
+        """Whether nobody is waiting for it, so that it gives way in the queue."""
         self._loads = 0
         self._loading_since = 0.0
         self._loaded_seconds = 0.0
@@ -106,4 +110,5 @@ def reserve(seconds: float) -> AbstractContextManager[None]:
     Wrap whatever grows with the input, once its size and method are known, and with no lock or model turn
     held. A small cost never waits, and nor does a nested call. The wait counts against no deadline.
     """
-    return current().reserve(seconds)
+    work = current()
+    return work.queue(work, seconds) if work.queue else nullcontext()

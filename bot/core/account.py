@@ -1,47 +1,11 @@
 """One user's view of the store, for a command that runs on a worker thread."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import TypeVar
-
 from pydantic import JsonValue
 
 from bot.contract.context import Export, HistoryEntry
 from bot.contract.spec import CommandSpec
-from bot.core.config import Config
-from bot.core.registry import Registry
-from bot.core.workers import Workers
-from bot.store import Users
-from bot.store.jobs import JobStore
-from engine import Engine, Work, work
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Services:
-    """What every request shares."""
-
-    config: Config
-    engine: Engine
-    registry: Registry
-    users: Users
-    workers: Workers
-    loop: asyncio.AbstractEventLoop
-    jobs: JobStore
-    clock: Callable[[], float]
-    """Unix time, for stored jobs and `ctx.now`. A plugin's test moves it."""
-
-    def wait(self, step: Callable[..., Awaitable[T]], *args: object) -> T:
-        """Take the step on the event loop, unless by then this thread's request is cancelled."""
-        mine = work.current()
-
-        async def on_loop() -> T:
-            mine.checkpoint()
-            return await step(*args)
-
-        return asyncio.run_coroutine_threadsafe(on_loop(), self.loop).result()
+from bot.core.services import Services
+from engine import work
 
 
 class UserStorage:
@@ -84,13 +48,4 @@ class UserAccount:
         return self._wait(self._users.export, self._user)
 
     def forget(self) -> None:
-        try:
-            self._wait(self._erase_rows, work.current())
-        finally:  # A full disk stops the database's rewrite, and must not save the styles.
-            self._services.engine.delete_styles(self._user)
-            self._services.engine.forget_session(self._user)
-
-    async def _erase_rows(self, mine: Work) -> None:
-        """A request still in flight would write the user's text back."""
-        self._services.workers.cancel_others(self._user, mine)
-        await self._users.forget(self._user)
+        self._wait(self._services.erase_user, self._user, work.current())

@@ -6,16 +6,17 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from bot.core.account import Services
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
-from bot.core.housekeeping import expire, keep_house
+from bot.core.housekeeping import expire_history, keep_house
 from bot.core.listeners import Listeners
 from bot.core.registry import Registry
-from bot.core.workers import Workers
+from bot.core.scheduling.scheduler import RequestScheduler
+from bot.core.services import Services
 from bot.store import Database, Users
 from bot.store.jobs import JobStore
 from engine import Engine
+from engine.models.malloc import share_one_heap
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class App:
     database: Database
     users: Users
     registry: Registry
-    workers: Workers
+    scheduler: RequestScheduler
     dispatcher: Dispatcher
     services: Services
     listeners: Listeners
@@ -41,27 +42,28 @@ async def open_app(
 ) -> AsyncIterator[App]:
     """Start the bot's core. A `lasting` one also keeps its plugins current and its database tidy."""
     async with AsyncExitStack() as stack:
-        database = await stack.enter_async_context(Database.open(config.database))
+        database = await stack.enter_async_context(Database.open(config.database, config.storage))
         users = Users(database)
         registry = Registry.with_built_ins(config.plugins)
         stack.push_async_callback(registry.close)
         await registry.admit_third_party(config, watch=lasting)
         engine = engine or _open_engine(config, stack)
-        workers = Workers(config.limits.max_requests, registry.isolated)
-        stack.push_async_callback(workers.close)
-        if lasting:
-            stack.callback(asyncio.create_task(keep_house(config, database, users)).cancel)
-        else:
-            await expire(config, users)
+        scheduler = RequestScheduler(config.limits.max_requests, registry.isolated)
+        stack.push_async_callback(scheduler.close)
         services = Services(
-            config, engine, registry, users, workers, asyncio.get_running_loop(), JobStore(database), clock
+            config, engine, registry, users, scheduler, asyncio.get_running_loop(), JobStore(database), clock
         )
+        if lasting:
+            stack.callback(asyncio.create_task(keep_house(services, database)).cancel)
+        else:
+            await expire_history(services)
         dispatcher = Dispatcher(services)
         listeners = Listeners(services, dispatcher)
-        yield App(config, engine, database, users, registry, workers, dispatcher, services, listeners)
+        yield App(config, engine, database, users, registry, scheduler, dispatcher, services, listeners)
 
 
 def _open_engine(config: Config, stack: AsyncExitStack) -> Engine:
+    share_one_heap()
     if not config.broker.url:
         return Engine(config)
     from bot.core.broker.engine import BrokerEngine

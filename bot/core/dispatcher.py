@@ -2,34 +2,44 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 
 from pydantic_core import PydanticSerializationError, to_json
 
 from bot.contract.reply import Action, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.account import Services
+from bot.core import confirmation
 from bot.core.caller import Caller
 from bot.core.chat import trailing_option
 from bot.core.context import run_in_context
-from bot.core.errors import CommandFailedError
+from bot.core.errors import CommandFailedError, UnconfirmedError
 from bot.core.logs import traceback_without
 from bot.core.rate_limit import RateLimiter
 from bot.core.registry import Runnable
-from bot.store import StoreError
-from engine import FrostlineError, InputError, Progress, Work
+from bot.core.services import Services
+from bot.store import QuotaError, StoreError
+from engine import File, FrostlineError, InputError, Progress, Work
 from engine.errors import TooLargeError
 
-__all__ = ["Caller", "Dispatcher"]
+__all__ = ["Caller", "Dispatcher", "Download"]
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """The content of a request's file, which is fetched only once there is room for it."""
+
+    size: int
+    fetch: Callable[[], Awaitable[File]]
 
 
 class Dispatcher:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._workers = services.workers
+        self._scheduler = services.scheduler
         self._rates = RateLimiter()
         self.observers: list[Callable[[str, str, float], None]] = []
         """Told each request's command, outcome ("ok" or the error's class) and seconds."""
@@ -41,6 +51,7 @@ class Dispatcher:
         *,
         exchange: str | None = None,
         on_progress: Callable[[Progress], None] | None = None,
+        download: Download | None = None,
     ) -> Reply:
         """Answer, or raise a `FrostlineError` whose message is fit for the user.
 
@@ -48,6 +59,7 @@ class Dispatcher:
             exchange: Names the history row. An edit, a redelivery or a button that replaces its
                 reply passes the same name again, and so leaves one row.
             on_progress: Called on a worker thread.
+            download: Stands for the data of `request.file`, whose name alone is read until then.
         """
         if caller.per_minute:
             self._rates.spend(caller.user, caller.per_minute)
@@ -55,7 +67,7 @@ class Dispatcher:
         command = self._services.registry[request.command]
         started, outcome = time.perf_counter(), "ok"
         try:
-            return await self._answer(command, request, caller, exchange, Work(on_progress))
+            return await self._answer(command, request, caller, exchange, Work(on_progress), download)
         except BaseException as error:
             outcome = type(error).__name__
             raise
@@ -64,44 +76,56 @@ class Dispatcher:
                 observer(command.name, outcome, time.perf_counter() - started)
 
     async def _answer(
-        self, command: Runnable, request: Request, caller: Caller, exchange: str | None, work: Work
+        self,
+        command: Runnable,
+        request: Request,
+        caller: Caller,
+        exchange: str | None,
+        work: Work,
+        download: Download | None,
     ) -> Reply:
         spec = command.spec
         if spec.private and not caller.private:
             raise InputError(f"Others would see the answer here. Send /{spec.name} in a private chat.")
-        request = self._admit(spec, request, caller)
-        if (
-            caller.chat
-            and spec.text == "required"
-            and not (request.text.strip() or request.file or caller.inline)
-        ):
-            return Reply(spec.prompt, follow_up=Action(text=""))
-        reply = await self._workers.run(spec, caller.user, work, lambda: self._run(command, request, caller))
+        request, confirmed = confirmation.take_answer(request) if caller.chat else (request, None)
+        if confirmed is False:
+            return Reply(confirmation.DECLINED)
+        if caller.chat:
+            caller = replace(caller, can_confirm=not (confirmed or caller.scheduled))
+        _check_shape(spec, request, caller)
+        file_bytes = download.size if download else len(request.file.data) if request.file else 0
+        async with self._scheduler.admitted(spec, caller, work, file_bytes):
+            if download:
+                request = request.model_copy(update={"file": await download.fetch()})
+            request = self._read(spec, request)
+            if caller.chat and spec.text == "required" and not (_has_input(request) or caller.inline):
+                return Reply(spec.prompt, follow_up=Action(text=""))
+            try:
+                if spec.destructive and caller.can_confirm:
+                    raise UnconfirmedError(confirmation.question_for(spec))
+                reply = await self._scheduler.run(spec, work, lambda: self._run(command, request, caller))
+            except UnconfirmedError as question:
+                if caller.chat:
+                    return confirmation.as_reply(str(question))
+                raise
+        if confirmed:
+            confirmation.withdraw_answer(reply)
         if caller.chat and (stray := trailing_option(spec, request.text)):
             reply.note = f"{reply.note} {stray} was read as text. Put options before the text.".strip()
         if spec.history and caller.history:
             try:
                 await self._services.users.record(caller.user, exchange, request, reply)
-            except StoreError as error:
-                log.error("History was not saved. %s", error)
+            except (StoreError, QuotaError) as error:
+                if isinstance(error, StoreError):
+                    log.error("History was not saved. %s", error)
                 reply.note = f"{reply.note} This answer is not in your history. {error}".strip()
         return reply
 
-    def _admit(self, spec: CommandSpec, request: Request, caller: Caller) -> Request:
-        """Refuse what is too large or unreadable. Read a text file for a command that takes only text."""
+    def _read(self, spec: CommandSpec, request: Request) -> Request:
+        """Read a text file for a command that takes only text. Refuse what is too large or unreadable."""
         limit = self._services.config.limits.max_characters
-        # Such words were meant to narrow it, as in `/forget letters` or `/history 2`.
-        if spec.text == "none" and request.text.strip() and (spec.destructive or spec.options):
-            raise InputError(f"/{spec.name} takes no text, so nothing was done. See `/help {spec.name}`.")
-        if file := request.file:
-            if file.suffix not in spec.endings:
-                kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"
-                raise InputError(f"/{spec.name} takes {kinds}, so it cannot read {file.name[:100]}.")
-            # In a chat, words beside a file are its caption.
-            if request.text.strip() and (spec.long_text or not spec.files) and not caller.chat:
-                raise InputError(f"Give /{spec.name} either text or a file, not both.")
-            if not spec.files:
-                request = Request(command=request.command, text=file.text(), options=request.options)
+        if request.file and not spec.files:
+            request = Request(command=request.command, text=request.file.text(), options=request.options)
         if len(request.text) > limit:
             raise TooLargeError(
                 f"The text has {len(request.text):,} characters, and the limit is {limit:,}. Split it up."
@@ -122,6 +146,24 @@ class Dispatcher:
         except Exception as error:
             log.error("/%s failed\n%s", command.name, traceback_without(_words_of(request), error))
             raise CommandFailedError(f"/{command.name} failed. The operator's log has the details.") from None
+
+
+def _check_shape(spec: CommandSpec, request: Request, caller: Caller) -> None:
+    """Refuse text or a kind of file that the command does not take, before anything is downloaded."""
+    # Such words were meant to narrow it, as in `/forget letters` or `/history 2`.
+    if spec.text == "none" and request.text.strip() and (spec.destructive or spec.options):
+        raise InputError(f"/{spec.name} takes no text, so nothing was done. See `/help {spec.name}`.")
+    if file := request.file:
+        if file.suffix not in spec.endings:
+            kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"
+            raise InputError(f"/{spec.name} takes {kinds}, so it cannot read {file.name[:100]}.")
+        # In a chat, words beside a file are its caption.
+        if request.text.strip() and (spec.long_text or not spec.files) and not caller.chat:
+            raise InputError(f"Give /{spec.name} either text or a file, not both.")
+
+
+def _has_input(request: Request) -> bool:
+    return bool(request.text.strip() or request.file)
 
 
 def _words_of(request: Request) -> str:

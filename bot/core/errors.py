@@ -25,6 +25,10 @@ class BusyError(UnavailableError):
         super().__init__("The bot is busy. Try again in a minute.")
 
 
+class UnconfirmedError(FrostlineError):
+    """The command would destroy something. The message is the question to put to the user."""
+
+
 class DeadlineError(FrostlineError):
     """The command ran out of time and was stopped."""
 

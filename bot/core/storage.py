@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from bot.contract.storage import Storage
-from bot.core.account import Services
+from bot.core.services import Services
 
 CORE = "frostline.core"
 """Stands for a plugin where the bot stores a setting of its own. No plugin's name has a dot."""

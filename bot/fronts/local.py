@@ -1,16 +1,22 @@
 """The person at this machine, and their files: shared by the terminal chat and the command line."""
 
 import re
+import shutil
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engine import File, InputError, UnavailableError
 from engine.errors import TooLargeError
+from engine.resources import publish
 
 LOCAL_USER = "local"
 MAX_FILE_BYTES = 20 * 2**20
 
-_PATH = re.compile(r"[~.]*/\S+|\S+\.(?:txt|md|markdown|html?|docx?|pdf|csv|tsv|json|zip)", re.IGNORECASE)
+_ENDING = re.compile(
+    r"\S\.(?:txt|text|md|markdown|html?|docx?|odt|rtf|pdf|epub|srt|vtt|csv|tsv|json|zip)\Z", re.I
+)
+_PATH = re.compile(r"[~.]*/\S+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
@@ -19,10 +25,18 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
+def has_document_ending(text: str) -> bool:
+    return bool(_ENDING.search(text))
+
+
 def names_a_file(text: str) -> bool:
     """Whether the text is a file's path, or is one word that can only have been meant as one."""
     try:
-        return bool(_PATH.fullmatch(text)) or Path(text).expanduser().is_file()
+        one_word = len(text.split()) == 1 and "://" not in text
+        return (
+            bool(_PATH.fullmatch(text) or (one_word and has_document_ending(text)))
+            or Path(text).expanduser().is_file()
+        )
     except (OSError, RuntimeError):  # Too long to be a path, or `~nobody`.
         return False
 
@@ -40,10 +54,23 @@ def read_file(name: str | Path) -> File:
 
 
 def write_file(path: Path, data: bytes) -> None:
+    """A file that is there already is replaced only by a whole one."""
     try:
-        path.write_bytes(data)
+        if path.is_file():
+            _replace(path.resolve(), data)
+        else:
+            path.write_bytes(data)
     except OSError as error:
         raise UnavailableError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.open("ab").close()  # Renaming would not heed a file's being read-only.
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(data)
+        shutil.copymode(path, draft)
+        publish(draft, path)
 
 
 def save_in(folder: Path, file: File) -> Path:

@@ -5,7 +5,7 @@ import logging
 import signal
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, aclosing, asynccontextmanager
 from typing import Any
 
 from starlette.requests import Request
@@ -20,7 +20,8 @@ from bot.fronts.http.metrics import Metrics
 from bot.fronts.mcp.http import McpEndpoint
 from bot.fronts.web import page_address, sign_in_link
 from bot.store import StoreError
-from bot.store.keys import Keys
+from bot.store.keys import LINK_MINUTES, Keys
+from engine.models.writer import fetching_writer
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +32,11 @@ async def run_service(config: Config) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    with bind(config.server) as bound:
+    with bind(config.server) as bound, ExitStack() as stack:
         async with open_app(config, lasting=True) as app, serving(app, bound, telegram_token()) as failed:
             await _announce(app, bound.getsockname()[1])
+            if not config.broker.url:
+                stack.enter_context(fetching_writer(app.engine.resources))
             ends = [asyncio.create_task(stop.wait()), asyncio.ensure_future(failed())]
             ended, waiting = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             for task in waiting:
@@ -75,15 +78,18 @@ async def serving(
 
 
 async def _announce(app: App, port: int) -> None:
-    """Say where the page is. The link holds a key, so it goes to standard output and not to the log."""
+    """Say where the page is. The link lets its holder in, so it goes to standard output, not to the log."""
     host, keys = app.config.server.host, Keys(app.database)
     log.info("Serving at %s", page_address(host, port))
     print(f"Frostline is at {page_address(host, port)}", flush=True)
-    hint = "To sign a browser in: frostline keys create NAME --link"
-    if all(key.name != BROWSER_KEY for key in await keys.all()):
+    made = [key for key in await keys.all() if key.name == BROWSER_KEY]
+    in_use = any(not key.revoked for key in made)
+    hint = f"To sign a browser in: frostline keys {f'link {BROWSER_KEY}' if in_use else 'create NAME --link'}"
+    if not made:
         try:
-            link = sign_in_link(host, port, await keys.create(BROWSER_KEY))
-            hint = f"This link signs your browser in, and is shown only once:\n  {link}"
+            await keys.create(BROWSER_KEY)
+            link = sign_in_link(host, port, await keys.create_link(BROWSER_KEY))
+            hint = f"This link signs your browser in, once, within {LINK_MINUTES} minutes:\n  {link}"
         except StoreError as error:
             log.error("No sign-in link was made. %s", error)
     print(hint, flush=True)

@@ -106,7 +106,7 @@ def _part_of_history(ctx: Context, skip: int) -> tuple[list[HistoryEntry], bool]
 
 @command(examples={"": None}, category="about", history=False, destructive=True)
 def forget(ctx: Context) -> Reply:
-    """Erase all that is stored about you, at once and for good."""
+    """Erase your history, your private styles and all else that is stored about you."""
     ctx.account.forget()
     return Reply("Done. Your history, your settings, your private styles and all that I learned are erased.")
 

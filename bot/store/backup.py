@@ -6,14 +6,15 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from bot.store.errors import StoreError, explained
-from bot.store.schema import migrations, pending
+from bot.store.schema import migrate, migrations, pending
+from bot.store.scratch import scratch_folder
 from engine import InputError, UnavailableError
 from engine.resources import publish
 from engine.styles import shelf
@@ -51,6 +52,8 @@ def back_up(database: Path, archive: Path) -> list[str]:
     """
     if archive.suffix.lower() != ".zip":
         raise InputError(f"A backup is a zip file. Name it so, as in {archive.name}.zip.")
+    if archive.is_file() and _is_another_kind(archive, database.name):
+        raise InputError(f"{archive} exists and is not a Frostline backup. Choose another name.")
     with _drafted(database, archive.parent) as (draft, faults):
         if faults and archive.exists():
             raise StoreError(f"{archive} was not replaced, as it may hold the last good copy of {faults[0]}")
@@ -60,7 +63,10 @@ def back_up(database: Path, archive: Path) -> list[str]:
 
 def stream(database: Path, out: IO[bytes]) -> list[str]:
     """Like `back_up`. The draft is made in the data folder, so that users' text touches no other disk."""
-    with _drafted(database, database.parent) as (draft, faults), draft.open("rb") as file:
+    with ExitStack() as stack:
+        # The draft loses its name before a slow reader can hold it up, so a kill then leaves nothing.
+        with _drafted(database, database.parent) as (draft, faults):
+            file = stack.enter_context(draft.open("rb"))
         shutil.copyfileobj(file, out)
         out.flush()
     return faults
@@ -71,8 +77,8 @@ def restore(archive: IO[bytes], database: Path) -> Path | None:
     data_dir = database.parent
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=data_dir, prefix=".restore-") as scratch:
-            _unpack(archive, Path(scratch))
+        with scratch_folder(data_dir, ".restore-") as scratch:
+            _unpack(archive, scratch)
             if not Path(scratch, database.name).is_file():
                 raise InputError(f"That is not a Frostline backup: it holds no {database.name}.")
             verify(Path(scratch, database.name))
@@ -88,6 +94,13 @@ def restore(archive: IO[bytes], database: Path) -> Path | None:
     return aside
 
 
+def _is_another_kind(archive: Path, database_name: str) -> bool:
+    """Whether it is some other zip. One that does not open is taken for a backup that was cut short."""
+    with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(archive) as other:
+        return database_name not in other.namelist()
+    return False
+
+
 def _open(database: Path, mode: str = "ro") -> sqlite3.Connection:
     return sqlite3.connect(f"{database.absolute().as_uri()}?mode={mode}", uri=True)
 
@@ -95,10 +108,10 @@ def _open(database: Path, mode: str = "ro") -> sqlite3.Connection:
 @contextmanager
 def _drafted(database: Path, folder: Path) -> Iterator[tuple[Path, list[str]]]:
     """A finished backup in a scratch folder inside `folder`, and the damaged styles that it holds."""
-    if not database.exists():
-        raise InputError(f"There is nothing to back up: {database} does not exist. Check `data_dir`.")
+    if not any(path.exists() for path in (database, *(database.parent / name for name in FOLDERS))):
+        raise InputError(f"There is nothing to back up in {database.parent}. Check `data_dir`.")
     try:
-        with TemporaryDirectory(dir=folder, prefix=".backup-") as scratch:
+        with scratch_folder(folder, ".backup-") as scratch:
             copy, draft = Path(scratch, database.name), Path(scratch, "draft.zip")
             _copy(database, copy)
             verify(copy)
@@ -116,6 +129,10 @@ def _drafted(database: Path, folder: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def _copy(database: Path, copy: Path) -> None:
+    if not database.exists():  # Training a style or adding a plugin makes none.
+        with explained(), closing(sqlite3.connect(copy)) as connection:
+            migrate(connection)
+        return
     with explained(), closing(_open(database)) as connection:
         try:
             connection.execute("VACUUM INTO ?", (str(copy),))

@@ -6,26 +6,30 @@ import sqlite3
 import threading
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import aiosqlite
-
 from bot.store.errors import DamagedError, StoreError, explained
+from bot.store.quota import users_tables
 from bot.store.schema import migrate, pending
+from bot.store.scratch import erase_abandoned
+from bot.store.writer import Statement, WriteLock, Writer
+from engine.settings import StorageQuotas
 
-Statement = tuple[str, Sequence[Any]]
+__all__ = ["Database", "Statement"]
 
-OLDEST_SQLITE = (3, 37)
+MIN_SQLITE = (3, 37)
 """The first with STRICT tables."""
 LOCK_WAIT_SECONDS = 5.0
 REWRITE_AT_ONCE_BYTES = 64 * 2**20
 REST_PER_REWRITE = 2
 """After a rewrite, writes have the file to themselves for this many times as long as it took."""
-LONGEST_REST_SECONDS = 2.0
+MAX_REST_SECONDS = 2.0
+READER_WAIT_SECONDS = 10.0
+"""How long `scrub` waits for another connection to stop reading erased rows."""
+RETRY_SECONDS = 0.5
 AILING_SECONDS = 60.0
 """How long a failure counts against the database's health, if no write succeeds sooner."""
 
@@ -37,16 +41,10 @@ class _Write:
     done: asyncio.Future[list[int]]
 
 
-class _Writer(aiosqlite.Connection):
-    async def commit_batch(self, batch: list[_Write]) -> list[list[int]]:
-        """One trip to the connection's thread, since a trip costs more than a statement does."""
-        return await self._execute(_commit, self._conn, batch)  # type: ignore[no-untyped-call, no-any-return]
-
-
 class Database:
     """Every method raises `StoreError` when the file is locked, damaged or out of room."""
 
-    def __init__(self, path: Path, writer: _Writer, reader: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, writer: Writer, reader: sqlite3.Connection) -> None:
         self.path = path
         self._writer = writer
         self._reader = reader
@@ -56,13 +54,15 @@ class Database:
         self._damage = ""
         self._ailment, self._ailing_until = "", -math.inf
         self._scrubbing = asyncio.Lock()
+        self._rewrite_due = False
+        self._retrying: asyncio.Task[None] | None = None
         self._scrubbed_from = self._rested_at = -math.inf
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, path: Path) -> AsyncIterator["Database"]:
+    async def open(cls, path: Path, quotas: StorageQuotas | None = None) -> AsyncIterator["Database"]:
         """Open the file, creating or migrating it as needed."""
-        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        if sqlite3.sqlite_version_info < MIN_SQLITE:
             raise StoreError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and Frostline needs 3.37 or later. "
                 "Use a newer system, or a Python that brings its own, such as conda's or uv's."
@@ -70,20 +70,20 @@ class Database:
         _create(path)
         with explained():
             reader = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
-        with closing(reader):
+        async with AsyncExitStack() as stack:
+            stack.enter_context(closing(reader))
+            lock = WriteLock(path, LOCK_WAIT_SECONDS)
             with explained():
-                pending(reader)  # Refuses a newer file before anything is written to it.
-                _use_wal(reader, path)
-                migrate(reader)
-            writer = _Writer(partial(sqlite3.connect, path, timeout=LOCK_WAIT_SECONDS), iter_chunk_size=64)
-            async with writer:
-                await writer.execute_fetchall("PRAGMA secure_delete = ON")
-                database = cls(path, writer, reader)
-                try:
-                    yield database
-                finally:
-                    if database._flusher:
-                        await database._flusher
+                _prepare(reader, lock)
+                writer = Writer(path, lock, LOCK_WAIT_SECONDS, quotas or StorageQuotas())
+                database = cls(path, await stack.enter_async_context(writer), reader)
+            stack.push_async_callback(database._finish)
+            yield database
+
+    def users_tables(self) -> dict[str, list[str]]:
+        """Each table that has a `user` column, with its other columns."""
+        with self._reading, self._watched():
+            return users_tables(self._reader)
 
     def lookup(self, sql: str, *values: Any) -> list[Any]:
         """Rows of a small, indexed query, at once and from any thread. In WAL mode no write delays it."""
@@ -99,6 +99,7 @@ class Database:
         """Commit the statements, all or none, and return how many rows each one changed.
 
         The commit survives a crash of this process. With `durable` it survives a power cut too.
+        A write that would pass a quota raises `QuotaError`.
         """
         write = _Write(statements, durable, asyncio.get_running_loop().create_future())
         self._waiting.append(write)
@@ -106,25 +107,39 @@ class Database:
             self._flusher = asyncio.create_task(self._flush())
         return await asyncio.shield(write.done)
 
-    async def scrub(self, *, however_large: bool = False) -> None:
-        """Leave no trace of deleted rows in the file or its log.
+    async def scrub(self, *, however_large: bool = False) -> bool:
+        """Leave no trace of deleted rows in the data folder.
 
         `secure_delete` zeroes a row, but a page split may have left a copy, which only rewriting the
         file removes. That holds up every write, so a large file waits for the daily housekeeping, and
         callers that wait together share one rewrite.
+
+        Returns False if another connection is still reading the old rows. They then go once it is done.
         """
         asked = time.monotonic()
         async with self._scrubbing:
-            if asked < self._scrubbed_from and not however_large:
-                return
-            await asyncio.sleep(self._rested_at - time.monotonic())
-            started = time.monotonic()
-            if however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES:
-                await self.read("VACUUM")
-            await self.read("PRAGMA wal_checkpoint(TRUNCATE)")
-            ended = time.monotonic()
-            self._scrubbed_from = started
-            self._rested_at = ended + min(REST_PER_REWRITE * (ended - started), LONGEST_REST_SECONDS)
+            if however_large or asked >= self._scrubbed_from:
+                await asyncio.sleep(self._rested_at - time.monotonic())
+                started = time.monotonic()
+                self._rewrite_due |= however_large or self.path.stat().st_size <= REWRITE_AT_ONCE_BYTES
+                await self.erase_leftovers()
+                ended = time.monotonic()
+                self._scrubbed_from = started
+                self._rested_at = ended + min(REST_PER_REWRITE * (ended - started), MAX_REST_SECONDS)
+        if self._retrying:
+            await asyncio.wait([self._retrying], timeout=READER_WAIT_SECONDS)
+        return not self._retrying
+
+    async def erase_leftovers(self) -> None:
+        """Erase killed backups' scratch folders and the log's old pages. It goes on trying if it must."""
+        await asyncio.to_thread(erase_abandoned, self.path.parent)
+        if not await self._try_erasing() and not self._retrying:
+            self._retrying = asyncio.create_task(self._retry_erasing())
+
+    async def recount(self) -> None:
+        """Correct the quotas for whatever other programs have written."""
+        with self._watched():
+            await self._writer.recount()
 
     def check_health(self) -> None:
         """Raise what has lately gone wrong. A trial read alone may be answered from the page cache."""
@@ -144,6 +159,33 @@ class Database:
             self._ailment, self._ailing_until = str(error), time.monotonic() + AILING_SECONDS
             raise
 
+    async def _try_erasing(self) -> bool:
+        """The log goes first: while a reader pins it, each rewrite would add a copy of the file to it."""
+        with self._watched():
+            if not await self._writer.empty_log():
+                return False
+            if not self._rewrite_due:
+                return True
+            self._rewrite_due = False
+            await self._writer.rewrite()
+            return await self._writer.empty_log()
+
+    async def _retry_erasing(self) -> None:
+        try:
+            while True:
+                await asyncio.sleep(RETRY_SECONDS)
+                with suppress(StoreError):
+                    if await self._try_erasing():
+                        return
+        finally:
+            self._retrying = None
+
+    async def _finish(self) -> None:
+        if self._retrying:
+            self._retrying.cancel()
+        if self._flusher:
+            await self._flusher
+
     async def _flush(self) -> None:
         try:
             while self._waiting:
@@ -155,7 +197,9 @@ class Database:
     async def _settle(self, batch: list[_Write]) -> None:
         try:
             with self._watched():
-                counts = await self._writer.commit_batch(batch)
+                counts = await self._writer.commit_all(
+                    [write.statements for write in batch], durable=any(write.durable for write in batch)
+                )
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StoreError):
                 for write in batch:  # One write is at fault, and the others must not fail with it.
@@ -169,16 +213,6 @@ class Database:
                 write.done.set_result(changed)
 
 
-def _commit(connection: sqlite3.Connection, batch: list[_Write]) -> list[list[int]]:
-    connection.execute(
-        f"PRAGMA synchronous = {'FULL' if any(write.durable for write in batch) else 'NORMAL'}"
-    )
-    with connection:
-        return [
-            [connection.execute(*statement).rowcount for statement in write.statements] for write in batch
-        ]
-
-
 def _create(path: Path) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -190,10 +224,9 @@ def _create(path: Path) -> None:
         ) from None
 
 
-def _use_wal(connection: sqlite3.Connection, path: Path) -> None:
-    if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
-        from filelock import FileLock
-
-        # SQLite does not wait its turn for this change, so two first starts would collide.
-        with FileLock(path.with_suffix(".lock")):
+def _prepare(connection: sqlite3.Connection, lock: WriteLock) -> None:
+    # `pending` refuses a newer file before anything is written to it.
+    if pending(connection) or connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+        with lock.held():
             connection.execute("PRAGMA journal_mode = WAL")
+            migrate(connection)

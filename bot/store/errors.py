@@ -15,12 +15,12 @@ class DamagedError(StoreError):
     """Only a restore mends this."""
 
 
-_LOCKED = "The database is locked by another program. Close that program, then try again."
+LOCKED = "The database is locked by another program. Close that program, then try again."
 _DAMAGED = "The database is damaged, and has been left as it is. Restore it with `frostline restore`."
 _CLOSED = "The database cannot be written. Check the owner and permissions of the data folder."
 _EXPLANATIONS = {
-    sqlite3.SQLITE_BUSY: _LOCKED,
-    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_LOCKED: LOCKED,
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_NOTADB: _DAMAGED,
     sqlite3.SQLITE_CANTOPEN: _CLOSED,

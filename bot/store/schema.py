@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from bot.store.errors import StoreError
+from bot.store.quota import recount
 
 
 def migrations() -> list[str]:
@@ -34,6 +35,7 @@ def migrate(connection: sqlite3.Connection) -> None:
         for script in pending(connection):
             for statement in _statements(script):
                 connection.execute(statement)
+        recount(connection)
         connection.execute(f"PRAGMA user_version = {len(migrations())}")
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from bot.store import delta
 from bot.store.database import Database, Statement
 
 SEEN_SECONDS = 2 * 86_400
@@ -66,6 +67,7 @@ class TelegramStore:
         drop = "DELETE FROM telegram_inbox WHERE bot = ? AND update_id = ?"
         statements: list[Statement] = [(drop, (self._bot, update_id)) for update_id in update_ids]
         if interaction:
+            interaction = interaction._replace(state=delta.encode(interaction.state))
             statements.append((_KEEP_INTERACTION, (self._bot, time.time(), *interaction)))
         await self._database.write(*statements)
 
@@ -102,7 +104,7 @@ class TelegramStore:
     def _state(self, condition: str, *values: object) -> str | None:
         sql = f"SELECT state FROM telegram_exchanges WHERE bot = ? AND at > ? AND {condition} LIMIT 1"
         rows = self._database.lookup(sql, self._bot, time.time() - self._keep_seconds, *values)
-        return str(rows[0][0]) if rows else None
+        return delta.decode(rows[0][0]) if rows else None
 
 
 _KEEP_INTERACTION = """

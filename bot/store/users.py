@@ -11,11 +11,15 @@ from bot.contract.context import Export, HistoryEntry
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.store.database import Database
+from bot.store.errors import StoreError
 
-_TABLES_WITH_USERS = """
-    SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
-    WHERE t.type = 'table' AND c.name = 'user'
-"""
+MAX_FILE_REPLY_CHARACTERS = 20_000
+"""How much of the answer to a file history keeps. The user has the file."""
+STILL_READ = (
+    "It is erased, but a backup or another program is still reading the database. "
+    "The last copy on disk goes as soon as that ends."
+)
+
 _RECORD = """
     INSERT INTO history (user, exchange, at, command, text, options, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (user, exchange) WHERE exchange IS NOT NULL DO UPDATE SET
@@ -39,8 +43,11 @@ class Users:
         """Add to the history, or replace the row that has the same `exchange`."""
         text = f"({request.file.name}) {request.text}".rstrip() if request.file else request.text
         options = to_json(request.options | reply.replay).decode()
+        answer = reply.gist or reply.text
+        if request.file and len(answer) > MAX_FILE_REPLY_CHARACTERS:
+            answer = f"{answer[:MAX_FILE_REPLY_CHARACTERS]}…"
         await self._database.write(
-            (_RECORD, (user, exchange, time.time(), request.command, text, options, reply.gist or reply.text))
+            (_RECORD, (user, exchange, time.time(), request.command, text, options, answer))
         )
 
     async def history(self, user: str, skip: int = 0, limit: int = -1) -> list[HistoryEntry]:
@@ -109,13 +116,25 @@ class Users:
     async def forget(self, user: str) -> None:
         """Erase the user's rows from every table, and from the disk."""
         await self._for_each_table('DELETE FROM "{}" WHERE user = ?', user)
-        await self._database.scrub()
+        await self._database.write(("DELETE FROM usage WHERE owner = ?", (user,)))
+        await self._scrub()
+
+    async def clear_history(self, user: str) -> None:
+        await self._database.write(("DELETE FROM history WHERE user = ?", (user,)), durable=True)
+        await self._scrub()
+
+    def stored_bytes(self, user: str) -> int:
+        return int(self._database.lookup("SELECT total(bytes) FROM usage WHERE owner = ?", user)[0][0])
 
     async def rename(self, old: str, new: str) -> None:
         """Move every row to a new name, as when a Telegram group becomes a supergroup."""
         await self._database.write(("UPDATE OR REPLACE jobs SET chat = ? WHERE chat = ?", (new, old)))
         await self._for_each_table('UPDATE OR REPLACE "{}" SET user = ? WHERE user = ?', new, old)
 
+    async def _scrub(self) -> None:
+        if not await self._database.scrub():
+            raise StoreError(STILL_READ)
+
     async def _for_each_table(self, sql: str, *values: str) -> None:
-        tables = self._database.lookup(_TABLES_WITH_USERS)
-        await self._database.write(*((sql.format(table), values) for (table,) in tables), durable=True)
+        tables = self._database.users_tables()
+        await self._database.write(*((sql.format(table), values) for table in tables), durable=True)

@@ -17,6 +17,7 @@ from engine.settings import Settings
 from engine.styles import Style, builtin
 
 SUFFIX = ".style"
+DRAFT = ".draft"
 MAX_NAME_LENGTH = 32
 DEFAULT = "default"
 """What users say to choose no style."""
@@ -104,8 +105,8 @@ class Shelf:
     def writing(self, name: str, owner: str | None) -> Iterator[IO[bytes]]:
         """A file that takes the style's place if the block ends well."""
         path = self.path(name, owner)
-        draft = path.with_name(".draft")
-        with self._lock(owner):
+        draft = path.with_name(DRAFT)
+        with self._lock(path.parent):
             if owner is not None and not path.exists():
                 self._check_quota(owner)
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -125,13 +126,21 @@ class Shelf:
         folder = self._folder(owner)
         if not folder.exists():
             return []
-        with self._lock(owner):
+        with self._lock(folder):
+            (folder / DRAFT).unlink(missing_ok=True)
             erased = [found for found in self.names(owner) if name is None or found == normal(name)]
             for found in erased:
                 self.path(found, owner).unlink()
             if folder.exists() and not self.names(owner):
                 shutil.rmtree(folder)
         return erased
+
+    def erase_abandoned_drafts(self) -> None:
+        """Erase what killed trainings left. One in progress holds its folder's lock, and is waited for."""
+        for at, _, names in os.walk(self._root):
+            if DRAFT in names:
+                with self._lock(Path(at)):
+                    Path(at, DRAFT).unlink(missing_ok=True)
 
     def _check_quota(self, owner: str) -> None:
         if not self._quota:
@@ -148,11 +157,11 @@ class Shelf:
         return self._root / "private" / hashlib.sha256(owner.encode()).hexdigest()[:32]
 
     @contextmanager
-    def _lock(self, owner: str | None) -> Iterator[None]:
+    def _lock(self, folder: Path) -> Iterator[None]:
         """One writer to a folder at a time. Owners share 256 locks, so a lock's name points to nobody."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self._root / ".locks" / self._folder(owner).name[:2])
+        lock = FileLock(self._root / ".locks" / folder.name[:2])
         try:
             self._root.mkdir(0o700, parents=True, exist_ok=True)
             while not lock.is_locked:

@@ -125,6 +125,7 @@ def test_a_private_style_serves_its_owner_alone_and_forget_erases_every_copy(bot
     with pytest.raises(InputError, match="no style"):
         engine.predict("The lantern", style=Style("diary", "bob"))
     chat.say("/forget")
+    chat.press("Yes, go ahead")
     assert not copies("diary")
 
 
@@ -137,6 +138,7 @@ def test_forget_reaches_every_workers_memory(bot):
     chat = Conversation(bot, "annabel")
     eventually(lambda: guesses(chat, "/predict method=neural The lantern") and remembered() == {True}, 600)
     chat.say("/forget")
+    chat.press("Yes, go ahead")
     assert remembered() == {False}
 
 
@@ -241,7 +243,8 @@ def test_stopped_workers_finish_their_jobs_and_then_are_missed(bot, cluster, hel
     monkeypatch.setattr("bot.core.broker.engine.ABSENCE_SECONDS", 0)
     with pytest.raises(UnavailableError, match="No worker is running"):
         Conversation(bot, "tester").say(GUESS)
-    assert Conversation(bot, "tester").say("/forget").text.startswith("Done")
+    (chat := Conversation(bot, "tester")).say("/forget")
+    assert chat.press("Yes, go ahead").text.startswith("Done")
 
 
 @pytest.mark.parametrize(

@@ -58,9 +58,16 @@ def test_errors_are_one_clear_line(frostline):
     assert "Cannot read gone.txt" in frostline("spin", "gone.txt", status=1).stderr
 
 
-def test_a_slash_is_forgiven_and_a_file_taken_for_text_is_pointed_out(frostline, tmp_path):
-    (tmp_path / "notes.txt").write_text("thequickbrownfox")
-    assert "--file notes.txt" in frostline("/segment", "--method=search", "notes.txt").stderr
+def test_a_slash_is_forgiven_and_a_named_file_is_read(frostline, tmp_path):
+    (tmp_path / "my notes.md").write_text("thequickbrownfox")
+    done = frostline("/segment", "--method=search", "my notes.md", "-o", "out.md")
+    assert (tmp_path / "out.md").read_text().strip() == "the quick brown fox", done.stderr
+
+
+def test_a_document_is_not_replaced_by_another_kind(frostline, tmp_path):
+    (tmp_path / "report.docx").write_bytes(b"PK\3\4\0")
+    assert "another kind" in frostline("privacy", "-o", "report.docx", status=1).stderr
+    assert (tmp_path / "report.docx").read_bytes() == b"PK\3\4\0"
 
 
 def test_output_saves_the_replys_file(frostline, tmp_path):

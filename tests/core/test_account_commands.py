@@ -58,6 +58,7 @@ def test_forget_leaves_no_trace_on_disk_and_spares_others(chat, blocking_app, co
         chat.say(f"{QUICK} my quokka {number} " + "pads the row " * number)
         other.say(f"{QUICK} my wombat {number}")
     chat.say("/forget")
+    chat.press("Yes, go ahead")
     on_disk = b"".join(path.read_bytes() for path in config.data_dir.glob("frostline.db*"))
     assert b"quokka" not in on_disk
     assert b"tester" not in on_disk

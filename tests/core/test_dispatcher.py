@@ -10,12 +10,9 @@ import pytest
 from bot.contract.command import Command, PluginError
 from bot.contract.context import Export
 from bot.contract.request import Request
-from bot.core import workers
 from bot.core.app import open_app
-from bot.core.config import Config
 from bot.core.dispatcher import Caller
 from bot.core.errors import (
-    BusyError,
     CommandFailedError,
     DeadlineError,
     RateLimitedError,
@@ -240,28 +237,6 @@ async def test_a_build_outlives_its_request_and_holds_no_thread_for_others_that_
         offer(app, use)
         await give_up()
     assert not (tmp_path / "b" / "model").exists()  # Closing does stop it.
-
-
-async def test_long_jobs_leave_room_until_the_queue_is_full(config, engine):
-    release = threading.Event()
-
-    @command(deadline=60)
-    def long() -> Reply:
-        release.wait(30)
-        return Reply("done")
-
-    crowd = workers.THREADS + 1
-    async with open_app(Config(limits={"max_requests": crowd + 1}), engine=engine) as app:
-        offer(app, long, shout)
-        waiting = [asyncio.create_task(ask(app, "long", caller=Caller(str(n)))) for n in range(crowd)]
-        await asyncio.sleep(0)
-        assert (await ask(app, "shout", "quick")).text == "QUICK!"
-        waiting.append(asyncio.create_task(ask(app, "long")))
-        await asyncio.sleep(0)
-        with pytest.raises(BusyError):
-            await ask(app, "shout", "quick")
-        release.set()
-        assert {reply.text for reply in await asyncio.gather(*waiting)} == {"done"}
 
 
 async def test_each_user_has_their_own_rate_limit(app):

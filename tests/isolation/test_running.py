@@ -111,6 +111,7 @@ def test_storage_is_per_user_and_covered_by_export_and_forget(chat, blocking_app
     assert Conversation(blocking_app, "other").say("/count").count == 1
     assert json.loads(chat.say("/export").files[0].data)["storage"] == {"probe": {"count": 2}}
     chat.say("/forget")
+    chat.press("Yes, go ahead")
     assert chat.say("/count").as_json()["count"] == 1
     assert blocking_app.app.registry["count"].reply_schema()["properties"]["count"]["type"] == "integer"
 
@@ -125,6 +126,7 @@ def test_it_uses_the_bots_engine_and_the_users_private_style(chat, engine):
     chat.say("/style moth")
     reply = chat.say("/guess The lantern")
     chat.say("/forget")
+    chat.press("Yes, go ahead")
     assert (reply.text, reply.heavy) == ("hums", False)
 
 
@@ -189,7 +191,7 @@ def test_a_hang_does_not_hold_up_the_same_plugins_other_requests(chat, blocking_
 
 
 async def test_a_flood_takes_few_processes_and_leaves_room_for_other_commands(monkeypatch, engine, tmp_path):
-    monkeypatch.setattr("bot.core.workers.PROCESSES", 2)
+    monkeypatch.setattr("bot.core.scheduling.scheduler.MAX_PROCESSES", 2)
     monkeypatch.setenv("FROSTLINE_LIMITS__MAX_REQUESTS", "200")
     async with open_app(Config(), engine=engine) as app:
         await asyncio.to_thread(app.registry.third_party)

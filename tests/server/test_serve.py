@@ -44,14 +44,15 @@ def stop(process):
 def test_only_the_first_start_prints_a_link_and_no_key_is_logged_or_stored(config):
     with serve() as (process, client):
         process.stdout.readline()
-        page, key = process.stdout.readline().strip().split("#key=")
+        page, link = process.stdout.readline().strip().split("#key=")
         assert page == client.base_url
+        key = client.post("/v1/sign-in", json={"link": link}).json()["key"]
         assert client.get("/v1/commands", headers=bearer(key)).status_code == 200
         assert key not in stop(process)[1]
     assert not any(key.encode() in file.read_bytes() for file in config.data_dir.glob("frostline.db*"))
     with serve() as (process, client):
         assert client.get("/v1/commands", headers=bearer(key)).status_code == 200
-        assert stop(process)[0] == "To sign a browser in: frostline keys create NAME --link\n"
+        assert stop(process)[0] == "To sign a browser in: frostline keys link browser\n"
 
 
 def test_a_running_server_follows_the_keys_command(frostline, config, client):
@@ -69,8 +70,10 @@ def test_a_running_server_follows_the_keys_command(frostline, config, client):
     frostline("keys", "revoke", "my script", "--erase")
     assert history_rows() == 0
     assert "no key named" in frostline("keys", "revoke", "other", status=1).stderr
-    key = frostline("keys", "create", "phone", "--link").stdout.strip().partition("/#key=")[2]
-    assert client.get("/v1/commands", headers=bearer(key)).status_code == 200
+    for command in (["create", "phone", "--link"], ["link", "phone"]):
+        link = frostline("keys", *command).stdout.strip().partition("/#key=")[2]
+        key = client.post("/v1/sign-in", json={"link": link}).json()["key"]
+        assert client.get("/v1/session", headers=bearer(key)).json()["name"] == "phone"
 
 
 def test_a_taken_port_is_explained(frostline, monkeypatch):

@@ -9,6 +9,8 @@ from bot.contract.request import Request
 from bot.core.app import open_app
 from bot.plugin import Reply
 from bot.store import Database, StoreError, Users, schema
+from bot.store.scratch import scratch_folder
+from bot.store.writer import WriteLock
 
 
 @pytest.fixture
@@ -152,3 +154,47 @@ async def test_an_old_sqlite_is_named(path, monkeypatch):
     with pytest.raises(StoreError, match=r"needs 3\.37"):
         async with Database.open(path):
             pass
+
+
+def on_disk(folder):
+    return b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+
+
+async def test_what_a_reader_pins_is_erased_when_it_is_done_and_the_user_is_told(path, monkeypatch):
+    monkeypatch.setattr("bot.store.database.READER_WAIT_SECONDS", 0.1)
+    async with Database.open(path) as database:
+        await record(database, "quokka")
+        await database.scrub()
+        with closing(sqlite3.connect(path)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM history").fetchall()
+            with pytest.raises(StoreError, match="still reading"):
+                await Users(database).forget("ann")
+            await record(database, "writes go on", "bob")
+        async with asyncio.timeout(30):
+            while b"quokka" in on_disk(path.parent):
+                await asyncio.sleep(0.05)
+
+
+async def test_forget_erases_a_killed_backups_copy_but_not_a_running_ones_folder(path):
+    async with Database.open(path) as database:
+        with scratch_folder(path.parent, ".backup-") as running:
+            (killed := path.parent / ".backup-k1ll3d_0").mkdir()
+            (killed / "frostline.db").write_text("quokka")
+            await Users(database).forget("ann")
+            assert (killed.exists(), running.exists()) == (False, True)
+
+
+async def test_sqlites_temporary_files_stay_in_the_data_folder(path):
+    async with Database.open(path) as database:
+        assert await database.read("PRAGMA temp_store_directory") == [(str(path.parent),)]
+
+
+async def test_no_commit_or_checkpoint_runs_beside_another_processs(path, monkeypatch):
+    monkeypatch.setattr("bot.store.database.LOCK_WAIT_SECONDS", 0.05)
+    async with Database.open(path) as database:
+        with WriteLock(path, 1).held():
+            for step in (record(database, "a"), database.scrub()):
+                with pytest.raises(StoreError, match="locked"):
+                    await step
+        await record(database, "b")

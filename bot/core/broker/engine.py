@@ -77,6 +77,8 @@ class BrokerEngine(Engine):
             "settings": self._choices,
             "listings": [(owner, self._originals.listing(owner)) for owner in owners],
             "watched": bool(work.current().listener),
+            "share": work.current().share,
+            "background": work.current().background,
         }
         for _ in range(ATTEMPTS):
             with self._bus.inbox() as inbox:

@@ -19,6 +19,7 @@ from bot.core.broker.copies import Copies, erase_abandoned, folder_for_copies
 from bot.core.broker.redis_bus import BEAT_SECONDS, TASK, BrokerDownError, Inbox, RedisBus, reaching_redis
 from bot.core.config import Config
 from bot.core.rpc import OPERATIONS, RelayedWork, outcome, pack, signature_of
+from bot.core.scheduling.lanes import Lanes
 from engine import Engine, Settings, Work
 from engine.errors import CancelledError
 
@@ -50,7 +51,7 @@ async def _serve_while_connected(
     async with AsyncExitStack() as stack:
         bus = RedisBus(config)
         stack.push_async_callback(bus.close)
-        worker = Worker(config, bus, stack.enter_context(folder_for_copies(config)))
+        worker = Worker(config, bus, stack.enter_context(folder_for_copies(config)), Lanes(jobs))
         notices = stack.enter_context(bus.inbox(bus.workers))
         threads = stack.enter_context(ThreadPoolExecutor(jobs, "job"))
         stack.callback(worker.abandon_jobs)
@@ -69,8 +70,9 @@ async def _serve_while_connected(
 
 
 class Worker:
-    def __init__(self, config: Config, bus: RedisBus, data_dir: Path) -> None:
+    def __init__(self, config: Config, bus: RedisBus, data_dir: Path, lanes: Lanes) -> None:
         self._config, self._bus, self._data_dir = config, bus, data_dir
+        self._lanes = lanes
         self._copies = Copies()
         self._jobs: dict[Work, str] = {}
         """Each job in hand, with the bot's address for it."""
@@ -88,7 +90,8 @@ class Worker:
                 kind, job = inbox.receive()
             if kind == "job":
                 with RelayedWork(tell, watched=job["watched"]) as doing, self._beating(doing, address):
-                    doing.finishes_builds = True
+                    doing.queue, doing.finishes_builds = self._lanes.reserve, True
+                    doing.share, doing.background = job["share"], job["background"]
                     tell(outcome(partial(self._do, job, tell, inbox)))
 
     def attend(self, notices: Inbox, finished: Callable[[], bool]) -> None:

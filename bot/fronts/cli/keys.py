@@ -10,7 +10,7 @@ from bot.core.config import Config
 from bot.fronts.cli.shared import current_config
 from bot.fronts.web import sign_in_link
 from bot.store import Database, Users
-from bot.store.keys import Keys
+from bot.store.keys import LINK_MINUTES, Keys
 from engine import Engine
 
 T = TypeVar("T")
@@ -23,12 +23,19 @@ def keys() -> None:
 
 @keys.command()
 @click.argument("name")
-@click.option("--link", is_flag=True, help="Print a link that signs a browser in with the key.")
+@click.option("--link", is_flag=True, help="Print a one-time link that signs a browser in, and not the key.")
 def create(name: str, link: bool) -> None:
     """Print a new key. It is shown only this once, and has a history of its own."""
     config = current_config()
     secret = _run(config, lambda database: Keys(database).create(name))
-    click.echo(sign_in_link(config.server.host, config.server.port, secret) if link else secret)
+    click.echo(_link(config, name) if link else secret)
+
+
+@keys.command("link")
+@click.argument("name")
+def print_link(name: str) -> None:
+    """Print a one-time link that signs a browser in with an existing key."""
+    click.echo(_link(current_config(), name))
 
 
 @keys.command("list")
@@ -51,16 +58,22 @@ def revoke(name: str, erase: bool) -> None:
     async def turn_off(database: Database) -> None:
         revoked = await Keys(database).revoke(name)
         for key in revoked if erase else ():
-            await Users(database).forget(key.user)
             Engine(config).delete_styles(key.user)
+            await Users(database).forget(key.user)
 
     _run(config, turn_off)
     click.echo(f"Revoked `{name}`{' and erased its data' if erase else ''}.", err=True)
 
 
+def _link(config: Config, name: str) -> str:
+    token = _run(config, lambda database: Keys(database).create_link(name))
+    click.echo(f"The link works once, within {LINK_MINUTES} minutes.", err=True)
+    return sign_in_link(config.server.host, config.server.port, token)
+
+
 def _run(config: Config, step: Callable[[Database], Awaitable[T]]) -> T:
     async def opened() -> T:
-        async with Database.open(config.database) as database:
+        async with Database.open(config.database, config.storage) as database:
             return await step(database)
 
     return asyncio.run(opened())

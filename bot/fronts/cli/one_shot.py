@@ -14,11 +14,12 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.dispatcher import Caller
+from bot.core.errors import UnconfirmedError
+from bot.fronts.cli.paths import check_output, file_named_by
 from bot.fronts.cli.shared import current_config
 from bot.fronts.local import (
     LOCAL_USER,
     MAX_FILE_BYTES,
-    names_a_file,
     printable,
     read_file,
     save_in,
@@ -36,7 +37,7 @@ def one_shot(ctx: click.Context, name: str) -> click.Command:
     params: list[click.Parameter] = [_flag(spec, option) for option in spec.options]
     if spec.text != "none" or spec.files:
         params.append(
-            click.Argument(["_words"], nargs=-1, metavar="[FILE | TEXT]" if spec.files else "[TEXT]")
+            click.Argument(["_words"], nargs=-1, metavar="[FILE | TEXT]" if _takes_files(spec) else "[TEXT]")
         )
         params.append(
             click.Option(["--file", "_file"], type=click.Path(path_type=Path), help="Read this file.")
@@ -77,34 +78,48 @@ def _run(
 ) -> None:
     options = {name: value for name, value in flags.items() if value not in (None, ())}
     try:
-        request = _request(spec, _words, _file, options)
-        with progress_bar() as listener:
-            reply = app.ask(request, Caller(LOCAL_USER), on_progress=listener)
+        if _takes_files(spec) and _words and not _file and (_file := file_named_by(_words, _output)):
+            _words = ()
+        reply = _ask(app, _request(spec, _words, _file, options), at_terminal=_is_terminal() and not _json)
+        if _output:
+            _save(reply, _output)
     except FrostlineError as error:
         if not _json:
             raise
         click.echo(to_json({"error": str(error)}))
         sys.exit(1)
-    if _output:
-        _save(reply, _output)
     if _json:
         click.echo(to_json(reply.as_json()))
     else:
         _print(reply, saved=_output is not None)
 
 
+def _takes_files(spec: CommandSpec) -> bool:
+    return bool(spec.files) or spec.long_text
+
+
+def _is_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _ask(app: BlockingApp, request: Request, *, at_terminal: bool) -> Reply:
+    """A person is asked before anything is destroyed. A script is taken at its word."""
+    try:
+        with progress_bar() as listener:
+            return app.ask(request, Caller(LOCAL_USER, can_confirm=at_terminal), on_progress=listener)
+    except UnconfirmedError as question:
+        click.confirm(printable(str(question)), abort=True, err=True)
+        return _ask(app, request, at_terminal=False)
+
+
 def _request(
     spec: CommandSpec, words: tuple[str, ...], path: Path | None, options: dict[str, Any]
 ) -> Request:
     text = " ".join(words)
-    if spec.files and not path and names_a_file(text):
-        text, path = "", Path(text)
-    elif text == "-" or (not words and not path and _has_input(spec)):
+    if text == "-" or (not words and not path and _has_input(spec)):
         text = _read_input(spec)
     elif not words and not path and spec.text == "required":
         raise InputError(f"Give the text after `frostline {spec.name}`, or on standard input.")
-    elif spec.long_text and text.lower().endswith(".txt") and names_a_file(text):
-        click.echo(f"That was taken as text. To read the file, give `--file {printable(text)}`.", err=True)
     return Request(command=spec.name, text=text, options=options, file=read_file(path) if path else None)
 
 
@@ -134,6 +149,7 @@ def _save(reply: Reply, output: Path) -> None:
         for file in reply.files:
             click.echo(f"Saved {save_in(output, file)}", err=True)
     else:
+        check_output(output, reply.files[0].suffix if reply.files else ".txt")
         write_file(output, reply.files[0].data if reply.files else reply.text.encode())
 
 

@@ -1,5 +1,6 @@
 """`frostline backup`, `restore` and `config`."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import IO
@@ -18,6 +19,7 @@ def backup(archive: Path) -> None:
 
     With - for ARCHIVE, it goes to standard output.
     """
+    _clean_up_on_signals()
     database = current_config().database
     if archive != Path("-"):
         faults = backups.back_up(database, archive)
@@ -37,6 +39,7 @@ def restore(archive: IO[bytes]) -> None:
 
     With - for ARCHIVE, it is read from standard input.
     """
+    _clean_up_on_signals()
     settings = current_config()
     aside = backups.restore(archive, settings.database)
     click.echo(f"Restored {settings.data_dir}")
@@ -48,3 +51,9 @@ def restore(archive: IO[bytes]) -> None:
 def config() -> None:
     """Print the default config.yaml, with its comments."""
     click.echo(default_config_text(), nl=False)
+
+
+def _clean_up_on_signals() -> None:
+    """Exit by an exception, so that scratch folders are erased on the way out."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: sys.exit(128 + number))

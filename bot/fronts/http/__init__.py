@@ -1,1 +1,8 @@
-"""The plugin server's HTTP side: an ASGI application around the core."""
+"""The plugin server's HTTP side: an ASGI application around the core.
+
+listener   uvicorn              api        puts the routes together
+gate       keys, rates, sizes   commands   POST /v1/commands/<name>
+sign_in    links and sessions   routes     the other fixed routes
+page       the page's files     openapi    the schema
+errors     statuses             metrics    Prometheus
+"""

@@ -8,7 +8,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from bot.core.app import App
 from bot.fronts.http.commands import PREFIX, Commands
@@ -18,12 +18,13 @@ from bot.fronts.http.metrics import Metrics
 from bot.fronts.http.openapi import openapi_schema
 from bot.fronts.http.page import add_page
 from bot.fronts.http.routes import fixed_routes
+from bot.fronts.http.sign_in import sign_in_routes
 from bot.store.keys import Keys
 from engine import FrostlineError, InputError
 
 
 def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASGIApp:
-    commands = Commands(app)
+    commands, keys = Commands(app), Keys(app.database)
     api = FastAPI(
         title="Frostline",
         version=version("frostline"),
@@ -36,7 +37,8 @@ def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASG
         generate_unique_id_function=lambda route: route.name,
     )
     api.include_router(fixed_routes(app))
-    api.router.routes += [Route(PREFIX + "{name}", commands, methods=["POST"]), *other_fronts]
+    api.include_router(sign_in_routes(keys))
+    api.router.routes += [Route(PREFIX + "{name:path}", commands, methods=["POST"]), *other_fronts]
     add_page(api)
 
     @api.get("/metrics", response_class=PlainTextResponse)
@@ -48,12 +50,7 @@ def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASG
     async def read_schema() -> Response:
         return JSONResponse(openapi_schema(api, app.registry))
 
-    async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        """Commands skip FastAPI's middleware and routing, which they have no use for."""
-        is_command = scope["method"] == "POST" and scope["path"].startswith(PREFIX)
-        await (commands if is_command else api)(scope, receive, send)
-
-    return Gate(route, Keys(app.database), app.config.server, metrics.count_response)
+    return Gate(api, keys, app.config.server, metrics.count_response)
 
 
 async def _explain(request: Request, error: Exception) -> Response:

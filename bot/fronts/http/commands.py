@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Awaitable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qs
 
 from fastapi.sse import format_sse_event
 from pydantic_core import from_json, to_json
+from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from bot.contract.reply import Reply
@@ -21,8 +22,6 @@ from engine.files import decode
 
 PREFIX = "/v1/commands/"
 EVENT_STREAM = "text/event-stream"
-QUICK_SECONDS = 0.05
-"""A request that takes longer is watched, so that it stops if its client leaves."""
 
 _STREAM_HEADERS = [
     (b"content-type", EVENT_STREAM.encode()),
@@ -44,7 +43,12 @@ class Commands:
         try:
             await self._registry.expect(name := scope["path"].removeprefix(PREFIX))
             request = typed_request(self._registry[name].spec, _parse((await receive())["body"]))
-            caller = Caller(scope["user"], history=_keeps_history(scope["query_string"]))
+            query = QueryParams(scope["query_string"])
+            caller = Caller(
+                scope["user"],
+                history=_flag(query, "history", default=True),
+                can_confirm=_flag(query, "ask", default=False),
+            )
             if streamed:
                 answer = dispatch_with_progress(self._dispatcher, request, caller, events.tell)
             else:
@@ -58,7 +62,10 @@ class Commands:
         except ClientDisconnect:
             return
         else:
-            await (events.emit("reply", reply) if streamed else _send_json(reply, send))
+            if streamed:
+                await events.emit("reply", reply)
+            else:
+                await Response(_as_json(reply), media_type="application/json")(scope, receive, send)
 
 
 class _Events:
@@ -82,13 +89,6 @@ class _Events:
 _as_json = partial(to_json, inf_nan_mode="null")
 
 
-async def _send_json(data: object, send: Send) -> None:
-    body = _as_json(data)
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-    await send({"type": "http.response.start", "status": 200, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
-
-
 def _parse(body: bytes) -> dict[str, Any]:
     try:
         parsed = from_json(decode(body, "The body"), allow_inf_nan=False) if body else {}
@@ -99,36 +99,22 @@ def _parse(body: bytes) -> dict[str, Any]:
     return parsed
 
 
-def _keeps_history(query: bytes) -> bool:
-    given = parse_qs(query.decode("latin-1"), keep_blank_values=True).get("history") if query else None
-    if given not in (None, ["true"], ["false"]):
-        raise InputError("`history` must be true or false.")
-    return given != ["false"]
+def _flag(query: QueryParams, name: str, *, default: bool) -> bool:
+    if (given := query.getlist(name)) not in ([], ["true"], ["false"]):
+        raise InputError(f"`{name}` must be true or false.")
+    return given == ["true"] if given else default
 
 
 async def _while_wanted(answer: Awaitable[Reply], receive: Receive) -> Reply:
-    """Await the answer, unless the client leaves or the server stops. A quick one costs no second task."""
-    task = asyncio.current_task()
-    assert task
-    watcher: asyncio.Task[None] | None = None
-
-    async def watch() -> None:
-        await receive()
-        task.cancel()
-
-    def start_watching() -> None:
-        nonlocal watcher
-        watcher = asyncio.create_task(watch())
-
-    timer = asyncio.get_running_loop().call_later(QUICK_SECONDS, start_watching)
+    """Await the answer, unless the client leaves or the server stops."""
+    answering, leaving = asyncio.ensure_future(answer), asyncio.ensure_future(receive())
     try:
-        return await answer
+        await asyncio.wait([answering, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not answering.done():
+            raise ClientDisconnect
+        return answering.result()
     except asyncio.CancelledError:
-        task.uncancel()
-        if watcher and watcher.done():
-            raise ClientDisconnect from None
         raise UnavailableError("The server stopped before the answer was ready. Try again.") from None
     finally:
-        timer.cancel()
-        if watcher:
-            watcher.cancel()
+        answering.cancel()
+        leaving.cancel()

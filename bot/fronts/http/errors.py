@@ -3,7 +3,13 @@
 from pydantic import BaseModel
 from starlette.responses import JSONResponse
 
-from bot.core.errors import CommandFailedError, DeadlineError, RateLimitedError, UnknownCommandError
+from bot.core.errors import (
+    CommandFailedError,
+    DeadlineError,
+    RateLimitedError,
+    UnconfirmedError,
+    UnknownCommandError,
+)
 from engine import FrostlineError, InputError
 from engine.errors import TooLargeError
 
@@ -19,7 +25,8 @@ class Error(BaseModel):
 STATUSES: dict[type[FrostlineError], tuple[int, str]] = {
     KeyRefusedError: (401, "The key is missing, wrong or revoked."),
     UnknownCommandError: (404, "There is no such command."),
-    TooLargeError: (413, "The body or its text is past a limit."),
+    UnconfirmedError: (409, "With `ask=true`: it would destroy something, and the message is the question."),
+    TooLargeError: (413, "The body or its text is past a limit, or the key's storage is full."),
     InputError: (422, "The request cannot be answered as given."),
     RateLimitedError: (429, "The key is past its rate limit. `Retry-After` gives the seconds to wait."),
     CommandFailedError: (500, "The command crashed."),

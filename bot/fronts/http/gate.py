@@ -19,7 +19,8 @@ from engine.errors import TooLargeError
 
 log = logging.getLogger(__name__)
 
-OPEN_PATHS = frozenset({"/", "/healthz", "/telegram"})
+SIGN_IN_PATH = "/v1/sign-in"
+OPEN_PATHS = frozenset({"/", "/healthz", "/telegram", SIGN_IN_PATH})
 """These, and the page's files, need no key. Telegram's webhook has a secret of its own."""
 OPEN_FOLDER = "/static/"
 OPEN_BODY_MB = 1
@@ -27,10 +28,7 @@ LINGER_SECONDS = 5
 
 
 class Gate:
-    """Sets `scope["user"]` and hands on the whole body as one message.
-
-    This is plain ASGI because FastAPI's dependencies cost more than a prediction does.
-    """
+    """ASGI middleware that sets `scope["user"]`, and hands on the whole body as one message."""
 
     def __init__(self, inner: ASGIApp, keys: Keys, settings: Server, count: Callable[[int], None]) -> None:
         self._inner = inner
@@ -38,7 +36,6 @@ class Gate:
         self._settings = settings
         self._count = count
         self._rates = RateLimiter()
-        self._just_seen: dict[bytes, str] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
@@ -65,25 +62,24 @@ class Gate:
             megabytes = OPEN_BODY_MB
         else:
             megabytes = self._settings.max_body_mb
-            scope["user"] = self._identify(headers.get(b"authorization", b""))
+            scope["user"] = self._identify(headers.get(b"authorization", b"").decode("latin-1"))
             if self._settings.requests_per_minute:
                 self._rates.spend(scope["user"], self._settings.requests_per_minute)
         return await _read(receive, int(headers.get(b"content-length", 0)), megabytes)
 
-    def _identify(self, authorization: bytes) -> str:
-        """Requests in one turn of the event loop share a lookup, since all had arrived before it."""
-        if user := self._just_seen.get(authorization):
-            return user
-        scheme, _, secret = authorization.decode("latin-1").partition(" ")
-        if scheme.lower() != "bearer":
-            raise KeyRefusedError(
-                "Send a key as `Authorization: Bearer KEY`. `frostline keys create NAME` makes one."
-            )
-        if user := self._keys.user(secret.strip()):
-            self._just_seen[authorization] = user
-            asyncio.get_running_loop().call_soon(self._just_seen.clear)
-            return user
+    def _identify(self, authorization: str) -> str:
+        if key := self._keys.find(bearer_secret(authorization)):
+            return key.user
         raise KeyRefusedError("The key is wrong or revoked. `frostline keys create NAME` makes a new one.")
+
+
+def bearer_secret(authorization: str) -> str:
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise KeyRefusedError(
+            "Send a key as `Authorization: Bearer KEY`. `frostline keys create NAME` makes one."
+        )
+    return secret.strip()
 
 
 async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:

@@ -32,7 +32,8 @@ class Metrics:
         )
         responses = Counter("frostline_http_responses", "HTTP responses.", ["status"], registry=registry)
         self._durations, self._responses = cache(durations.labels), cache(responses.labels)
-        self.watch("requests_in_flight", "Commands running or waiting to.", lambda: app.workers.in_flight)
+        self.watch("requests_in_flight", "Commands running or waiting to.", lambda: app.scheduler.in_flight)
+        self.watch("jobs_waiting", "Costly jobs waiting for a turn.", lambda: app.scheduler.lanes.waiting)
         app.dispatcher.observers.append(self._observe)
 
     def watch(self, name: str, meaning: str, read: Callable[[], float]) -> None:

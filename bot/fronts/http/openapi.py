@@ -27,6 +27,12 @@ _HISTORY = {
     "description": "False keeps this request out of the key's history.",
     "schema": {"type": "boolean", "default": True},
 }
+_ASK = {
+    "name": "ask",
+    "in": "query",
+    "description": "True answers 409 with a question, in place of erasing or replacing anything.",
+    "schema": {"type": "boolean", "default": False},
+}
 _EVENT = {
     "type": "object",
     "properties": {"event": {"enum": ["progress", "reply", "error"]}, "data": {"type": "string"}},
@@ -64,7 +70,7 @@ def _operation(spec: CommandSpec, request: Schema, reply: Schema) -> Schema:
         "tags": [spec.plugin],
         "summary": spec.summary,
         "description": spec.description,
-        "parameters": [_HISTORY],
+        "parameters": [_HISTORY, _ASK],
         "requestBody": {"required": spec.text == "required", "content": {"application/json": body}},
         "responses": {"200": answer} | _ERRORS,
     }

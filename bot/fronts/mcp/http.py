@@ -2,14 +2,19 @@
 
 import asyncio
 import importlib
+import re
 from typing import TYPE_CHECKING, Any
 
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.core.app import App
 
 if TYPE_CHECKING:
     from bot.fronts.mcp.server import Call, ToolServer
+
+_LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 
 
 class McpEndpoint:
@@ -22,6 +27,10 @@ class McpEndpoint:
         self._handler: asyncio.Future[ASGIApp] = asyncio.get_running_loop().create_future()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not _is_trusted(Headers(scope=scope).get("origin")):
+            message = "A web page at another origin may not call this server."
+            await JSONResponse({"error": message}, 403)(scope, receive, send)
+            return
         self._running = self._running or asyncio.create_task(self._run())
         ready_or_failed: list[asyncio.Future[Any]] = [self._handler, self._running]
         await asyncio.wait(ready_or_failed, return_when=asyncio.FIRST_COMPLETED)
@@ -53,6 +62,11 @@ class McpEndpoint:
         async with manager.run():
             self._handler.set_result(manager.handle_request)
             await asyncio.Future()
+
+
+def _is_trusted(origin: str | None) -> bool:
+    """Only browsers send an origin. Agreeing with `Host` proves nothing, as DNS rebinding forges both."""
+    return origin is None or bool(_LOOPBACK.fullmatch(origin))
 
 
 def _user_of(call: "Call") -> str:

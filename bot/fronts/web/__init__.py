@@ -11,6 +11,6 @@ def page_address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def sign_in_link(host: str, port: int, secret: str) -> str:
-    """The key goes in the fragment, which a browser sends to no server or proxy."""
-    return f"{page_address(host, port)}#key={secret}"
+def sign_in_link(host: str, port: int, token: str) -> str:
+    """The token goes in the fragment, which a browser sends to no server or proxy."""
+    return f"{page_address(host, port)}#key={token}"

@@ -22,6 +22,9 @@ async function send(method, path, { body, signal, accept = "application/json", s
 
 const json = async (...request) => (await send(...request)).json();
 
+/** A link's token works once, and buys this browser a key of its own. Anything else is a key already. */
+export const redeem = async (secret) =>
+  secret.startsWith("link_") ? (await json("POST", "v1/sign-in", { body: { link: secret }, secret })).key : secret;
 export const checkKey = (secret) => json("GET", "v1/style", { secret });
 export const listCommands = async () => (await json("GET", "v1/commands")).commands;
 export const readHistory = (skip) => json("GET", `v1/history?skip=${skip}`);

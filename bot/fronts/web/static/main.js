@@ -1,6 +1,6 @@
 // Signs in, and lays out the panels that the server's commands allow.
 
-import { checkKey, events, listCommands } from "./api.js";
+import { checkKey, events, listCommands, redeem } from "./api.js";
 import { fill, withCode } from "./dom.js";
 import { corpusPanel } from "./panels/corpus.js";
 import { historyPanel } from "./panels/history.js";
@@ -61,6 +61,7 @@ function enter(secret) {
   return attempt(async () => {
     const built = byId("desk").hasChildNodes();
     try {
+      secret &&= await redeem(secret);
       if (secret) await checkKey(secret).then(() => signIn(secret));
       if (built) location.reload(); // The panels hold the last key's text, listeners and timers.
     } finally {

@@ -1,0 +1,34 @@
+"""The question that a chat asks before destroying anything. Its buttons repeat the request, answered."""
+
+from bot.contract.reply import Button, Reply
+from bot.contract.request import Request
+from bot.contract.spec import CommandSpec
+
+DECLINED = "Nothing was changed."
+
+_ANSWER = "_confirmed"
+"""No command's option can have this name, and nobody can type it."""
+
+
+def question_for(spec: CommandSpec) -> str:
+    return f"{spec.summary}\nThis cannot be undone. Go ahead with /{spec.name}?"
+
+
+def as_reply(question: str) -> Reply:
+    answers = [Button("Yes, go ahead", options={_ANSWER: True}), Button("No", options={_ANSWER: False})]
+    return Reply(question, buttons=[answers])
+
+
+def take_answer(request: Request) -> tuple[Request, bool | None]:
+    """The request as its command should see it, and the user's answer if they have given one."""
+    if _ANSWER not in request.options:
+        return request, None
+    options = dict(request.options)
+    answer = options.pop(_ANSWER)
+    return request.model_copy(update={"options": options}), None if answer is None else answer is True
+
+
+def withdraw_answer(reply: Reply) -> None:
+    """A button inherits its request's options, but a yes was for that one request alone."""
+    for button in (button for row in reply.buttons for button in row if not button.command):
+        button.options = button.options | {_ANSWER: None}

@@ -1,0 +1,114 @@
+"""Queues for costly work, which is what `engine.work.reserve` waits in.
+
+A job goes to a lane by its estimated cost (size-interval task assignment), so a sentence never waits for a
+document. Each lane runs one job at a time: that bounds memory, and loses no throughput, since a model run
+uses every core anyway.
+"""
+
+import math
+import threading
+from bisect import insort
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from operator import attrgetter
+
+from bot.core.errors import BusyError
+from engine import Work, work
+
+MAX_UNQUEUED_SECONDS = 0.5
+MAX_LANE_SECONDS = (30.0, 600.0, math.inf)
+"""The highest estimated cost that each lane takes."""
+BACKGROUND_PENALTY = 10
+"""Work that nobody waits for queues as if it cost this many times as much."""
+POLL_SECONDS = 0.25
+"""How soon a waiting job notices that it was cancelled."""
+
+
+class Lanes:
+    """Safe to share between threads."""
+
+    def __init__(self, max_requests: int) -> None:
+        """A lane holds a fifth of `max_requests`, so that three full ones leave room for quick requests."""
+        self._lanes = {seconds: Lane(max(max_requests // 5, 2)) for seconds in MAX_LANE_SECONDS}
+        self._holders: set[Work] = set()
+
+    @property
+    def waiting(self) -> int:
+        return sum(lane.waiting for lane in self._lanes.values())
+
+    @contextmanager
+    def reserve(self, request: Work, seconds: float) -> Iterator[None]:
+        if seconds <= MAX_UNQUEUED_SECONDS or request in self._holders:
+            yield
+            return
+        lane = next(lane for limit, lane in self._lanes.items() if seconds <= limit)
+        with lane.turn(request.share, seconds * BACKGROUND_PENALTY if request.background else seconds):
+            self._holders.add(request)
+            try:
+                yield
+            finally:
+                self._holders.remove(request)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _QueuedJob:
+    share: str
+    finish: float
+    """Its virtual finish time, in seconds of estimated work."""
+
+
+class Lane:
+    """Self-clocked fair queueing (Golestani, 1994) among shares, with one job in service.
+
+    Equal jobs go in order of arrival. A cheaper one may overtake, but none is starved, and whoever queues
+    many jobs gets no more time than someone with one.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._capacity_per_share = max(capacity // 3, 2)
+        self._jobs: list[_QueuedJob] = []
+        """In order of service. The first is running."""
+        self._changed = threading.Condition()
+
+    @property
+    def waiting(self) -> int:
+        return max(len(self._jobs) - 1, 0)
+
+    @contextmanager
+    def turn(self, share: str, cost: float) -> Iterator[None]:
+        job = self._join(share, cost)
+        try:
+            self._wait(job)
+            yield
+        finally:
+            with self._changed:
+                self._jobs.remove(job)
+                self._changed.notify_all()
+
+    def _join(self, share: str, cost: float) -> _QueuedJob:
+        with self._changed:
+            own = [job.finish for job in self._jobs if job.share == share]
+            if len(self._jobs) >= self._capacity or len(own) >= self._capacity_per_share:
+                raise BusyError
+            virtual_time = self._jobs[0].finish if self._jobs else 0.0
+            job = _QueuedJob(share, max(own, default=virtual_time) + cost)
+            insort(self._jobs, job, key=attrgetter("finish"))  # Later than the virtual time, so never first.
+            return job
+
+    def _wait(self, job: _QueuedJob) -> None:
+        if not (place := self._place(job)):
+            return
+        with work.loading():
+            while shown := place:
+                work.report(f"Waiting in the queue, at number {place}")
+                while (place := self._place(job, shown)) == shown:
+                    work.checkpoint()
+        work.report("Starting")
+
+    def _place(self, job: _QueuedJob, known: int | None = None) -> int:
+        """How many jobs are before it. Waits a little for that to differ from `known`."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._jobs.index(job) != known, POLL_SECONDS)
+            return self._jobs.index(job)
