@@ -278,11 +278,13 @@ def test_an_edit_of_a_deleted_answer_sends_it_again(api, bot, ann):
 
 
 def test_edits_that_change_no_text_run_nothing(api, bot, ann):
-    forget, echo = ann.say("/forget"), ann.say("/echo kept")
+    forget = ann.say("/forget")
+    ann.press(ann.read(), "Yes, go ahead")
+    echo = ann.say("/echo kept")
     ann.edit(echo, "/echo kept")
     ann.edit(forget, "/forget")
     assert bot.history(1) == ["kept"]
-    assert len(api.drawn[1]) == 2
+    assert len(api.drawn[1]) == 3
 
 
 def test_progress_is_a_draft_in_private(api, ann, monkeypatch):

@@ -97,7 +97,8 @@ def test_forget_erases_what_came_before_it_and_keeps_what_came_after(api, bot, c
     monkeypatch.setattr(front, "GRACE_SECONDS", 0)
     before = api.push(message=ann.message("/grow xylophone"))
     answer = ann.read()
-    for text in ("/forget", "/hold a", "/echo afterwards"):
+    ann.tap(ann.ask("/forget"), "Yes, go ahead")
+    for text in ("/hold a", "/echo afterwards"):
         ann.say(text)
     assert toys.running["a"].wait(60)
     assert not any(b"xylophone" in file.read_bytes() for file in config.data_dir.glob("frostline.db*"))
@@ -112,7 +113,7 @@ def test_forget_erases_what_came_before_it_and_keeps_what_came_after(api, bot, c
 def test_forget_leaves_no_trace_of_the_user(api, bot, config):
     someone = api.person(987654321)
     someone.ask("/grow words")
-    someone.ask("/forget")
+    someone.press(someone.ask("/forget"), "Yes, go ahead")
     bot.settle()
     assert not any(b"987654321" in file.read_bytes() for file in config.data_dir.glob("frostline.db*"))
 

@@ -39,6 +39,8 @@ def test_an_update_that_keeps_killing_the_process_is_set_aside_alone(api, ann, b
             assert database.execute(kept).fetchall() == [("telegram:1",)]
             ann.say("/forget")
             api.wait(lambda: len(api.drawn[1]) == 3)
+            ann.tap(api.drawn[1][-1], "Yes, go ahead")
+            api.wait(lambda: len(api.drawn[1]) == 4)
             assert database.execute(kept).fetchall() == []
 
 

@@ -70,7 +70,8 @@ def test_a_style_of_one_repeated_word_still_ends(api):
     someone.read()
     assert buttons(someone.ask("/predict no"))[0]["text"] == "no"
     assert someone.ask("/poem method=markov")["text"].lower().count("no") > 1
-    someone.ask("/forget")
+    someone.press(someone.ask("/forget"), "Yes, go ahead")
+    someone.read()
 
 
 def test_a_style_survives_a_groups_migration(api, bot):
