@@ -12,9 +12,11 @@ from pydantic import Field
 
 from bot.contract.command import command, listen
 from bot.contract.context import Context, HistoryEntry, PluginSettings, RepliedMessage
+from bot.contract.jobs import Job
 from bot.contract.reply import Action, Button, Mark, Reply
 from bot.contract.spec import CommandSpec
 from engine import File, InputError
+from engine.work import loading
 
 __all__ = [
     "Action",
@@ -25,10 +27,12 @@ __all__ = [
     "File",
     "HistoryEntry",
     "InputError",
+    "Job",
     "Mark",
     "PluginSettings",
     "RepliedMessage",
     "Reply",
     "command",
     "listen",
+    "loading",
 ]

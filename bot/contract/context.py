@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from typing import Protocol
 
 from pydantic import JsonValue
 
-from bot.contract.reply import Mark
+from bot.contract.jobs import Job, Jobs, Timing, zone_named
+from bot.contract.reply import Action, Mark
+from bot.contract.room import Room
 from bot.contract.spec import CommandSpec
-from engine import Engine, Style
+from bot.contract.storage import Storage
+from engine import Engine, InputError, Style
 from engine.settings import Section
 from engine.work import report
 
@@ -46,17 +49,6 @@ class RepliedMessage:
     """Whether this bot sent it."""
 
 
-class Storage(Protocol):
-    """JSON values that belong to this plugin and this user. `/export` and `/forget` cover them."""
-
-    def get(self, key: str, default: JsonValue = None) -> JsonValue: ...
-
-    def set(self, key: str, value: JsonValue) -> None: ...
-
-    def delete(self, key: str) -> None:
-        """Erase the value from the disk."""
-
-
 class Account(Protocol):
     """The asking user's standing with the bot."""
 
@@ -83,7 +75,12 @@ class Context:
 
     engine: Engine
     storage: Storage
+    """The user's values, in whichever chat. `/export` and `/forget` cover them."""
+    chat_storage: Storage
+    """This chat's values, which all its members share."""
     account: Account
+    jobs: Jobs
+    room: Room
     user: str
     """A stable name for whoever asks, unique across fronts."""
     name: str
@@ -100,9 +97,67 @@ class Context:
     """The formatting that the request's text came with."""
     replied: RepliedMessage | None
     """The message that the request replies to, in a chat that has replies."""
+    cause: str
+    """Names the message or press behind the request. It comes again if that is edited or redelivered."""
+    scheduled: bool
+    """Whether a stored job asks, and not a person."""
+    time_zone: str
+    """The user's, such as Europe/Berlin; empty if it is not known."""
+    timestamp: float
+    """`now` in Unix seconds."""
+
+    @property
+    def now(self) -> datetime:
+        """When the request began, in the user's zone or else UTC. For a job run ahead, when it is due."""
+        return datetime.fromtimestamp(self.timestamp, zone_named(self.time_zone))
+
+    def later(
+        self,
+        action: Action,
+        *,
+        after: float | timedelta | None = None,
+        at: datetime | None = None,
+        daily: time | str | None = None,
+        key: str | None = None,
+        ahead: float | timedelta = 0,
+    ) -> Job:
+        """Store `action`, to be run in this chat as this user. Give one of `after`, `at` and `daily`.
+
+        Args:
+            after: A delay, in seconds.
+            at: A time. One with no zone is in the user's.
+            daily: A time of day in the user's zone, such as "08:00".
+            key: Replaces the job that this plugin stored under that key, for this user in this chat.
+            ahead: Seconds by which slow work may begin early. The reply is held until its time.
+
+        Raises:
+            InputError: The front cannot deliver later, the time has passed, or the user has too many jobs.
+        """
+        if [after, at, daily].count(None) != 2:
+            raise TypeError("`later` takes exactly one of `after`, `at` and `daily`.")
+        if isinstance(daily, time) and daily.tzinfo:
+            raise TypeError("`daily` is in the user's time zone, so give a time without one.")
+        timing = Timing(
+            after=None if after is None else _seconds(after),
+            at=at,
+            daily=_time_of_day(daily) if isinstance(daily, str) else daily,
+            ahead=_seconds(ahead),
+        )
+        return self.jobs.add(action, timing, key)
 
     def style(self, name: str | None = None) -> Style:
         """The style called `name`, or else the chosen one. Private styles serve only in private."""
         return Style(name or self.chosen_style, self.user if self.private else None, optional=not name)
 
     progress = staticmethod(report)
+
+
+def _seconds(span: float | timedelta) -> float:
+    return span.total_seconds() if isinstance(span, timedelta) else span
+
+
+def _time_of_day(text: str) -> time:
+    try:
+        return datetime.strptime(text.strip(), "%H:%M").time()
+    except ValueError:
+        raise InputError("Give the time of day as hours and minutes, such as `08:00` or `21:30`.") from None

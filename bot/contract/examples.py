@@ -8,7 +8,7 @@ from bot.contract.spec import CommandSpec
 
 def check_example(spec: CommandSpec, typed: str, reply: Reply) -> None:
     """Raise `AssertionError` unless `reply` is what the example `typed` expects."""
-    line = f"/{spec.name} {typed}".rstrip()
+    line = typed if spec.patterns else f"/{spec.name} {typed}".rstrip()
     if (expected := spec.examples[typed]) not in (None, reply.text):
         raise AssertionError(f"`{line}` answered {reply.text!r}, but its example says {expected!r}.")
     if (pattern := spec.example_patterns.get(typed)) is not None:

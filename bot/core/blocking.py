@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -38,6 +38,24 @@ class BlockingApp:
     def wait(self, step: Coroutine[Any, Any, T]) -> T:
         """Take any step on the event loop. Ctrl-C cancels it."""
         return _wait(self.loop, step)
+
+    @contextmanager
+    def running(self, step: Coroutine[Any, Any, None]) -> Iterator[None]:
+        """Keep `step` going on the event loop. At the end it is cancelled, and waited for."""
+
+        async def start() -> asyncio.Task[None]:
+            return asyncio.create_task(step)
+
+        async def stop() -> None:
+            task.cancel()
+            with suppress(asyncio.CancelledError):
+                await task
+
+        task = self.wait(start())
+        try:
+            yield
+        finally:
+            self.wait(stop())
 
 
 @contextmanager

@@ -3,17 +3,31 @@
 from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.account import Services, UserAccount, UserStorage
+from bot.core.account import Services, UserAccount
 from bot.core.caller import Caller
+from bot.core.errors import NoReplyError, UnknownCommandError
+from bot.core.jobs.ledger import Ledger, present_of, time_zone_of
 from bot.core.registry import Runnable
+from bot.core.room import CallersRoom
+from bot.core.storage import PluginStorage
+
+ASSUMED_UTC = "That is in UTC, as I do not know your time zone. Set it with /timezone."
 
 
 def run_in_context(services: Services, command: Runnable, request: Request, caller: Caller) -> Reply:
     """Run the command for this caller, on this thread."""
+    plugin = command.spec.plugin
+    if command.spec.patterns and not caller.chat:
+        raise UnknownCommandError(f"`{command.name}` is a listener, which works only in a chat.")
+    room = CallersRoom(services, caller)
+    jobs = Ledger(services, caller, plugin, request, room)
     context = Context(
         engine=services.engine,
-        storage=UserStorage(services, caller.user, command.spec.plugin),
+        storage=PluginStorage(services, caller.user, plugin),
+        chat_storage=PluginStorage(services, caller.room, f"{plugin} (chat)"),
         account=UserAccount(services, caller.user),
+        jobs=jobs,
+        room=room,
         user=caller.user,
         name=caller.name,
         private=caller.private,
@@ -22,5 +36,14 @@ def run_in_context(services: Services, command: Runnable, request: Request, call
         chosen_style=services.users.style(caller.user),
         marks=request.marks,
         replied=caller.replied,
+        cause=caller.cause,
+        scheduled=caller.scheduled,
+        time_zone=time_zone_of(services, caller),
+        timestamp=present_of(services, caller),
     )
-    return command.run(request, context)
+    reply = command.run(request, context)
+    if reply is None:
+        raise NoReplyError
+    if jobs.assumed_utc and not caller.scheduled:
+        reply.note = f"{reply.note} {ASSUMED_UTC}".strip()
+    return reply

@@ -2,56 +2,135 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
+from bot.contract.context import RepliedMessage
 from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.core.blocking import BlockingApp
+from bot.core.caller import Caller
 from bot.core.chat import follow, parse
-from bot.core.dispatcher import Caller
 from engine import File, InputError, Progress
 
-Listener = Callable[[Progress], None] | None
+OnProgress = Callable[[Progress], None] | None
+
+NO_COMMAND = "Start with a command, as in `/predict the old`. /help lists them."
 
 
-class Conversation:
-    def __init__(self, app: BlockingApp, user: str, *, private: bool = True) -> None:
-        self._app = app
-        self._caller = Caller(user, private=private, chat=True)
-        self._last: tuple[Request, Reply, str] | None = None
+def _new_id() -> str:
+    return secrets.token_hex(8)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A request and its reply."""
+
+    user: str
+    request: Request
+    reply: Reply
+    exchange: str = field(default_factory=_new_id)
+    """Names the row in the user's history."""
 
     @property
     def buttons(self) -> list[Button]:
-        """The latest reply's buttons that make a request, row after row."""
-        rows = self._last[1].buttons if self._last else []
-        return [button for row in rows for button in row if button.kind == "request"]
+        """Those that make a request, row after row."""
+        return [button for row in self.reply.buttons for button in row if button.kind == "request"]
+
+
+class Conversation:
+    def __init__(
+        self,
+        app: BlockingApp,
+        user: str | Caller,
+        *,
+        private: bool = True,
+        show: Callable[[Turn], None] | None = None,
+    ) -> None:
+        """`show` is given every reply, also those that come unasked, and then on the event loop's thread."""
+        self._app = app
+        self._caller = user if isinstance(user, Caller) else Caller(user, private=private, chat=True)
+        self._show = show or (lambda turn: None)
+        self._latest: Turn | None = None
+        self._waiting: Turn | None = None
+        """The turn whose follow-up takes the next plain message."""
+
+    @property
+    def buttons(self) -> list[Button]:
+        """The latest reply's."""
+        return self._latest.buttons if self._latest else []
 
     @property
     def listening(self) -> bool:
-        """Whether the latest reply is waiting for a plain message."""
-        return bool(self._last and self._last[1].follow_up)
+        """Whether a reply is waiting for a plain message."""
+        return self._waiting is not None
 
-    def say(self, line: str, file: File | None = None, on_progress: Listener = None) -> Reply:
-        """Send `/command options text`, or a plain message that the latest reply is waiting for."""
+    def say(
+        self,
+        line: str,
+        file: File | None = None,
+        on_progress: OnProgress = None,
+        replied: RepliedMessage | None = None,
+    ) -> Reply | None:
+        """Send `/command options text`, or a plain message: for the reply that waits, or else for listeners.
+
+        Returns the last reply, or None if there are listeners and none of them answers.
+        """
+        caller = replace(self._caller, replied=replied, cause=_new_id())
         if line.startswith("/"):
             name, *rest = line.split(maxsplit=1)
             spec = self._app.app.registry[name[1:].lower()].spec
-            return self._ask(parse(spec, "".join(rest), file=file), None, on_progress)
-        if self._last and (action := self._last[1].follow_up):
-            return self._ask(follow(self._last[0], action, line, file=file), self._last[2], on_progress)
-        raise InputError("Start with a command, as in `/predict the old`. /help lists them.")
+            return self._ask(parse(spec, "".join(rest), file=file), caller, None, on_progress)
+        if (turn := self._waiting) and (action := turn.reply.follow_up):
+            request = follow(turn.request, action, line, file=file)
+            return self._ask(request, caller, self._row_of(turn), on_progress)
+        return self._tell_listeners(line, caller)
 
-    def press(self, button: Button | str, on_progress: Listener = None) -> Reply:
+    def press(self, button: Button | str, on_progress: OnProgress = None) -> Reply:
         """Press one of the latest reply's buttons, given itself or its label."""
         found = next((other for other in self.buttons if button in (other, other.label)), None)
-        if not (found and self._last):
+        if not (found and (turn := self._latest)):
             raise InputError(
                 f"There is no such button. There are: {[other.label for other in self.buttons]}."
             )
-        request, _, exchange = self._last
-        return self._ask(request.then(found), exchange if found.replace else None, on_progress)
+        if turn.user != self._caller.user and not found.anyone:
+            raise InputError("That button is someone else's.")
+        caller = replace(self._caller, cause=_new_id())
+        return self._ask(
+            turn.request.then(found), caller, self._row_of(turn) if found.replace else None, on_progress
+        )
 
-    def _ask(self, request: Request, exchange: str | None, on_progress: Listener) -> Reply:
-        exchange = exchange or secrets.token_hex(8)
-        reply = self._app.ask(request, self._caller, exchange=exchange, on_progress=on_progress)
-        self._last = (request, reply, exchange)
+    def receive(self, request: Request, reply: Reply) -> None:
+        """Take a reply that came unasked. It leaves alone a prompt that the user may be answering."""
+        turn = Turn(self._caller.user, request, reply)
+        self._latest = turn if turn.buttons else self._latest
+        self._waiting = self._waiting or (turn if reply.follow_up else None)
+        self._show(turn)
+
+    def _row_of(self, turn: Turn) -> str | None:
+        return turn.exchange if turn.user == self._caller.user else None
+
+    def _tell_listeners(self, line: str, caller: Caller) -> Reply | None:
+        self._app.app.registry.await_start()
+        if not self._app.app.registry.matchers:
+            raise InputError(NO_COMMAND)
+        turns: list[Turn] = []
+
+        async def keep(request: Request, reply: Reply) -> None:
+            turns.append(Turn(caller.user, request, reply))
+
+        try:
+            self._app.wait(self._app.app.listeners.hear(line, (), caller, keep, quiet=False))
+        finally:
+            for turn in turns:
+                self._take(turn)
+        return turns[-1].reply if turns else None
+
+    def _ask(self, request: Request, caller: Caller, exchange: str | None, on_progress: OnProgress) -> Reply:
+        exchange = exchange or _new_id()
+        reply = self._app.ask(request, caller, exchange=exchange, on_progress=on_progress)
+        self._take(Turn(caller.user, request, reply, exchange))
         return reply
+
+    def _take(self, turn: Turn) -> None:
+        self._latest, self._waiting = turn, turn if turn.reply.follow_up else None
+        self._show(turn)

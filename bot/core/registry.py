@@ -157,6 +157,10 @@ class Registry:
         if not self._is_settled(name) and (loader := self._started()):
             await loader.expect(lambda: self._is_settled(name))
 
+    async def expect_plugin(self, plugin: str) -> None:
+        if plugin not in self._offers and (loader := self._started()):
+            await loader.expect(lambda: plugin in self._offers)
+
     def __contains__(self, name: str) -> bool:
         """Like `expect`, this waits, but never on the event loop of a registry that is watching."""
         if not self._is_settled(name) and (loader := self._started()):
@@ -166,7 +170,7 @@ class Registry:
     def __getitem__(self, name: str) -> Runnable:
         if name in self and (command := self._commands.get(name)):
             return command
-        if self.has_failed(name):
+        if name in self.failed():
             raise UnknownCommandError(f"The plugin `{name}` did not load. The operator's log says why.")
         close = closest(name[:40], self.names())
         advice = f"Did you mean /{close}?" if close else "/help lists the commands."
@@ -174,9 +178,13 @@ class Registry:
             advice = "Give its name without the slash."
         raise UnknownCommandError(f"There is no command `{name[:40]}`. {advice}")
 
-    def has_failed(self, plugin: str) -> bool:
-        """Whether the plugin is installed, but no version of it has loaded."""
-        return bool(self._loader and self._loader.has_failed(plugin))
+    def loaded(self, name: str) -> Runnable | None:
+        """The command, without waiting for any plugin."""
+        return self._commands.get(name)
+
+    def failed(self) -> list[str]:
+        """The plugins that are installed, but of which no version has loaded."""
+        return self._loader.failed() if self._loader else []
 
     def names(self) -> list[str]:
         return [spec.name for spec in self.specs()]

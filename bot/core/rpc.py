@@ -14,7 +14,10 @@ from typing import Any, get_type_hints
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json, to_json
 
-from bot.contract.context import Account, Context, Storage
+from bot.contract.context import Account, Context
+from bot.contract.jobs import Jobs
+from bot.contract.room import Room
+from bot.contract.storage import Storage
 from engine import Engine, FrostlineError, Progress, Work, work
 from engine.api import Operation
 
@@ -24,7 +27,13 @@ OPERATIONS: dict[str, Operation[..., Any]] = {
     name: member for name, member in vars(Engine).items() if isinstance(member, Operation)
 }
 
-SERVICES: dict[str, type] = {"storage": Storage, "account": Account}
+SERVICES: dict[str, type] = {
+    "storage": Storage,
+    "chat_storage": Storage,
+    "account": Account,
+    "jobs": Jobs,
+    "room": Room,
+}
 """The members of a `Context`, besides the engine, whose methods a plugin's process calls in the bot's."""
 FACTS = {
     name: hint for name, hint in get_type_hints(Context).items() if name not in {"engine", "marks", *SERVICES}

@@ -37,7 +37,7 @@ _GIVEN = [name for name in JobRow._fields if name not in JobRow._field_defaults]
 _INSERT = f"""
     INSERT OR REPLACE INTO jobs ({", ".join(_GIVEN)}, lane, wake) SELECT {", ".join("?" * (len(_GIVEN) + 2))}
     WHERE (SELECT count(*) FROM jobs WHERE user = ? AND id IS NOT ? AND NOT (
-        chat = ? AND plugin = ? AND coalesce(key = ?, false)
+        chat = ? AND plugin = ? AND key IS ?
     )) < ?
 """
 _LANES = """
@@ -57,8 +57,8 @@ class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, job: JobRow, limit: int, parent: int | None = None) -> bool:
-        """Store it in place of any with the same key. False if the user already has `limit` others.
+    async def add(self, job: JobRow, limit: int, parent: int | None = None) -> int | None:
+        """Store it in place of any with the same key, and return its id. None if the user already has `limit` others.
 
         `parent` is the running job that adds it, which gives up the key but lives to deliver its reply.
         """
@@ -68,7 +68,8 @@ class JobStore:
         )
         values = (*job[: len(_GIVEN)], job.command, job.due - job.ahead, job.user, parent, *same_key, limit)
         _, added = await self._database.write((retire, (parent, *same_key)), (_INSERT, values), durable=True)
-        return bool(added)
+        stored = self._select("user = ? AND chat = ? AND plugin = ? AND key = ?", job.user, *same_key)
+        return stored[0].id if added and stored else None
 
     def get(self, job: int) -> JobRow | None:
         return next(iter(self._select("id = ?", job)), None)
@@ -104,8 +105,8 @@ class JobStore:
         """Keep the reply in the outbox until the job is due."""
         await self._change(job, "reply = ?, lane = ?, wake = due, crashes = 0", reply, OUTBOX)
 
-    async def postpone(self, job: int, wake: float) -> None:
-        await self._change(job, "wake = ?", wake)
+    async def postpone(self, job: int, wake: float, crashes: int) -> None:
+        await self._change(job, "wake = ?, crashes = ?", wake, crashes)
 
     async def repeat(self, job: int, due: float) -> None:
         """Drop the reply, and run the job again for `due`."""

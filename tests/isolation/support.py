@@ -11,7 +11,10 @@ from bot.plugin import *
 
 
 def drop_in(config, name, body):
-    path = config.data_dir / "plugins" / name
+    return write_plugin(config.data_dir / "plugins" / name, body)
+
+
+def write_plugin(path, body):
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".draft")  # Or a running bot might load it half written.
     draft.write_text(HEADER + textwrap.dedent(body), encoding="utf-8")

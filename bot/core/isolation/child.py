@@ -11,14 +11,15 @@ from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 from bot.contract.command import Command, PluginError, commands_in
-from bot.contract.context import Account, Context, Storage
+from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
+from bot.contract.storage import Storage
 from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
 from bot.core.patterns import compile_patterns
-from bot.core.rpc import FACTS, RelayedWork, await_outcome, outcome, pack, reader, signature_of
+from bot.core.rpc import FACTS, SERVICES, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from engine import Engine, Settings
 from engine.api import Operation
 
@@ -62,13 +63,10 @@ class _Plugin:
 
     def answer(self, link: "_Link", fields: dict[str, Any], facts: dict[str, Any]) -> Reply | None:
         request = Request.model_validate(fields)
-        context = Context(
-            engine=_BotsEngine(link, self._engine_settings),
-            storage=cast(Storage, _Proxy(link, "storage", Storage)),
-            account=cast(Account, _Proxy(link, "account", Account)),
-            marks=request.marks,
-            **{name: reader(FACTS[name])(value) for name, value in facts.items()},
-        )
+        members = {name: reader(FACTS[name])(value) for name, value in facts.items()}
+        for name, protocol in SERVICES.items():
+            members[name] = (_StorageProxy if protocol is Storage else _Proxy)(link, name, protocol)
+        context = Context(engine=_BotsEngine(link, self._engine_settings), marks=request.marks, **members)
         return self._commands[request.command].run(request, context)
 
     @cached_property
@@ -124,3 +122,8 @@ class _Proxy:
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         return partial(self._link.call, self._target, name, getattr(self._protocol, name))
+
+
+class _StorageProxy(_Proxy):
+    update = Storage.update
+    """Its function cannot travel, so it runs here, over `get` and `swap`."""

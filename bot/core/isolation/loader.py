@@ -86,8 +86,8 @@ class Loader:
     def plugins(self) -> list[Plugin]:
         return list(self._plugins.values())
 
-    def has_failed(self, name: str) -> bool:
-        return any(one.source.name == name and one.problem and not one.pool for one in self.plugins)
+    def failed(self) -> list[str]:
+        return [plugin.source.name for plugin in self.plugins if plugin.problem and not plugin.pool]
 
     def wait(self, until: Callable[[], bool] = lambda: False) -> None:
         """Block until no plugin is loading, or `until` holds. The loop that they need is never blocked."""

@@ -1,42 +1,105 @@
 """The bot in a terminal: the same commands as Telegram, with numbered choices in place of buttons."""
 
+import asyncio
 import sys
+import threading
 from collections.abc import Iterator
+from zoneinfo import ZoneInfo
+
+import tzlocal
 
 from bot.contract.reply import Reply
-from bot.core.blocking import open_blocking
+from bot.contract.request import Request
+from bot.core.blocking import BlockingApp, open_blocking
+from bot.core.caller import Address, Caller
 from bot.core.config import Config
-from bot.core.conversation import Conversation
+from bot.core.conversation import NO_COMMAND, Conversation, Turn
+from bot.core.jobs.runner import JobRunner
 from bot.core.registry import Registry
 from bot.fronts.local import LOCAL_USER, names_a_file, read_file
 from bot.fronts.progress import progress_bar
 from bot.fronts.terminal.screen import Screen
-from engine import File, FrostlineError
+from engine import File, FrostlineError, InputError
 from engine.files import decode
 
 GREETING = (
     "Frostline. /help lists the commands, Tab completes them, a number picks a choice, and Ctrl-D leaves."
 )
+FRONT = "terminal"
 
 
 def run_terminal(config: Config) -> None:
     with open_blocking(config, lasting=True) as app:
-        conversation, screen = Conversation(app, LOCAL_USER), Screen()
+        terminal, screen = _Terminal(app), Screen()
         if interactive := sys.stdin.isatty():
             screen.remark(GREETING)
-        for line in _lines(app.app.registry):
-            if line.lower() in ("/quit", "/exit") or (
-                line in ("quit", "exit") and not conversation.listening
-            ):
-                break
+        runner = JobRunner(app.app.services, app.app.dispatcher, FRONT, terminal)
+        with app.running(runner.run()):
+            for line in _lines(app.app.registry):
+                if line.lower() in ("/quit", "/exit") or (
+                    line in ("quit", "exit") and not terminal.listening
+                ):
+                    break
+                try:
+                    terminal.answer(line)
+                except FrostlineError as error:
+                    screen.error(str(error))
+                except KeyboardInterrupt:
+                    if not interactive:
+                        raise
+                    screen.remark("Stopped.")
+
+
+class _Terminal:
+    """Shows the answers to typed lines and, between them, those of stored jobs. Implements `Courier`."""
+
+    def __init__(self, app: BlockingApp) -> None:
+        caller = Caller(
+            LOCAL_USER, chat=True, address=Address(FRONT, LOCAL_USER), time_zone=_local_time_zone()
+        )
+        self._unshown: list[Turn] = []
+        self._conversation = Conversation(app, caller, show=self._unshown.append)
+        self._screen = Screen()
+        self._busy = threading.Lock()
+
+    @property
+    def listening(self) -> bool:
+        return self._conversation.listening
+
+    def answer(self, line: str) -> None:
+        with self._busy:
+            choices = {str(number): button for number, button in enumerate(self._conversation.buttons, 1)}
             try:
-                screen.show(_answer(conversation, line))
-            except FrostlineError as error:
-                screen.error(str(error))
-            except KeyboardInterrupt:
-                if not interactive:
-                    raise
-                screen.remark("Stopped.")
+                with progress_bar() as listener:
+                    if line in choices:
+                        self._conversation.press(choices[line], listener)
+                    elif not self._conversation.say(*_detach_file(line), listener):
+                        raise InputError(NO_COMMAND)
+            finally:
+                self._show()
+
+    def admit(self, caller: Caller) -> Caller:
+        return caller
+
+    async def deliver(self, caller: Caller, request: Request, reply: Reply) -> None:
+        while not self._busy.acquire(blocking=False):  # To block would stop the loop that the answer needs.
+            await asyncio.sleep(0.1)
+        try:
+            self._conversation.receive(request, reply)
+            self._show()
+        finally:
+            self._busy.release()
+
+    def _show(self) -> None:
+        while self._unshown:
+            self._screen.show(self._unshown.pop(0).reply)
+
+
+def _local_time_zone() -> str:
+    try:
+        return str(ZoneInfo(tzlocal.get_localzone_name()))
+    except (LookupError, ValueError, TypeError):  # The system's zone has no IANA name.
+        return ""
 
 
 def _lines(registry: Registry) -> Iterator[str]:
@@ -47,14 +110,6 @@ def _lines(registry: Registry) -> Iterator[str]:
     else:
         lines = (decode(line, "The input") for line in sys.stdin.buffer)
     return filter(None, map(str.strip, lines))
-
-
-def _answer(conversation: Conversation, line: str) -> Reply:
-    choices = {str(number): button for number, button in enumerate(conversation.buttons, 1)}
-    with progress_bar() as listener:
-        if line in choices:
-            return conversation.press(choices[line], listener)
-        return conversation.say(*_detach_file(line), listener)
 
 
 def _detach_file(line: str) -> tuple[str, File | None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
+from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot.core.registry import Registry
 
@@ -44,7 +45,9 @@ def typed_lines(registry: Registry) -> Iterator[str]:
     )
     while True:
         try:
-            yield session.prompt()
+            with patch_stdout(raw=True):  # A stored job's reply goes above what is being typed.
+                line = session.prompt()
+            yield line
         except KeyboardInterrupt:
             continue
         except EOFError:

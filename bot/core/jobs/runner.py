@@ -1,0 +1,225 @@
+"""Runs one front's stored jobs when they are due, and has the front deliver their replies.
+
+A job is run, its reply is stored, the reply is delivered, and only then is the job dropped or set for the
+next day. So a crash loses nothing, and repeats at most the one step that it interrupted.
+"""
+
+import asyncio
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Protocol, TypeVar
+
+from filelock import FileLock, Timeout
+
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.contract.spec import DEFAULT_DEADLINE
+from bot.core.account import Services
+from bot.core.caller import Address, Caller
+from bot.core.chat import complaint
+from bot.core.dispatcher import Dispatcher
+from bot.core.errors import BusyError, NoReplyError
+from bot.core.jobs.calendar import next_daily
+from bot.core.logs import traceback_without
+from bot.store import QuotaError, StoreError
+from bot.store.jobs import OUTBOX, JobRow
+from engine import FrostlineError, UnavailableError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+TICK_SECONDS = 0.25
+"""The table is polled, which also follows other processes, a changed clock and a suspended machine."""
+RETRY_SECONDS = 30.0
+MAX_RUNNING = 4
+"""For each command. One that declares a long deadline runs a single job at a time."""
+MAX_DELIVERING = 12
+"""Enough for 30 messages a second at 0.4 s each, and the most that a user's answer queues behind."""
+MAX_UNDELIVERED = 64
+"""With replies due in this many chats, no more jobs are run: theirs would only grow stale."""
+MAX_CRASHES = 5
+
+
+class ChatGoneError(Exception):
+    """The bot was blocked, or removed from the chat."""
+
+
+class Courier(Protocol):
+    """A front that can write to a chat unasked."""
+
+    def admit(self, caller: Caller) -> Caller | None:
+        """The caller with what the front adds to it, or None if the user may no longer use the bot."""
+
+    async def deliver(self, caller: Caller, request: Request, reply: Reply) -> None:
+        """Send to `caller.address`. Raises `ChatGoneError`, or `UnavailableError` to be asked again."""
+
+
+class JobRunner:
+    def __init__(self, services: Services, dispatcher: Dispatcher, front: str, courier: Courier) -> None:
+        self._store, self._registry, self._clock = services.jobs, services.registry, services.clock
+        self._dispatcher = dispatcher
+        self._front, self._courier = front, courier
+        self._lock = FileLock(services.config.data_dir / f"jobs-{front.replace(':', '-')}.lock")
+        self._busy: defaultdict[str, dict[str, asyncio.Task[None]]] = defaultdict(dict)
+        """By lane and chat. A lane takes one job at a time from a chat, which keeps their order."""
+        self._step_ended = asyncio.Event()
+
+    async def run(self) -> None:
+        """Until cancelled. Of several processes with this front and data folder, one runs the jobs."""
+        while not self._take_lock():
+            await asyncio.sleep(1)
+        try:
+            while True:
+                self._start_steps()
+                await self._rest()
+        finally:
+            for task in (tasks := self._tasks()):
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            self._lock.release()
+
+    async def drain(self) -> float:
+        """In place of `run`: finish all that is due, and return when there will next be something to do."""
+        self._start_steps()
+        while self._tasks():
+            await self._rest()
+            self._start_steps()
+        return min(self._store.lanes(self._front).values(), default=math.inf)
+
+    def _take_lock(self) -> bool:
+        with suppress(Timeout):
+            self._lock.acquire(blocking=False)
+        return self._lock.is_locked
+
+    def _tasks(self) -> list[asyncio.Task[None]]:
+        return [task for chats in self._busy.values() for task in chats.values()]
+
+    async def _rest(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TICK_SECONDS):
+                await self._step_ended.wait()
+        self._step_ended.clear()
+
+    def _start_steps(self) -> None:
+        store, front, now = self._store, self._front, self._clock()
+        with suppress(StoreError):  # The database reports its own health, and the next tick tries again.
+            lanes = [lane for lane, wake in store.lanes(front).items() if wake <= now]
+            if (
+                OUTBOX in lanes
+                and store.chats_awaiting_delivery(front, now, MAX_UNDELIVERED) == MAX_UNDELIVERED
+            ):
+                lanes = [OUTBOX]
+            for lane in lanes:
+                busy = self._busy[lane]
+                while len(busy) < self._width(lane) and (job := store.next_in(front, lane, now, busy)):
+                    busy[job.chat] = asyncio.create_task(self._step(lane, job))
+
+    def _width(self, lane: str) -> int:
+        if lane == OUTBOX:
+            return MAX_DELIVERING
+        command = self._registry.loaded(lane)
+        return MAX_RUNNING if command and command.spec.deadline <= DEFAULT_DEADLINE else 1
+
+    async def _step(self, lane: str, job: JobRow) -> None:
+        try:
+            await self._advance(job)
+        except Exception as error:
+            log.error("A stored job failed\n%s", traceback_without(f"{job.request} {job.reply}", error))
+            await _stored(lambda: self._finish(job))
+        finally:
+            del self._busy[lane][job.chat]
+            self._step_ended.set()
+
+    async def _advance(self, job: JobRow) -> None:
+        await self._registry.expect(job.command)
+        await self._registry.expect_plugin(job.plugin)
+        command = self._registry.loaded(job.command)
+        caller = self._courier.admit(_caller(job))
+        if job.plugin in self._registry.failed():
+            await self._retry_later(job)  # The plugin is broken, not gone, and may yet be mended.
+        elif not (command and job.plugin in self._registry.plugins and caller):
+            await _stored(lambda: self._store.delete(job.id))
+        else:
+            request = Request.model_validate_json(job.request).model_copy(update={"command": command.name})
+            if job.reply is None:
+                await self._run(job, caller, request)
+            else:
+                await self._deliver(job, caller, request, Reply.model_validate_json(job.reply))
+
+    async def _run(self, job: JobRow, caller: Caller, request: Request) -> None:
+        if not await _stored(lambda: self._store.count_crashes(job.id, job.crashes + 1)):
+            return None
+        try:
+            if job.crashes >= MAX_CRASHES:
+                raise FrostlineError(
+                    f"/{request.command} was skipped: the bot stopped each time that it ran."
+                )
+            reply = await self._dispatcher.dispatch(request, caller, exchange=caller.cause)
+        except NoReplyError:
+            return await _stored(lambda: self._finish(job))
+        except BusyError:
+            return await self._retry_later(job)
+        except FrostlineError as error:
+            if self._clock() < job.due:  # It ran ahead, and so has another chance.
+                return await _stored(lambda: self._store.postpone(job.id, job.due, job.crashes))
+            reply = complaint(error)
+            reply.note = f"You asked for /{request.command} at this time. /jobs lists what is still to come."
+        try:
+            await _stored(lambda: self._store.hold(job.id, reply.model_dump_json(exclude_defaults=True)))
+        except (
+            QuotaError
+        ):  # There is no room to keep the reply, so it goes out now or is made again when due.
+            if self._clock() < job.due:
+                return await _stored(lambda: self._store.postpone(job.id, job.due, job.crashes))
+            await self._deliver(job, caller, request, reply)
+
+    async def _deliver(self, job: JobRow, caller: Caller, request: Request, reply: Reply) -> None:
+        try:
+            await self._courier.deliver(caller, request, reply)
+        except ChatGoneError:
+            await _stored(lambda: self._store.delete_chat(job.chat))
+        except UnavailableError:
+            await self._retry_later(job)
+        else:
+            await _stored(lambda: self._finish(job))
+
+    async def _retry_later(self, job: JobRow) -> None:
+        await _stored(lambda: self._store.postpone(job.id, self._clock() + RETRY_SECONDS, job.crashes))
+
+    async def _finish(self, job: JobRow) -> None:
+        """A daily job goes on from now, and so days that were missed do not pile up."""
+        if (current := self._store.get(job.id)) and current.daily:
+            after = max(self._clock(), job.due)
+            await self._store.repeat(job.id, next_daily(current.daily, current.zone, after))
+        else:
+            await self._store.delete(job.id)
+
+
+def _caller(job: JobRow) -> Caller:
+    return Caller(
+        job.user,
+        private=bool(job.private),
+        chat=True,
+        name=job.name,
+        address=Address(job.front, job.chat, job.thread),
+        cause=f"job:{job.id}:{job.due:.0f}",
+        time_zone=job.zone,
+        scheduled=True,
+        job=job.id,
+    )
+
+
+async def _stored(write: Callable[[], Awaitable[T]]) -> T:
+    """Insist on a write: to give up would repeat the step before it."""
+    while True:
+        try:
+            return await write()
+        except QuotaError:
+            raise
+        except StoreError as error:
+            log.error("A stored job waits for the database. %s", error)
+            await asyncio.sleep(RETRY_SECONDS)
