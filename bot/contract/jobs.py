@@ -54,7 +54,7 @@ class Jobs(Protocol):
         """Soonest first: in private the user's jobs in every chat, and in a group every member's there."""
 
     def cancel(self, job: int) -> None:
-        """Raises `InputError` unless the job is the user's own, or is in a group of which they are an admin."""
+        """Raises `InputError` unless the job is the user's own, or they are an admin of its group."""
 
     def choose_time_zone(self, name: str) -> None:
         """Set the user's zone, by an IANA name or as UTC+05:30. Their daily jobs move with it."""

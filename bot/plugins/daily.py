@@ -67,7 +67,7 @@ def _parse(text: str) -> tuple[time, str]:
 
 def _invitation() -> Reply:
     return Reply(
-        "When would you like your daily poem? Pick a time, or send your own with a topic: /daily 06:45 the sea",
+        "When would you like your poem? Pick a time, or send your own, with a topic: /daily 06:45 the sea",
         buttons=[[Button(hour, text=hour) for hour in ("07:00", "08:00", "09:00", "21:00")]],
     )
 

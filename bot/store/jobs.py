@@ -58,7 +58,7 @@ class JobStore:
         self._database = database
 
     async def add(self, job: JobRow, limit: int, parent: int | None = None) -> int | None:
-        """Store it in place of any with the same key, and return its id. None if the user already has `limit` others.
+        """Store it in place of any with its key, and return its id. None if the user has `limit` others.
 
         `parent` is the running job that adds it, which gives up the key but lives to deliver its reply.
         """
