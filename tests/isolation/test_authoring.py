@@ -11,7 +11,7 @@ from bot.contract.command import PluginError
 from tests.conftest import ROOT
 from tests.isolation.support import HEADER, drop_in
 
-RHYMES, RHYMES_TEST, TALLY = re.findall(
+RHYMES, RHYMES_TEST, TALLY, CAFE, REMIND, SLOGAN, CHAT_TESTS = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs/plugins.md").read_text(encoding="utf-8"), re.DOTALL
 )
 
@@ -26,9 +26,16 @@ def test_the_tutorial_works_as_written(config, frostline, tmp_path):
     assert len(frostline("rhymes", "snow", "--top", 3).stdout.split(", ")) == 3
     mine = tmp_path / "mine"
     mine.mkdir()
-    (mine / "rhymes.py").write_text(RHYMES)
-    (mine / "test_rhymes.py").write_text(RHYMES_TEST)
+    files = {"rhymes": RHYMES, "test_rhymes": RHYMES_TEST, "cafe": CAFE, "remind": REMIND, "test_chat": CHAT_TESTS}
+    for name, code in files.items():
+        (mine / f"{name}.py").write_text(code)
     run_pytest(mine)
+
+
+def test_a_plugin_writes_with_the_bots_model(plugin_chat, tmp_path):
+    (tmp_path / "slogan.py").write_text(SLOGAN)
+    [line] = plugin_chat(tmp_path / "slogan.py").say("/slogan a flower shop").text.splitlines()
+    assert len(line.split()) > 1
 
 
 def test_the_settings_example_works_as_written(plugin_chat, tmp_path):
