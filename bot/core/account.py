@@ -1,28 +1,9 @@
 """One user's view of the store, for a command that runs on a worker thread."""
 
-from pydantic import JsonValue
-
 from bot.contract.context import Export, HistoryEntry
 from bot.contract.spec import CommandSpec
 from bot.core.services import Services
 from engine import work
-
-
-class UserStorage:
-    """Implements `Storage`."""
-
-    def __init__(self, services: Services, user: str, plugin: str) -> None:
-        self._users, self._wait = services.users, services.wait
-        self._owner = (user, plugin)
-
-    def get(self, key: str, default: JsonValue = None) -> JsonValue:
-        return self._users.value(*self._owner, key, default)
-
-    def set(self, key: str, value: JsonValue) -> None:
-        self._wait(self._users.set_value, *self._owner, key, value)
-
-    def delete(self, key: str) -> None:
-        self._wait(self._users.erase_value, *self._owner, key)
 
 
 class UserAccount:

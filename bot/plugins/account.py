@@ -115,13 +115,22 @@ def forget(ctx: Context) -> Reply:
 def privacy(ctx: Context) -> Reply:
     """Read what is stored about you, and for how long."""
     days = ctx.account.retention_days()
+    listening = ", ".join(found.plugin for found in ctx.room.listeners() if found.on)
+    listeners = (
+        f"These plugins read this chat's plain messages: {listening}. /listen turns them off. "
+        "A message that nothing answers is not stored, unless a plugin saves it."
+        if listening
+        else "No plugin reads this chat's plain messages."
+    )
     return Reply(
         "Your text is processed on the operator's own machines. It goes to no model service.\n\n"
         "I keep, under your id:\n"
         f"• your requests and my answers, {f'for {days} days' if days else 'until you erase them'};\n"
         "• for up to 7 days, the request behind each chat answer, so that buttons and edits work;\n"
         "• your chosen style, any private style that you trained, and what plugins save for you;\n"
+        "• what I am to send you later, which /jobs lists, and your time zone;\n"
         "• phrases that you write, only after /learn on. They are suggested to nobody else.\n\n"
         "Other users cannot see it. The operator can, and may keep backups. Logs hold no message text.\n\n"
-        "/export gives you a copy, and /forget erases it."
+        "/export gives you a copy, and /forget erases it. What a plugin saves for a whole group, "
+        f"such as the lines of an unfinished /chain, stays with that group.\n\n{listeners}"
     )

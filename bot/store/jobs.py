@@ -35,7 +35,7 @@ class JobRow(NamedTuple):
 _SELECT = f"SELECT {', '.join(JobRow._fields)} FROM jobs"
 _GIVEN = [name for name in JobRow._fields if name not in JobRow._field_defaults]
 _INSERT = f"""
-    INSERT OR REPLACE INTO jobs ({", ".join(_GIVEN)}, lane, wake) SELECT {", ".join("?" * (len(_GIVEN) + 2))}
+    INSERT OR REPLACE INTO jobs ({", ".join(_GIVEN)}, wake) SELECT {", ".join("?" * (len(_GIVEN) + 1))}
     WHERE (SELECT count(*) FROM jobs WHERE user = ? AND id IS NOT ? AND NOT (
         chat = ? AND plugin = ? AND key IS ?
     )) < ?
@@ -53,6 +53,11 @@ _LANES = """
 """A loose index scan: its cost grows with the lanes and not with the jobs."""
 
 
+def _even(time: float) -> float:
+    """Times of one length, so that putting a job off never counts against a full quota."""
+    return round(time, 1)
+
+
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -62,11 +67,12 @@ class JobStore:
 
         `parent` is the running job that adds it, which gives up the key but lives to deliver its reply.
         """
+        job = job._replace(due=_even(job.due), ahead=round(job.ahead))
         same_key = (job.chat, job.plugin, job.key)
         retire = (
             "UPDATE jobs SET key = NULL, daily = NULL WHERE id = ? AND chat = ? AND plugin = ? AND key = ?"
         )
-        values = (*job[: len(_GIVEN)], job.command, job.due - job.ahead, job.user, parent, *same_key, limit)
+        values = (*job[: len(_GIVEN)], _even(job.due - job.ahead), job.user, parent, *same_key, limit)
         _, added = await self._database.write((retire, (parent, *same_key)), (_INSERT, values), durable=True)
         stored = self._select("user = ? AND chat = ? AND plugin = ? AND key = ?", job.user, *same_key)
         return stored[0].id if added and stored else None
@@ -103,16 +109,14 @@ class JobStore:
 
     async def hold(self, job: int, reply: str) -> None:
         """Keep the reply in the outbox until the job is due."""
-        await self._change(job, "reply = ?, lane = ?, wake = due, crashes = 0", reply, OUTBOX)
+        await self._change(job, "reply = ?, wake = due, crashes = 0", reply)
 
     async def postpone(self, job: int, wake: float, crashes: int) -> None:
-        await self._change(job, "wake = ?, crashes = ?", wake, crashes)
+        await self._change(job, "wake = ?, crashes = ?", _even(wake), crashes)
 
     async def repeat(self, job: int, due: float) -> None:
         """Drop the reply, and run the job again for `due`."""
-        await self._change(
-            job, "reply = NULL, lane = command, due = ?, wake = ? - ahead, crashes = 0", due, due
-        )
+        await self._change(job, "reply = NULL, due = ?, wake = ? - ahead, crashes = 0", due, due)
 
     async def stop_repeating(self, job: int) -> None:
         await self._change(job, "daily = NULL")

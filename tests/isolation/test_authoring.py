@@ -26,7 +26,13 @@ def test_the_tutorial_works_as_written(config, frostline, tmp_path):
     assert len(frostline("rhymes", "snow", "--top", 3).stdout.split(", ")) == 3
     mine = tmp_path / "mine"
     mine.mkdir()
-    files = {"rhymes": RHYMES, "test_rhymes": RHYMES_TEST, "cafe": CAFE, "remind": REMIND, "test_chat": CHAT_TESTS}
+    files = {
+        "rhymes": RHYMES,
+        "test_rhymes": RHYMES_TEST,
+        "cafe": CAFE,
+        "remind": REMIND,
+        "test_chat": CHAT_TESTS,
+    }
     for name, code in files.items():
         (mine / f"{name}.py").write_text(code)
     run_pytest(mine)

@@ -32,7 +32,9 @@ class Front:
 
     @asynccontextmanager
     async def running(self):
-        async with open_app(self._config, lasting=True, engine=self._engine, clock=lambda: self.now) as self.app:
+        async with open_app(
+            self._config, lasting=True, engine=self._engine, clock=lambda: self.now
+        ) as self.app:
             self.runner = JobRunner(self.app.services, self.app.dispatcher, "test", self)
             yield
 
@@ -65,8 +67,11 @@ async def test_a_reply_outlives_an_outage_and_a_restart_without_a_second_run(con
         await front.ask("ann", "soon", "typo", cause="message 1")
         for user in ("ann", "blocker", "blocker", "banned"):
             await front.ask(user, "soon", user, cause="message 1" * (user == "ann"))
-        await front.ask("blocker", "daily", "08:00")
-        front.trouble, front.banned = {"ann": UnavailableError("Down."), "blocker": ChatGoneError()}, {"banned"}
+        await front.ask("blocker", "daily", "20:00")
+        front.trouble, front.banned = (
+            {"ann": UnavailableError("Down."), "blocker": ChatGoneError()},
+            {"banned"},
+        )
         assert await front.after(5) == []
     front.trouble = {}
     async with front.running():
@@ -117,7 +122,8 @@ async def test_two_runners_on_one_folder_deliver_each_job_once(config, front):
 async def test_a_plugin_keeps_a_name_that_a_later_built_in_has(config, front):
     async with front.running():
         await front.ask("ann", "daily", "08:00")
-    drop_in(config, "daily.py", saying("daily", "Mine.") + saying("chain", "Mine too."))
+    drop_in(config, "daily.py", saying("daily", "Mine."))
+    drop_in(config, "games.py", saying("chain", "Mine too."))
     async with front.running():
         assert [(await front.ask("ann", name)).text for name in ("daily", "chain")] == ["Mine.", "Mine too."]
         assert {"daily", "frostline_daily"} <= set(front.app.registry.names())

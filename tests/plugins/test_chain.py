@@ -10,7 +10,10 @@ def test_a_group_writes_one_poem(bot):
     ann, bob = bot.as_user("ann", group="club"), bot.as_user("bob", group="club")
     opening = ann.say("/chain The snow came down all night.")
     assert "rhyme with “night”" in opening.note
-    assert bob.reply_to(opening, "And left the garden white").lines == [opening.text, "And left the garden white"]
+    assert bob.reply_to(opening, "And left the garden white").lines == [
+        opening.text,
+        "And left the garden white",
+    ]
     assert bot.as_user("bob").say("/chain").lines == []
 
     with pytest.raises(InputError, match="Only Bob or an admin"):
@@ -20,7 +23,10 @@ def test_a_group_writes_one_poem(bot):
     bob.say("/chain A slip")
     bob.press("Undo")
 
-    assert ann.press("Finish").text == "The snow came down all night.\nAnd left the garden white\n\nBy Ann and Bob"
+    assert (
+        ann.press("Finish").text
+        == "The snow came down all night.\nAnd left the garden white\n\nBy Ann and Bob"
+    )
     assert bob.press("New poem").lines == []
     with pytest.raises(InputError, match="No poem is under way"):
         bob.say("/chain end")

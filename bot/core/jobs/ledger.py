@@ -8,10 +8,10 @@ from bot.contract.jobs import Job, Timing, zone_named
 from bot.contract.reply import Action
 from bot.contract.request import Request
 from bot.contract.room import Room
-from bot.core.account import Services
 from bot.core.caller import Caller
 from bot.core.jobs.calendar import next_daily
 from bot.core.registry import ALIAS
+from bot.core.services import Services
 from bot.core.storage import CORE, PluginStorage
 from bot.store.jobs import JobRow
 from engine import InputError

@@ -17,13 +17,13 @@ from filelock import FileLock, Timeout
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import DEFAULT_DEADLINE
-from bot.core.account import Services
 from bot.core.caller import Address, Caller
 from bot.core.chat import complaint
 from bot.core.dispatcher import Dispatcher
 from bot.core.errors import BusyError, NoReplyError
 from bot.core.jobs.calendar import next_daily
 from bot.core.logs import traceback_without
+from bot.core.services import Services
 from bot.store import QuotaError, StoreError
 from bot.store.jobs import OUTBOX, JobRow
 from engine import FrostlineError, UnavailableError
@@ -218,8 +218,6 @@ async def _stored(write: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await write()
-        except QuotaError:
-            raise
         except StoreError as error:
             log.error("A stored job waits for the database. %s", error)
             await asyncio.sleep(RETRY_SECONDS)

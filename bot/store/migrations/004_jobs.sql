@@ -22,7 +22,7 @@ CREATE TABLE jobs (
     -- How many seconds before `due` it may run.
     ahead REAL NOT NULL,
     -- The queue it waits in: its command's until it has run, then '' until `reply` is delivered.
-    lane TEXT NOT NULL,
+    lane TEXT AS (iif(reply IS NULL, command, '')),
     -- When that queue may take it.
     wake REAL NOT NULL,
     -- Runs that began and never ended.
