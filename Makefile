@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test lint bench pins
+.PHONY: run serve test lint bench evaluate fit pins
 
 run: .venv/.run
 	@$(BIN)/frostline
@@ -20,6 +20,13 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+evaluate: .venv/.run
+	$(BIN)/python -m evaluation $(ARGS)
+
+# Rewrites the fitted weights under engine/ from the data under evaluation/.
+fit: .venv/.dev
+	set -e; for script in evaluation/*/fit.py; do $(BIN)/python -m $$(dirname $$script | tr / .).fit; done
 
 # Rewrites the pinned versions after a change to pyproject.toml. Needs uv.
 pins:

@@ -5,6 +5,7 @@ import pytest
 from engine import Engine, FrostlineError, Settings, UnavailableError, Work
 from engine.models.prompts import Example, Prompt, Task
 from engine.models.writer import get_writer
+from tests.models import llama_cpp
 from tests.models.fake_chat import chat_server, completion
 
 PROMPT = Prompt("Opposites.", (Example("up", "down"),))
@@ -89,3 +90,16 @@ def test_a_request_can_be_cancelled_while_the_server_thinks():
         with pytest.raises(FrostlineError, match="cancelled"):
             write(remote, Task("hot"))
         over.set()
+
+
+def test_a_real_llama_cpp_server_writes(engine):
+    file = llama_cpp.gguf_file(engine.resources, "HuggingFaceTB/SmolLM2-135M-Instruct")
+    examples = [(f"What is the capital of {a}?", b) for a, b in [("Spain", "Madrid"), ("Japan", "Tokyo")]]
+    with llama_cpp.serving(file, threads=1) as address:
+        remote = Engine(Settings(models={"remote": {"url": f"{address}/v1", "model": "small"}}))
+        answer = remote.generate(
+            "Answer.", "What is the capital of France?", examples=examples, temperature=0
+        )
+        assert "Paris" in answer
+        with pytest.raises(UnavailableError, match="HTTP 400"):
+            remote.generate("Answer.", "word " * 5000)

@@ -1,0 +1,21 @@
+import pytest
+
+from evaluation.scoring.metrics import Edited, f_score, gleu, sari, word_retention
+
+SOURCE = "He go to the market every day , and he buy a great quantity of bread ."
+BETTER = "He goes to the market every day , and he buys a lot of bread ."
+
+
+@pytest.mark.parametrize("measure", [gleu, sari])
+def test_a_reference_scores_one_and_a_partial_edit_beats_none(measure):
+    partial = SOURCE.replace("go ", "goes ")
+    none, some, perfect = (measure([Edited(SOURCE, text, [BETTER])]) for text in (SOURCE, partial, BETTER))
+    assert none < some < perfect == pytest.approx(1)
+
+
+def test_f_score_pools_its_pairs():
+    assert f_score([({1, 2}, {2, 3}), ({4}, set())]) == pytest.approx(2 / 5)
+
+
+def test_retention_counts_words_in_order_whatever_their_case():
+    assert word_retention([("One two, three don’t.", "three ONE two don't")]) == 3 / 4
