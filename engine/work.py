@@ -4,14 +4,18 @@ Engine code calls `report`, `checkpoint`, `loading` and `reserve` without knowin
 wants to listen runs the engine inside `with Work(listener):`.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.errors import CancelledError
+
+MIN_PACE_SECONDS = 2
+"""How long a step must have run before its pace is trusted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,18 @@ class Progress:
     done: float = 0
     total: float | None = None
     preview: str = ""
+    seconds_left: float | None = None
+    """At the step's pace so far, once that is known."""
+
+    def __str__(self) -> str:
+        if not self.total:
+            return f"{self.label}…"
+        share = f"{self.label}: {self.done / self.total:.0%}"
+        if self.seconds_left is None:
+            return share
+        if self.seconds_left > 90:
+            return f"{share}, about {self.seconds_left / 60:.0f} min left"
+        return f"{share}, about {5 * math.ceil(self.seconds_left / 5 or 1)} s left"
 
 
 class Work:
@@ -42,6 +58,8 @@ class Work:
         """Whose share of that queue the request uses."""
         self.background = False
         """Whether nobody is waiting for it, so that it gives way in the queue."""
+        self._step: tuple[Progress, float] | None = None
+        """The first report of the step in hand, and its time."""
         self._loads = 0
         self._loading_since = 0.0
         self._loaded_seconds = 0.0
@@ -56,6 +74,18 @@ class Work:
     def checkpoint(self) -> None:
         if self.cancelled and not (self.builds and self.finishes_builds):
             raise CancelledError("The request was cancelled.")
+
+    def paced(self, progress: Progress) -> Progress:
+        """The report, with an estimate of the time that its step has left."""
+        now = time.monotonic()
+        first, since = self._step or (progress, now)
+        if (first.label, first.total) != (progress.label, progress.total) or progress.done < first.done:
+            first, since = progress, now
+        self._step = first, since
+        if not progress.total or progress.done == first.done or now - since < MIN_PACE_SECONDS:
+            return progress
+        pace = (now - since) / (progress.done - first.done)
+        return replace(progress, seconds_left=max(progress.total - progress.done, 0) * pace)
 
     def begin_loading(self) -> None:
         if not self._loads:
@@ -88,14 +118,15 @@ def checkpoint() -> None:
 
 def report(label: str, done: float = 0, total: float | None = None, preview: str = "") -> None:
     """Tell the listener how far the work has come. This is a checkpoint too."""
-    checkpoint()
-    if listener := current().listener:
-        listener(Progress(label, done, total, preview))
+    work = current()
+    work.checkpoint()
+    if work.listener:
+        work.listener(work.paced(Progress(label, done, total, preview)))
 
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """Mark one-off set-up, such as a download, so that it does not count against the deadline."""
+    """Mark what counts against no deadline: one-off set-up such as a download, or the writer's passes."""
     work = current()
     work.begin_loading()
     try:

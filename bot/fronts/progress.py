@@ -32,8 +32,7 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             _draw(live, progress)
         else:
             due = time.monotonic() + SECONDS_BETWEEN_LINES
-            share = f": {progress.done / progress.total:.0%}" if progress.total else "…"
-            print(f"{progress.label}{share}", file=sys.stderr, flush=True)
+            print(printable(str(progress)), file=sys.stderr, flush=True)
 
     with ExitStack() as stack:
         try:
@@ -55,5 +54,5 @@ def _draw(live: "Live", progress: Progress) -> None:
     from rich.progress_bar import ProgressBar
     from rich.text import Text
 
-    bar = Columns([Text(printable(progress.label)), ProgressBar(progress.total, progress.done, width=30)])
+    bar = Columns([ProgressBar(progress.total, progress.done, width=30), Text(printable(str(progress)))])
     live.update(Group(Text(printable(progress.preview), "dim"), bar) if progress.preview else bar)

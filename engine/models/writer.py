@@ -105,7 +105,7 @@ def fetching_writer(resources: Resources) -> Iterator[None]:
         nonlocal due
         if progress.total and time.monotonic() > due:
             due = time.monotonic() + LOG_SECONDS
-            log.info("%s: %.0f%%", progress.label, 100 * progress.done / progress.total)
+            log.info("%s", progress)
 
     def run(name: str) -> None:
         with fetch, suppress(CancelledError, UnavailableError):
