@@ -17,7 +17,8 @@ MAX_LOOP_SECONDS = 0.005
 """Processor time for one search on the event loop."""
 MAX_THREAD_SECONDS = 0.25
 """Processor time for one search on a thread. Past it, the message counts as not matching."""
-BENCH_SECONDS = 300.0
+MAX_COMPILE_SECONDS = 1.0
+DEMOTION_SECONDS = 300.0
 """How long a pattern that ran out of time is kept off the event loop."""
 
 Groups = dict[str, str]
@@ -36,22 +37,30 @@ def compile_patterns(spec: CommandSpec) -> list["regex.Pattern[str]"]:
         raise PluginError(f"The pattern of {spec.name} is not a regular expression: {error}.") from None
 
 
+def vet_patterns(spec: CommandSpec) -> None:
+    """For a plugin's own process, which can be killed: refuse what would stall the bot's compiler."""
+    started = time.thread_time()
+    compile_patterns(spec)
+    if time.thread_time() - started > MAX_COMPILE_SECONDS:
+        raise PluginError(f"The pattern of {spec.name} is too large. Match less, and check the rest in code.")
+
+
 class Matcher:
     """One listener's patterns."""
 
     def __init__(self, spec: CommandSpec) -> None:
         self.spec = spec
         self._patterns = compile_patterns(spec)
-        self._benched_until = self._logged_until = -math.inf
+        self._demoted_until = self._logged_until = -math.inf
 
     def search_quickly(self, text: str) -> Groups | None:
         """For the event loop. Raises `TimeoutError` if only `search_slowly` can tell."""
-        if time.monotonic() < self._benched_until:
+        if time.monotonic() < self._demoted_until:
             raise TimeoutError
         try:
             return self._search(text, MAX_LOOP_SECONDS, release_gil=False)
         except TimeoutError:
-            self._benched_until = time.monotonic() + BENCH_SECONDS
+            self._demoted_until = time.monotonic() + DEMOTION_SECONDS
             raise
 
     def search_slowly(self, text: str) -> Groups | None:
@@ -59,9 +68,9 @@ class Matcher:
         try:
             return self._search(text, MAX_THREAD_SECONDS, release_gil=True)
         except TimeoutError:
-            self._benched_until = time.monotonic() + BENCH_SECONDS
+            self._demoted_until = time.monotonic() + DEMOTION_SECONDS
             if time.monotonic() > self._logged_until:
-                self._logged_until = self._benched_until
+                self._logged_until = self._demoted_until
                 log.error(
                     "The pattern of %s took over %g s on a message, which it therefore missed. "
                     "Look for a repeat inside a repeat.",

@@ -39,8 +39,8 @@ def chain(
 ) -> Chain:
     """Write a poem together, a line each.
 
-    It goes in rhyming pairs. `/chain next` has me write a line that scans and rhymes, `/chain undo` takes
-    back the last line, and `/chain end` finishes the poem.
+    It goes in rhyming pairs. /chain next has me write a line that scans and rhymes, /chain undo takes
+    back the last line, and /chain end finishes the poem.
     """
     match text.strip().lower():
         case "":

@@ -30,7 +30,7 @@ _TIME = re.compile(
 def daily(ctx: Context, text: str = "") -> Reply:
     """Get a new poem every day.
 
-    Give the time, and a topic if you like. It follows your /timezone, and `/daily off` stops it. A group
+    Give the time, and a topic if you like. It follows your /timezone, and /daily off stops it. A group
     has one daily poem, which whoever set it or an admin can change.
     """
     text = " ".join(text.split())
@@ -38,7 +38,7 @@ def daily(ctx: Context, text: str = "") -> Reply:
         return _todays_poem(ctx, text)
     jobs = [job for job in ctx.jobs.all() if job.here and job.key == KEY]
     if not text:
-        return _status(jobs[0]) if jobs else _invitation()
+        return _status(ctx, jobs[0]) if jobs else _invitation()
     if text.lower() in STOP_WORDS:
         for job in jobs:
             ctx.jobs.cancel(job.id)
@@ -47,7 +47,7 @@ def daily(ctx: Context, text: str = "") -> Reply:
     for job in jobs:
         if not job.mine:
             ctx.jobs.cancel(job.id)
-    return _status(ctx.later(Action(text=topic), daily=time_of_day, key=KEY, ahead=AHEAD))
+    return _status(ctx, ctx.later(Action(text=topic), daily=time_of_day, key=KEY, ahead=AHEAD))
 
 
 def _parse(text: str) -> tuple[time, str]:
@@ -72,11 +72,12 @@ def _invitation() -> Reply:
     )
 
 
-def _status(job: Job) -> Reply:
+def _status(ctx: Context, job: Job) -> Reply:
+    day = "today" if job.due.date() <= ctx.now.astimezone(job.due.tzinfo).date() else "tomorrow"
     about = f" about {job.action.text}" if job.action.text else ""
     setter = "" if job.mine else f" {job.name or 'Another member'} set it."
     return Reply(
-        f"A poem{about} every day at {job.due:%H:%M} ({job.time_zone}). The next is on {job.due:%A}.{setter}",
+        f"A poem{about} every day at {job.due:%H:%M} ({job.time_zone}). The next comes {day}.{setter}",
         buttons=[[Button("Stop", text="off"), Button("Time zone", command="timezone", replace=False)]],
     )
 

@@ -13,7 +13,7 @@ DEAF = (
 def listen(ctx: Context, text: str = "") -> Reply:
     """Choose which plugins read plain messages here.
 
-    Send `/listen NAME on` or `/listen NAME off`. With no name, it switches them all. In a group each is off
+    Send /listen NAME on, or /listen NAME off. With no name, it switches them all. In a group each is off
     until an admin turns it on.
     """
     if words := text.lower().split():

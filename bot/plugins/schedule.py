@@ -112,9 +112,12 @@ def _plain(name: str) -> str:
 
 
 def _distinct(zones: list[str], year: int) -> list[str]:
-    """The first of each set of zones whose clocks agree all year."""
+    """One of each set of zones whose clocks agree all year: if it can be, one that CLDR counts as typical."""
+    from tzlocal.windows_tz import win_tz
+
+    rank = {zone: place for place, zone in enumerate(win_tz.values())}
     by_offsets: dict[tuple[object, ...], str] = {}
-    for zone in zones:
+    for zone in sorted(zones, key=lambda zone: rank.get(zone, len(rank))):
         offsets = tuple(datetime(year, month, 1, tzinfo=ZoneInfo(zone)).utcoffset() for month in range(1, 13))
         by_offsets.setdefault(offsets, zone)
     return list(by_offsets.values())

@@ -42,7 +42,7 @@ def test_a_group_has_one_daily_poem(bot):
     ann, bob = bot.as_user("ann", group="club"), bot.as_user("bob", group="club")
     ann.say("/daily 08:00 snow")
     ann.say("/daily 09:00 rain")
-    assert bob.say("/daily").text == "A poem every day at 09:00 (UTC). The next is on Tuesday. Ann set it."
+    assert bob.say("/daily").text == "A poem every day at 09:00 (UTC). The next comes tomorrow. Ann set it."
     with pytest.raises(InputError, match="Only Ann or an admin"):
         bob.say("/daily 10:00")
     bot.as_user("boss", group="club", admin=True).say("/daily 11:00")

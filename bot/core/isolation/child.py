@@ -18,7 +18,7 @@ from bot.contract.storage import Storage
 from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
-from bot.core.patterns import compile_patterns
+from bot.core.patterns import vet_patterns
 from bot.core.rpc import FACTS, SERVICES, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from engine import Engine, Settings
 from engine.api import Operation
@@ -55,9 +55,7 @@ class _Plugin:
         if not commands:
             raise PluginError("It declares no command. Put `@command()` or `@listen(...)` above a function.")
         for command in commands:
-            compile_patterns(
-                command.spec
-            )  # First here, where a pattern that hangs the compiler can be killed.
+            vet_patterns(command.spec)
         self._commands = {command.name: command for command in commands}
         return [(command.spec, command.reply_schema()) for command in commands]
 

@@ -97,7 +97,7 @@ class _Terminal:
 
 def _local_time_zone() -> str:
     try:
-        return str(ZoneInfo(tzlocal.get_localzone_name()))
+        return str(ZoneInfo(tzlocal.get_localzone_name())).replace("Etc/UTC", "UTC")
     except (LookupError, ValueError, TypeError):  # The system's zone has no IANA name.
         return ""
 
