@@ -6,6 +6,12 @@ from pydantic import BaseModel, ConfigDict
 
 from engine.errors import InputError
 
+MB = 1 << 20
+MAX_SAMPLE_BYTES = 32 * MB
+"""How much of a file shows its encoding: all of any upload."""
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+"""What Notepad and Excel write, in Western and in Cyrillic Windows."""
+
 
 class File(BaseModel):
     """A named file in memory. In JSON, `data` is base64."""
@@ -22,13 +28,21 @@ class File(BaseModel):
         return f".{ending.lower()}" if dot else ""
 
     def text(self) -> str:
-        return decode(self.data, self.name)
+        """The file as an editor shows it, without a byte-order mark. Line ends are left as they are."""
+        return decode(self.data, self.name, encoding_of(self.data))
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text of a UTF-8 file, without its byte-order mark. Line ends are left as they are."""
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=MAX_SAMPLE_BYTES, include_encodings=ENCODINGS)
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, name: str, encoding: str = "utf-8-sig") -> str:
+    """Bytes whose encoding is known, as that of JSON and of Python source is."""
     try:
-        return codecs.decode(data, "utf-8-sig")
+        return codecs.decode(data, encoding)
     except UnicodeDecodeError as error:
         raise not_utf8(name) from error
 

@@ -1,53 +1,148 @@
-"""The messages in Telegram Desktop's export of one chat or of a whole account."""
+"""What people wrote in Telegram Desktop's and WhatsApp's exports, by author.
 
-from collections.abc import Iterator
-from typing import IO
+Forwarded and service messages are left out, and so is what an app writes in place of a picture or a call.
+"""
 
-from pydantic import BaseModel, Field, ValidationError
+import json
+import re
+from collections.abc import Iterable, Iterator
+from html.parser import HTMLParser
+from typing import Any
 
-from engine.corpus import Document
+from engine.corpus import Passage
 from engine.errors import InputError
 
+_HEX_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|\\)")
+"""Telegram Desktop writes control characters as `\\x0C`, which is not JSON."""
+_TEXT_FIELDS = ("blocks", "items", "cells", "summary", "text", "caption")
+_NOT_PROSE = ("pre", "preformatted", "code", "blockquote")
+_TELEGRAM_PAGE = re.compile(r'<div class="(?:history"|message (?:default|service))')
 
-class _Formatted(BaseModel):
-    text: str = ""
-
-
-class _Message(BaseModel):
-    type: str = ""
-    author: str | None = Field(None, alias="from")
-    forwarded_from: str | None = None
-    text: str | list[str | _Formatted] = ""
-
-
-class _Chat(BaseModel):
-    messages: list[_Message] = []
-
-
-class _Chats(BaseModel):
-    chats: list[_Chat] = Field([], alias="list")
-
-
-class _Export(_Chat):
-    chats: _Chats = _Chats()
+_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
+_TIME = r"(?:\w{2} ?)?\d{1,2}[:.]\d{2}(?:[:.]\d{2})?(?:\s?[^\W\d]{1,2}\.?\s?(?:[mM]\.?)?)?"
+_STAMP = rf"(?:{_DATE},? (?:\w{{1,3}} )?{_TIME}|{_TIME},? {_DATE})"
+_WHATSAPP_LINE = re.compile(rf"\u200e?(?:\[{_STAMP}\] |{_STAMP} [-–] )(?:(?P<author>[^:\n]{{1,80}}): ?)?")
+_PLACEHOLDER = re.compile(
+    r"<[^<>]*>|null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|POLL:"
+    r"|(?:This message was deleted|You deleted this message|Waiting for this message|Missed \w+ call)\.?"
+    r"|(?:live )?location(?: shared|: \S+)|.*\.\w{3,4} \([^()]+\)"
+)
+"""An iPhone marks these with U+200E, in any language. Android does so only in part, with angle brackets."""
+_EDITED = re.compile(r"\u200e?<[^<> ]*+ [^<>]*+>$")
 
 
-def messages(file: IO[str], name: str) -> Iterator[Document]:
-    """What people wrote, labelled by author. Forwarded and service messages are left out."""
+def telegram_json(text: str, name: str) -> Iterator[Passage]:
+    """The export of one chat or of a whole account."""
     refusal = InputError(
         f"{name} is not a whole Telegram export. In Telegram Desktop, export the chat again as JSON."
     )
+    text = _HEX_ESCAPE.sub(lambda found: f"\\u00{found[1]}" if found[1] else found[0], text)
     try:
-        export = _Export.model_validate_json(file.read())
-    except ValidationError:
+        export = json.loads(text, object_hook=_reduced, strict=False)
+        chats = [export] if "messages" in export else []
+        chats += [chat for key in ("chats", "left_chats") if export.get(key) for chat in export[key]["list"]]
+        messages = [message for chat in chats if chat for message in chat.get("messages", ())]
+    except (ValueError, TypeError, KeyError, AttributeError):
         raise refusal from None
-    alien = export.messages and not any("text" in message.model_fields_set for message in export.messages)
-    if alien or not export.model_fields_set:
+    found = [message for message in messages if isinstance(message, Passage)]
+    if not chats or (messages and not found):
         raise refusal
-    for chat in (export, *export.chats.chats):
-        for message in chat.messages:
-            if message.type != "service" and "forwarded_from" not in message.model_fields_set:
-                pieces = [message.text] if isinstance(message.text, str) else message.text
-                text = "".join(piece if isinstance(piece, str) else piece.text for piece in pieces)
-                if text:
-                    yield Document(message.author or "", text)
+    return (message for message in found if message.text)
+
+
+def _reduced(record: dict[str, Any]) -> object:
+    """A JSON object with no more than is needed of it, so that memory stays near the text's size."""
+    kind = record.get("type")
+    if kind in ("message", "service") or ("from" in record and "text" in record):
+        own = kind != "service" and "forwarded_from" not in record
+        text = _flat(record.get("text")) or _flat(record.get("rich_message")) if own else ""
+        return Passage(str(record.get("from") or ""), text.strip())
+    if "messages" in record or "list" in record or "chats" in record or "left_chats" in record:
+        return record
+    if kind in _NOT_PROSE or not record:
+        return None
+    lines = (_flat(record[field], "" if field == "text" else "\n") for field in _TEXT_FIELDS if field in record)
+    return "\n".join(filter(None, lines))
+
+
+def _flat(value: object, between: str = "") -> str:
+    if isinstance(value, list):
+        return between.join(_flat(each, between) for each in value)
+    return value if isinstance(value, str) else ""
+
+
+def is_telegram_page(text: str) -> bool:
+    return "<title>Exported Data</title>" in text[:1000] and bool(_TELEGRAM_PAGE.search(text))
+
+
+def telegram_page(text: str) -> list[Passage]:
+    """One `messages.html`."""
+    parser = _TelegramPage()
+    parser.feed(text)
+    return parser.messages
+
+
+class _TelegramPage(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[Passage] = []
+        self._author = ""
+        """A message that follows one of the same author's does not name them again."""
+        self._depth = 0
+        self._forwarded_at = self._reading_at = self._aside = 0
+        self._reading = ""
+        self._parts: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        classes = (dict(attrs).get("class") or "").split()
+        if tag == "br":
+            self._parts.append("\n")
+        elif tag in _NOT_PROSE or (tag == "span" and self._reading == "from_name"):
+            self._aside += 1
+        elif tag == "div":
+            self._depth += 1
+            if "forwarded" in classes:
+                self._forwarded_at = self._forwarded_at or self._depth
+            elif classes in (["from_name"], ["text"]) and not (self._forwarded_at or self._reading):
+                self._reading, self._reading_at, self._parts, self._aside = classes[0], self._depth, [], 0
+
+    def handle_data(self, data: str) -> None:
+        if self._reading and not self._aside:
+            self._parts.append(data)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _NOT_PROSE:
+            self._aside = max(self._aside - 1, 0)
+        if tag != "div":
+            return
+        if self._reading and self._depth == self._reading_at:
+            text = "".join(self._parts).strip()
+            if self._reading == "from_name":
+                self._author = text.partition(" via @")[0].strip()
+            elif text:
+                self.messages.append(Passage(self._author, text))
+            self._reading = ""
+        if self._depth == self._forwarded_at:
+            self._forwarded_at = 0
+        self._depth -= 1
+
+
+def is_whatsapp(head: str) -> bool:
+    """Whether a text begins as an export does. Most of its dated lines then name an author."""
+    lines = head.lstrip().split("\n", 200)[:200]
+    stamps = [found for line in lines if (found := _WHATSAPP_LINE.match(line))]
+    return bool(_WHATSAPP_LINE.match(lines[0])) and 2 * sum(bool(each["author"]) for each in stamps) >= len(stamps)
+
+
+def whatsapp(lines: Iterable[str]) -> Iterator[Passage]:
+    """The text export from Android or an iPhone. A line with no date continues the message before it."""
+    author = ""
+    for line in lines:
+        text = line.rstrip()
+        if found := _WHATSAPP_LINE.match(line):
+            author, text = (found["author"] or "").strip("\u200e\u202a\u202c\u202f\u00a0~ "), text[found.end() :]
+            if text == "POLL:" or text.startswith("\u200ePOLL:"):
+                author = ""
+        text = _EDITED.sub("", text).partition("\u200e")[0].strip() if "<" in text or "\u200e" in text else text
+        if author and text and not _PLACEHOLDER.fullmatch(text):
+            yield Passage(author, text)

@@ -5,24 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
-from engine.corpus import Document
+from engine.corpus import Passage
+from engine.documents.formats.table import DELIMITERS, HEAD_LINES, TEXT_HEADINGS
 from engine.errors import InputError
 
-TEXT_HEADINGS = ("text", "content", "body", "message", "article", "tweet", "review", "comment", "sentence")
 LABEL_HEADINGS = ("label", "labels", "category", "class", "topic", "author")
-
-_DELIMITERS = ",;\t|"
-_HEAD_LINES = 30
-"""How far down the headings may stand, below a title or notes."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 26))
 
 
 def rows(
     file: IO[str], name: str, column: str | None, label_column: str | None, labelled: bool
-) -> Iterator[Document]:
+) -> Iterator[Passage]:
     """Each row's text, with its label if `labelled`."""
-    head = list(islice(file, _HEAD_LINES))
+    head = list(islice(file, HEAD_LINES))
     if not head:
         return
     wanted = [_plain(column)] if column else TEXT_HEADINGS
@@ -45,7 +41,7 @@ def rows(
                 )
             cells = dict(enumerate(cell.strip() for cell in row))
             if cells.get(text_at) and _plain(cells[text_at]) != headings[text_at]:
-                yield Document("" if label_at is None else cells.get(label_at, ""), cells[text_at])
+                yield Passage("" if label_at is None else cells.get(label_at, ""), cells[text_at])
             start = line + 2 + reader.line_num
     except csv.Error as error:
         raise InputError(
@@ -61,14 +57,14 @@ def _find_headings(head: list[str], wanted: Sequence[str], name: str) -> tuple[i
     lines = [
         (index, delimiter, [_plain(cell) for cell in cells])
         for index, line in enumerate(head)
-        for delimiter in _DELIMITERS
+        for delimiter in DELIMITERS
         for cells in csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
     ]
     found = [line for line in lines if any(heading in line[2] for heading in wanted)]
     if not found:
         raise _no_column(name, wanted, "column")
     filled = [
-        index for index, line in enumerate(head) if index >= found[0][0] and line.strip(f"{_DELIMITERS} \n")
+        index for index, line in enumerate(head) if index >= found[0][0] and line.strip(f"{DELIMITERS} \n")
     ]
     rivals = [line for line in found if line[0] in filled[:2]]
     return max(rivals, key=lambda line: sum(map(bool, line[2])))

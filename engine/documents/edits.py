@@ -1,8 +1,12 @@
-"""Changes to a text by offsets, and the ways to show them."""
+"""Changes to a text by offsets, and the ways to find and show them."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+TOKEN = re.compile(r"(?P<word>\w+(?:['’]\w+)*)|[^\w\s]")
+"""What a difference counts in: a word or a mark."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,31 @@ def apply(text: str, changes: Iterable[Change], between: Callable[[str], str] = 
         parts += [between(text[done : change.start]), change.new]
         done = change.end
     return "".join([*parts, between(text[done:])])
+
+
+def difference(old: str, new: str, offset: int = 0) -> list[Change]:
+    """The word-level diff of two sentences. `offset` is where `old` begins in its text."""
+    before, after = list(TOKEN.finditer(old)), list(TOKEN.finditer(new))
+    matcher = SequenceMatcher(None, [each[0] for each in before], [each[0] for each in after], autojunk=False)
+    kept = [
+        (before[first + step].span(), after[second + step].span())
+        for first, second, size in matcher.get_matching_blocks()
+        for step in range(size)
+    ]
+    changes, old_at, new_at = [], 0, 0
+    for (old_start, old_end), (new_start, new_end) in [*kept, ((len(old), 0), (len(new), 0))]:
+        if old[old_at:old_start] != new[new_at:new_start]:
+            changes.append(_without_shared_space(offset + old_at, old[old_at:old_start], new[new_at:new_start]))
+        old_at, new_at = old_end, new_end
+    return changes
+
+
+def _without_shared_space(start: int, old: str, new: str) -> Change:
+    while old[:1].isspace() and old[:1] == new[:1]:
+        start, old, new = start + 1, old[1:], new[1:]
+    while old[-1:].isspace() and old[-1:] == new[-1:]:
+        old, new = old[:-1], new[:-1]
+    return Change(start, start + len(old), old, new)
 
 
 def moved(offset: int, changes: Iterable[Change]) -> int:

@@ -1,89 +1,114 @@
-"""The link between a document's source and the prose that is read from it."""
+"""The link between a file's source and the prose that is read from it."""
 
-import codecs
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import re
+from dataclasses import dataclass, field
+from html import unescape
+from typing import Literal, NamedTuple
 
-from engine.documents.edits import Change, apply
-from engine.files import File
+from engine.errors import TooLargeError
+from engine.files import File, decode, encoding_of
 
-Spans = Sequence[tuple[int, int]]
+Syntax = Literal["plain", "table", "markdown", "subtitles", "markup", "word"]
+Role = Literal["prose", "quoted", "code"]
+"""Quoted words (a quotation, a link, a field) are never reworded. Code is no English at all."""
 
-
-class Document:
-    """Text that is its own prose. Formats with markup refine it."""
-
-    def __init__(self, prose: str, protect: Spans = (), seams: Sequence[int] = ()) -> None:
-        self.prose = prose
-        self.original = prose
-        """What the user is shown, and what the offsets of located changes count."""
-        self.protect = protect
-        self.seams = seams
-
-    def locate(self, change: Change) -> Change:
-        """A change to the prose, as a change to the original."""
-        return change
-
-    def save(self, changes: Sequence[Change]) -> File | None:
-        """The file after changes to the prose."""
-        return None
+_NOT_LITERAL = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});|[ \t\r\n]{2,}|[\t\r\n]")
 
 
-class TextFile(Document):
-    def __init__(self, file: File, prose: str, protect: Spans = (), seams: Sequence[int] = ()) -> None:
-        super().__init__(prose, protect, seams)
-        self._file = file
+class Piece(NamedTuple):
+    """A stretch of the source. Whatever lies between two pieces is markup that no edit touches.
 
-    def save(self, changes: Sequence[Change]) -> File:
-        text = apply(self.original, map(self.locate, changes))
-        return File(name=self._file.name, data=encode_like(self._file.data, text))
+    A `text` may be edited. A `break` (a tab, a line's or a cue's end) and a `paragraph` show as white space
+    and always stay. `open` and `close` are the two ends of an inline element, such as a link or a run.
+    """
+
+    kind: Literal["text", "break", "paragraph", "open", "close"]
+    start: int
+    end: int
+    text: str = ""
+    """What a reader sees; for an element, its name."""
+    look: str = ""
+    """What an element does to its text. Elements that look alike have the same."""
 
 
-def encode_like(data: bytes, text: str) -> bytes:
-    """Text as UTF-8, with a byte-order mark if `data` had one."""
-    return text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
-
-
+@dataclass(slots=True)
 class Layout:
-    """Prose put together from pieces of marked-up source."""
+    """A reader fills this in, in the source's order."""
 
-    def __init__(self) -> None:
-        self.protect: list[tuple[int, int]] = []
-        self.seams: list[int] = []
-        self._texts: list[str] = []
-        self._sources: list[int] = []
-        self._starts = [0]
+    name: str
+    max_prose: int | None = None
+    syntax: Syntax = "plain"
+    source: str = ""
+    encoding: str = "utf-8"
+    parts: dict[str, int] = field(default_factory=dict)
+    """For a zipped format, the members that make up `source`, and where each ends."""
+    pieces: list[Piece] = field(default_factory=list)
+    length: int = 0
+    """Of the prose so far."""
+    quoted: list[tuple[int, int]] = field(default_factory=list)
+    code: list[tuple[int, int]] = field(default_factory=list)
+    delimiter: str = ""
+    """Of a table's cells."""
+    extracted: bool = False
+    """Whether `source` is only the file's text, so that the file itself cannot be written back."""
+    note: str = ""
+    in_paragraph: bool = False
+
+    def load(self, file: File, syntax: Syntax) -> str:
+        """Take a text file as the source."""
+        self.syntax, self.encoding = syntax, encoding_of(file.data)
+        self.source = decode(file.data, file.name, self.encoding)
+        return self.source
+
+    def extract(self, text: str) -> None:
+        self.source, self.extracted = text, True
+        self.add(0, len(text))
 
     def prose(self) -> str:
-        return "".join(self._texts)
+        return "".join(piece.text for piece in self.pieces if piece.kind not in ("open", "close"))
 
-    def add(self, text: str, source: int, protect: bool = False) -> None:
-        """Append text that stands at `source`. Unless it is protected, it must stand there as it is."""
-        start = self._starts[-1]
-        if protect:
-            self.protect.append((start, start + len(text)))
-        self._texts.append(text)
-        self._sources.append(source)
-        self._starts.append(start + len(text))
+    def add(self, start: int, end: int, role: Role = "prose", text: str | None = None) -> None:
+        """Append the source from `start` to `end`, which reads as `text` if that is given."""
+        if text := self.source[start:end] if text is None else text:
+            self._show(Piece("text", start, end, text), role)
 
-    def seam(self) -> None:
-        """Note that the formatting changes here."""
-        self.seams.append(self._starts[-1])
+    def add_escaped(self, start: int, end: int, role: Role = "prose") -> None:
+        """The same for HTML or XML, in which references stand for characters and white space collapses."""
+        for found in _NOT_LITERAL.finditer(self.source, start, end):
+            self.add(start, found.start(), role)
+            if self.in_paragraph or not found[0].isspace():
+                self.add(*found.span(), role, " " if found[0].isspace() else unescape(found[0]))
+            start = found.end()
+        self.add(start, end, role)
 
-    def paragraph(self) -> None:
-        if self._texts and self._texts[-1] != "\n\n":
-            self.add("\n\n", 0, protect=True)
+    def add_break(self, start: int, end: int, text: str) -> None:
+        if self.in_paragraph:
+            self._show(Piece("break", start, end, text), "prose")
 
-    def in_source(self, change: Change) -> Iterator[Change]:
-        """A change as changes to the pieces that it spans.
+    def end_paragraph(self, at: int) -> None:
+        if self.in_paragraph:
+            self._show(Piece("paragraph", at, at, "\n\n"), "quoted")
+        elif self.pieces and self.pieces[-1].kind != "paragraph":
+            self.pieces.append(Piece("paragraph", at, at))
+        self.in_paragraph = False
 
-        The last piece keeps one letter, so that no piece comes to begin or end with a space.
-        """
-        first, last = (bisect_right(self._starts, at) - 1 for at in (change.start, change.end - 1))
-        new = [change.new] if first == last else [change.new[:-1], *[""] * (last - first - 1), change.new[-1]]
-        for piece, text in enumerate(new, first):
-            start, end = max(change.start, self._starts[piece]), min(change.end, self._starts[piece + 1])
-            shift = self._sources[piece] - self._starts[piece]
-            old = change.old[start - change.start : end - change.start]
-            yield replace(change, start=start + shift, end=end + shift, old=old, new=text)
+    def open(self, start: int, end: int, name: str, look: str = "") -> None:
+        self.pieces.append(Piece("open", start, end, name, look))
+
+    def close(self, start: int, end: int, name: str) -> None:
+        self.pieces.append(Piece("close", start, end, name))
+
+    def _show(self, piece: Piece, role: Role) -> None:
+        start, self.length = self.length, self.length + len(piece.text)
+        if self.max_prose and self.length > self.max_prose:
+            raise TooLargeError(
+                f"{self.name} has too many characters of text: the limit is {self.max_prose:,}. "
+                "Send it in parts."
+            )
+        self.pieces.append(piece)
+        self.in_paragraph = True
+        if role != "prose":
+            spans = self.code if role == "code" else self.quoted
+            if spans and spans[-1][1] == start:
+                start = spans.pop()[0]
+            spans.append((start, self.length))

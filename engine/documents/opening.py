@@ -1,32 +1,43 @@
-"""Choosing a file's reader by its name."""
+"""From a user's file to a document."""
 
-from engine.documents import FORMATS
-from engine.documents.docx import MB, WordFile
-from engine.documents.html import Page
-from engine.documents.layout import Document, TextFile
-from engine.documents.markdown import open_markdown
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine import work
+from engine.documents import FORMATS, formats, sandbox
+from engine.documents.document import Document, FileDocument
+from engine.documents.layout import Layout
 from engine.errors import InputError, TooLargeError
-from engine.files import File
+from engine.files import MB, File
 
-MOST_SOURCE = 5 * MB
-MOST_PROSE = 300_000
+MAX_PROSE = 300_000
+"""In characters."""
+MAX_TEXT_BYTES = 5 * MB
+"""For a format that holds no pictures."""
+USUAL_SECONDS_PER_MB = 1
+
+_WITH_PICTURES = (".docx", ".odt", ".epub", ".rtf", ".pdf")
 
 
-def open_document(file: File) -> Document:
+@dataclass(frozen=True, slots=True)
+class _Request:
+    file: File
+    reflow: bool
+
+
+def open_document(file: File, reflow: bool = True) -> Document:
+    """Read a file of one of the `FORMATS`. With `reflow`, a PDF's lines are joined into paragraphs."""
     if file.suffix not in (*FORMATS, ""):
-        raise InputError(f"I cannot reword {file.suffix} files. Send one of: {', '.join(FORMATS)}.")
-    if file.suffix == ".docx":
-        document: Document = WordFile(file)
-    elif file.suffix in (".html", ".htm"):
-        _check(file, len(file.data), MOST_SOURCE, "bytes")
-        document = Page(file)
-    else:
-        _check(file, len(text := file.text()), MOST_PROSE, "characters")
-        document = open_markdown(file) if file.suffix in (".md", ".markdown") else TextFile(file, text)
-    _check(file, len(document.prose), MOST_PROSE, "characters")
-    return document
+        raise InputError(f"I cannot read {file.suffix} files. Send one of: {', '.join(FORMATS)}.")
+    if file.suffix not in _WITH_PICTURES and len(file.data) > MAX_TEXT_BYTES:
+        raise TooLargeError(
+            f"{file.name} has {len(file.data):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Send it in parts."
+        )
+    with work.reserve(USUAL_SECONDS_PER_MB * len(file.data) / MB):
+        (layout,) = sandbox.stream(_parse, _Request(file, reflow))
+        return FileDocument(file, layout)
 
 
-def _check(file: File, size: int, most: int, unit: str) -> None:
-    if size > most:
-        raise TooLargeError(f"{file.name} has {size:,} {unit}, and the limit is {most:,}. Send it in parts.")
+def _parse(request: _Request) -> Iterator[Layout]:
+    sandbox.allow(request.file.name, len(request.file.data))
+    yield formats.read(request.file, MAX_PROSE, request.reflow)

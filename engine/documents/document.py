@@ -1,0 +1,105 @@
+"""What a job works on: prose to read, and a way to put changes to it back where it came from."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from engine.documents.edits import Change, apply
+from engine.documents.layout import Layout
+from engine.errors import InputError
+from engine.files import File
+
+Spans = Sequence[tuple[int, int]]
+
+NO_TRACKING = "Only a .docx file can come back with tracked changes. Ask for `diff` instead."
+
+
+class Document:
+    """Text that is its own prose.
+
+    Args:
+        protect: Spans whose words must not be reworded. They may move whole.
+        seams: Offsets at which the formatting changes.
+    """
+
+    can_track = False
+    """Whether `save` can record the changes for a reader to accept or reject."""
+    is_plain = True
+    """Whether a change may join lines or begin a paragraph. In markup, breaks stay where they are."""
+
+    def __init__(self, prose: str, protect: Spans = (), seams: Sequence[int] = ()) -> None:
+        self.prose = prose
+        self.original = prose
+        """What the user is shown, and what the offsets of located changes count."""
+        self.protect = protect
+        self.code: Spans = ()
+        """The protected spans that are not English at all."""
+        self.seams = seams
+        self.note = ""
+
+    def locate_all(self, changes: Sequence[Change]) -> list[Change]:
+        """Changes to the prose, in order and apart, as changes to the original. Their number may differ."""
+        return list(changes)
+
+    def locate(self, change: Change) -> Change:
+        """One change to the prose, as one change to the original."""
+        located = self.locate_all([change])
+        if not located:
+            return Change(0, 0, "", "")
+        start, end = located[0].start, located[-1].end
+        shifted = (Change(each.start - start, each.end - start, each.old, each.new) for each in located)
+        return Change(start, end, self.original[start:end], apply(self.original[start:end], shifted))
+
+    def save(self, changes: Sequence[Change], tracked: bool = False) -> File | None:
+        """The file after changes to the prose, if there was a file."""
+        if tracked:
+            raise InputError(NO_TRACKING)
+        return None
+
+
+class FileDocument(Document):
+    def __init__(self, file: File, layout: Layout) -> None:
+        from engine.documents.splicing import Splicer
+
+        self._file, self._layout = file, layout
+        self._splicer = None if layout.syntax == "plain" else Splicer(layout)
+        seams = [run.start for run in self._splicer.runs] if self._splicer else []
+        prose = layout.prose()
+        super().__init__(prose.rstrip("\n") if self._splicer else prose, layout.quoted + layout.code, seams)
+        self.original = self.prose if layout.parts else layout.source
+        self.code = layout.code
+        self.note = layout.note
+        self.is_plain = not self._splicer
+        self.can_track = layout.syntax == "word"
+
+    def locate_all(self, changes: Sequence[Change]) -> list[Change]:
+        return list(changes) if self._layout.parts else self._in_source(changes)
+
+    def save(self, changes: Sequence[Change], tracked: bool = False) -> File:
+        from engine.documents.formats import package
+
+        if tracked and not self.can_track:
+            raise InputError(NO_TRACKING)
+        layout, name = self._layout, self._file.name
+        if layout.parts:
+            edited = package.edited_parts(layout, self._in_source(changes, tracked))
+            if layout.syntax == "word":
+                from engine.documents.formats.docx import with_spaces_kept
+
+                edited = {part: with_spaces_kept(xml) for part, xml in edited.items()}
+            return package.repack(self._file, edited)
+        text = apply(layout.source, self._in_source(changes))
+        if layout.extracted:
+            return File(name=f"{PurePath(name).stem}.txt", data=text.encode(errors="replace"))
+        try:
+            return File(name=name, data=text.encode(layout.encoding))
+        except UnicodeEncodeError:  # A new character that the file's code page lacks.
+            return File(name=name, data=text.encode("utf-8-sig", errors="replace"))
+
+    def _in_source(self, changes: Sequence[Change], tracked: bool = False) -> list[Change]:
+        from engine.documents.formats.revisions import Revisions
+        from engine.documents.formats.table import with_quotes
+
+        if not self._splicer:
+            return list(changes)
+        spliced = self._splicer.splice(changes, Revisions(self._layout.source) if tracked else None)
+        return with_quotes(self._layout, spliced) if self._layout.syntax == "table" else spliced
