@@ -35,8 +35,8 @@ class File(BaseModel):
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=MAX_SAMPLE_BYTES, include_encodings=ENCODINGS)
-    return found["encoding"] or "utf-8"
+    found = chardet.detect(data, max_bytes=MAX_SAMPLE_BYTES, include_encodings=("ascii", *ENCODINGS))
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")
 
 
 def decode(data: bytes, name: str, encoding: str = "utf-8-sig") -> str:

@@ -18,3 +18,6 @@ class Passage(NamedTuple):
     """Its topic, genre or author; empty if it has none."""
     text: str
     """Whole lines."""
+
+
+Document = Passage

@@ -61,7 +61,9 @@ def _reduced(record: dict[str, Any]) -> object:
         return record
     if kind in _NOT_PROSE or not record:
         return None
-    lines = (_flat(record[field], "" if field == "text" else "\n") for field in _TEXT_FIELDS if field in record)
+    lines = (
+        _flat(record[field], "" if field == "text" else "\n") for field in _TEXT_FIELDS if field in record
+    )
     return "\n".join(filter(None, lines))
 
 
@@ -131,7 +133,9 @@ def is_whatsapp(head: str) -> bool:
     """Whether a text begins as an export does. Most of its dated lines then name an author."""
     lines = head.lstrip().split("\n", 200)[:200]
     stamps = [found for line in lines if (found := _WHATSAPP_LINE.match(line))]
-    return bool(_WHATSAPP_LINE.match(lines[0])) and 2 * sum(bool(each["author"]) for each in stamps) >= len(stamps)
+    return bool(_WHATSAPP_LINE.match(lines[0])) and 2 * sum(bool(each["author"]) for each in stamps) >= len(
+        stamps
+    )
 
 
 def whatsapp(lines: Iterable[str]) -> Iterator[Passage]:
@@ -140,9 +144,14 @@ def whatsapp(lines: Iterable[str]) -> Iterator[Passage]:
     for line in lines:
         text = line.rstrip()
         if found := _WHATSAPP_LINE.match(line):
-            author, text = (found["author"] or "").strip("\u200e\u202a\u202c\u202f\u00a0~ "), text[found.end() :]
+            author, text = (
+                (found["author"] or "").strip("\u200e\u202a\u202c\u202f\u00a0~ "),
+                text[found.end() :],
+            )
             if text == "POLL:" or text.startswith("\u200ePOLL:"):
                 author = ""
-        text = _EDITED.sub("", text).partition("\u200e")[0].strip() if "<" in text or "\u200e" in text else text
+        text = (
+            _EDITED.sub("", text).partition("\u200e")[0].strip() if "<" in text or "\u200e" in text else text
+        )
         if author and text and not _PLACEHOLDER.fullmatch(text):
             yield Passage(author, text)

@@ -106,7 +106,9 @@ class Reader:
 def _reachable(source: File | Path) -> File | Path:
     """The sandbox cannot open this process's pipes, such as /dev/stdin."""
     is_pipe = isinstance(source, Path) and (source.is_fifo() or source.parts[:2] == ("/", "dev"))
-    return File(name=source.name, data=source.read_bytes()) if isinstance(source, Path) and is_pipe else source
+    return (
+        File(name=source.name, data=source.read_bytes()) if isinstance(source, Path) and is_pipe else source
+    )
 
 
 def read(selection: Selection) -> Iterator[str | Findings]:
@@ -170,7 +172,9 @@ class _Walk:
 
     def _members(self, source: File | Path, archives: ExitStack) -> list[_Member]:
         if isinstance(source, File):
-            member = _Member(PurePath(source.name), len(source.data), partial(io.BytesIO, source.data), named=True)
+            member = _Member(
+                PurePath(source.name), len(source.data), partial(io.BytesIO, source.data), named=True
+            )
         elif source.is_dir():
             files = sorted(path for path in source.rglob("*") if path.is_file())
             wanted = [path for path in files if self._wanted(path.relative_to(source))]
@@ -243,7 +247,9 @@ class _Walk:
             elif suffix == ".json":
                 yield from self._counted(chats.telegram_json(file.read(), name))
             elif suffix in _MARKDOWN:
-                yield from (Passage(member.label, _prose(name, block)) for block in _outside_fences(blocks_of(file)))
+                yield from (
+                    Passage(member.label, _prose(name, block)) for block in _outside_fences(blocks_of(file))
+                )
             elif suffix in (*_PAGES, ".srt", ".vtt"):
                 text = file.read()
                 if chats.is_telegram_page(text):
@@ -284,7 +290,9 @@ class _Walk:
 
 
 def _is_whatsapp_log(path: PurePath) -> bool:
-    return len(path.parts) == 1 and path.suffix == ".txt" and (path.stem == "_chat" or "WhatsApp" in path.stem)
+    return (
+        len(path.parts) == 1 and path.suffix == ".txt" and (path.stem == "_chat" or "WhatsApp" in path.stem)
+    )
 
 
 def _prose(name: str, content: str | bytes) -> str:

@@ -40,7 +40,9 @@ def difference(old: str, new: str, offset: int = 0) -> list[Change]:
     changes, old_at, new_at = [], 0, 0
     for (old_start, old_end), (new_start, new_end) in [*kept, ((len(old), 0), (len(new), 0))]:
         if old[old_at:old_start] != new[new_at:new_start]:
-            changes.append(_without_shared_space(offset + old_at, old[old_at:old_start], new[new_at:new_start]))
+            changes.append(
+                _without_shared_space(offset + old_at, old[old_at:old_start], new[new_at:new_start])
+            )
         old_at, new_at = old_end, new_end
     return changes
 

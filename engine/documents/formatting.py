@@ -75,7 +75,10 @@ class Formatting:
         for run in range(self._run_at(change.start), self._run_at(change.end - 1) + 1) if change.old else ():
             first, last = self._starts[run : run + 2]
             start, end = max(first, change.start), min(last, change.end)
-            if 2 * (end - start) < last - first or self.look_at(start) in (None, self.look_at(self._plain(start))):
+            if 2 * (end - start) < last - first or self.look_at(start) in (
+                None,
+                self.look_at(self._plain(start)),
+            ):
                 continue
             phrase = [token.casefold() for token, _ in _tokens(self._text[start:end])]
             found = [
@@ -122,7 +125,10 @@ class Formatting:
         if self._runs[here].look is None and here:
             here -= 1
         runs = [here]
-        for step, limit in ((-1, max(here - MAX_NEIGHBOURS, -1)), (1, min(here + MAX_NEIGHBOURS, len(self._runs)))):
+        for step, limit in (
+            (-1, max(here - MAX_NEIGHBOURS, -1)),
+            (1, min(here + MAX_NEIGHBOURS, len(self._runs))),
+        ):
             for run in range(here + step, limit, step):
                 if self._runs[run].look is None:
                     break

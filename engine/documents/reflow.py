@@ -50,7 +50,9 @@ def needs_reflow(text: str) -> bool:
 def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
     """The pairs of lines between which only the page's width made a break."""
     lines = list(_LINE.finditer(text))
-    pairs = [(upper, lower) for upper, lower in pairwise(lines) if _is_next_line(text[upper.end() : lower.start()])]
+    pairs = [
+        (upper, lower) for upper, lower in pairwise(lines) if _is_next_line(text[upper.end() : lower.start()])
+    ]
     lengths = sorted(len(upper[0]) for upper, lower in pairs if _runs_on(upper[0], lower[0]))
     if not lengths:
         return
@@ -61,7 +63,9 @@ def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
         in_list = upper.start() in items if upper is not last else in_list
         last, finished = lower, bool(_FINISHED.search(upper[0][-8:]))
         filled = (len(upper[0]) + 1 + len(lower[0].split(maxsplit=1)[0])) / width
-        if _BULLET.match(lower[0]) or (lower.start() in items and (in_list or finished or filled < FULL_LINE)):
+        if _BULLET.match(lower[0]) or (
+            lower.start() in items and (in_list or finished or filled < FULL_LINE)
+        ):
             in_list = True
         elif _COLUMNS.search(upper[0]) or _COLUMNS.search(lower[0]):
             continue
@@ -82,14 +86,22 @@ def _runs_on(upper: str, lower: str) -> bool:
         return False
     if lower[0].islower():
         return upper.count(" ") > 1 or upper.endswith("-")
-    return MIN_WIDTH <= len(upper) <= MAX_WIDTH and upper.rsplit(maxsplit=1)[-1].islower() and upper[-1].isalpha()
+    return (
+        MIN_WIDTH <= len(upper) <= MAX_WIDTH
+        and upper.rsplit(maxsplit=1)[-1].islower()
+        and upper[-1].isalpha()
+    )
 
 
 def _join(upper: str, lower: str, spellings: set[str]) -> str:
     """The upper line as it goes before the lower."""
     last = upper.rsplit(maxsplit=1)[-1]
     if "://" in last or last.startswith("www."):
-        return upper if last.endswith(("/", "-", "_", "=")) and lower[0].isalnum() and _is_path(lower) else f"{upper} "
+        return (
+            upper
+            if last.endswith(("/", "-", "_", "=")) and lower[0].isalnum() and _is_path(lower)
+            else f"{upper} "
+        )
     if len(last) < 2 or not last.endswith(("-", "‐", "–", "—", "/")):
         return f"{upper} "
     left, right = _BROKEN_WORD.search(last), _FIRST_WORD.findall(lower[:64])[0]

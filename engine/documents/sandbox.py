@@ -79,7 +79,9 @@ def allow(name: str, size: int) -> None:
     """Start the limits afresh for a file of `size` bytes. A parser calls this before each file."""
     if _parent:
         _send("file", name)
-        _set_limit(resource.RLIMIT_CPU, math.ceil(time.process_time() + BASE_SECONDS + SECONDS_PER_MB * size / MB))
+        _set_limit(
+            resource.RLIMIT_CPU, math.ceil(time.process_time() + BASE_SECONDS + SECONDS_PER_MB * size / MB)
+        )
         _set_limit(resource.RLIMIT_DATA, BASE_BYTES + BYTES_PER_BYTE * size)
 
 

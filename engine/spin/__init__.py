@@ -84,7 +84,7 @@ def spin(
         protect: Spans to leave alone.
         seams: Offsets where the text's formatting changes. No change crosses one.
     """
-    from engine.documents.layout import Document
+    from engine.documents.document import Document
     from engine.spin.versions import rewrite
 
     document = Document(text, protect, seams)

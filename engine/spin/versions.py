@@ -6,7 +6,7 @@ from random import Random
 
 from engine.documents import edits
 from engine.documents.edits import Change
-from engine.documents.layout import Document
+from engine.documents.document import Document
 from engine.errors import InputError
 from engine.resources import Resources
 from engine.settings import SpinMethod
@@ -76,7 +76,7 @@ def _choices(
 
 
 def _version(document: Document, changes: list[Change]) -> Version:
-    located = [document.locate(change) for change in changes]
+    located = document.locate_all(changes)
     return Version(edits.apply(document.original, located), located, document.save(changes))
 
 

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import zipfile
 from contextlib import suppress
 
@@ -8,36 +7,42 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import File, InputError
+from engine import InputError
 from engine.corpus import reading
-from engine.corpus.reading import Reader
-
-EXPORT = {
-    "name": "Garden club",
-    "messages": [
-        {"type": "service", "actor": "A", "text": "joined"},
-        {"type": "message", "from": "A", "text": ["See ", {"type": "bold", "text": "these"}, " beans"]},
-        {"type": "message", "from": "B", "text": "Lovely"},
-        {"type": "message", "from": "A", "forwarded_from": None, "text": "Not my words"},
-        {"type": "message", "from": "A", "photo": "beans.jpg", "text": ""},
-    ],
-}
-
-
-def file(name, content):
-    return File(name=name, data=content.encode() if isinstance(content, str) else content)
-
-
-def zipped(members, compression=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", compression) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+from engine.corpus.reading import Reader, Selection
+from tests.documents.support import file, pdf_file, run, word_file, zipped
 
 
 def read(*sources, **options):
-    return "\n".join(Reader(sources, 1, **options)).split("\n")
+    """In this process, which is quicker than the sandbox."""
+    *blocks, _ = reading.read(Selection(sources, 1, **options))
+    return "\n".join(blocks).split("\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_text_and_tables_as_notepad_and_excel_save_them(encoding):
+    line = "Zoë said it’s a “cheap” café – and it is."
+    assert read(file("a.txt", f"{line}\r\n".encode(encoding))) == [line]
+    assert read(file("a.csv", f"id\ttext\r\n1\t{line}\r\n".encode(encoding))) == [line]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "---\ntitle: x\n---\n# One\n\n```\ncode\n```\n\n![a](b.png)**Two** [words](c/d.html)`e`\n"),
+        ("a.html", "<script>code</script><h1>One</h1><p><b>Two</b>\n words<pre>code</pre>"),
+        (
+            "a.srt",
+            "1\n0:00:01,000 --> 0:00:02,000\n<i>One</i>\n\n2\n0:00:09,000 --> 0:00:10,000\nTwo\nwords\n",
+        ),
+        ("a.docx", word_file(run("One"), footnote=run("Two words"))),
+        ("a.pdf", pdf_file(["One"], ["", "", "Two words"])),
+    ],
+    ids=lambda value: value if str(value).startswith("a.") else "",
+)
+def test_only_a_documents_prose_is_learned(name, content):
+    assert read(file(name, content)) == ["One", "Two words"]
+    assert read(file("a.zip", zipped({name: content, "scan.pdf": pdf_file([])}))) == ["One", "Two words"]
 
 
 @pytest.mark.parametrize("content", ["año\ndos", "\ufeffaño\r\ndos\r\n", "año\rdos\r"])
@@ -51,7 +56,7 @@ def test_a_stray_nul_is_no_reason_to_refuse():
 
 def test_a_very_long_line_is_cut_between_words(monkeypatch):
     monkeypatch.setattr(reading, "BLOCK", 16)
-    blocks = list(Reader([file("a.txt", "seven letters " * 50)], 1))
+    blocks = read(file("a.txt", "seven letters " * 50))
     assert max(map(len, blocks)) < 64
     assert " ".join(blocks).split() == ["seven", "letters"] * 50
 
@@ -104,13 +109,6 @@ def test_a_damaged_zip_is_refused_or_read_right(place, value):
         assert read(file("a.zip", bytes(data))) == ["one two three four five six"]
 
 
-@pytest.mark.parametrize("export", [EXPORT, {"about": "…", "chats": {"list": [EXPORT]}}])
-def test_telegram_exports(export):
-    source = file("result.json", json.dumps(export))
-    assert read(source) == ["See these beans", "Lovely"]
-    assert read(source, label="a") == ["See these beans"]
-
-
 def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
     members = {"b/1.txt": "bee", "a/1.md": "ay", "a/x.jpg": "?", ".git/HEAD": "?", "__MACOSX/a/1.md": "?"}
     for name, content in members.items():
@@ -125,16 +123,19 @@ def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
 
 def test_sampling_repeats():
     source = file("a.txt", "\n".join(map(str, range(1000))))
-    assert 200 < len(read(source, sample=0.25)) < 300
-    assert read(source, sample=0.25) == read(source, sample=0.25)
+    first, second = (list(Reader([source], 1, sample=0.25)) for _ in range(2))
+    assert 200 < len(first[0].split()) < 300
+    assert first == second
+    with pytest.raises(InputError, match="`sample`"):
+        Reader([source], 1, sample=0)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.txt", "año".encode("cp1252"), {}, "a.txt is not UTF-8"),
-        ("a.txt", "ano".encode("utf-16-le"), {}, "a.txt is not UTF-8"),
-        ("a.pdf", "%PDF", {}, "kind that cannot be read"),
+        ("a.txt", bytes(range(256)) * 2, {}, "a.txt is not UTF-8"),
+        ("a.xlsx", "PK", {}, "kind that cannot be read"),
+        ("a.pdf", pdf_file([]), {}, "scan"),
         ("a.csv", "x,y\n1,2", {}, "no column headed “text”"),
         ("a.csv", "text,text\n1,2", {}, "two columns"),
         ("a.csv", "text,label\nok,a\nHot, dry,sun", {}, "Line 3 of a.csv has more cells"),
@@ -148,7 +149,6 @@ def test_sampling_repeats():
         ("a.zip", zipped({"a.jpg": ""}), {}, "nothing to read"),
         ("a.zip", zipped({"a.txt": " " * 600_000, "b.txt": " " * 600_000}), {}, "more than 1 MB"),
         ("a.zip", zipped({"a.txt": "a"}, zipfile.ZIP_BZIP2), {}, "unusual compression"),
-        ("a.txt", "a", {"sample": 0}, "`sample`"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -102,8 +102,7 @@ class _Reader:
             self._take_in_run(tag)
         elif tag.name in _INLINE and not self._inside["pPr"]:
             if tag.opens:
-                look = "" if tag.name in ("ins", "moveTo") else self._layout.source[tag.start : tag.end]
-                self._layout.open(tag.start, tag.end, tag.name, look)
+                self._layout.open(tag.start, tag.end, tag.name, self._layout.source[tag.start : tag.end])
             else:
                 self._layout.close(tag.start, tag.end, tag.name)
         elif tag.name == "pStyle" and tag.opens:
@@ -154,7 +153,9 @@ class _Reader:
 
     def _style(self) -> TextStyle:
         style = self._run_style.over(self._paragraph_style)
-        supplied = self._fields or self._filled_in_at or self._inside["hyperlink"] or self._inside["fldSimple"]
+        supplied = (
+            self._fields or self._filled_in_at or self._inside["hyperlink"] or self._inside["fldSimple"]
+        )
         return replace(style, role="quoted") if supplied else style
 
     def _enclose_field(self, run_end: Tag) -> None:

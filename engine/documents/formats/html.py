@@ -35,7 +35,9 @@ def read_part(
         # The last "<" makes the parser give up the text that it holds back for an unfinished reference.
         _Parser(layout, start, end, unshown, role).feed(f"{layout.source[start:end]}<")
     except (AssertionError, ValueError) as error:  # How `html.parser` refuses a declaration or a reference.
-        raise InputError(f"{layout.name} has markup that I cannot read. Save it again and resend it.") from error
+        raise InputError(
+            f"{layout.name} has markup that I cannot read. Save it again and resend it."
+        ) from error
     layout.end_paragraph(end)
 
 
@@ -43,7 +45,9 @@ class _Parser(HTMLParser):
     def __init__(self, layout: Layout, start: int, end: int, unshown: frozenset[str], role: Role) -> None:
         super().__init__()
         self._layout, self._end, self._unshown, self._role = layout, end, unshown, role
-        self._lines = list(accumulate((len(line) + 1 for line in layout.source[start:end].split("\n")), initial=start))
+        self._lines = list(
+            accumulate((len(line) + 1 for line in layout.source[start:end].split("\n")), initial=start)
+        )
         self._open: list[tuple[str, str]] = []
         """Each open element, and its effect on its text: a role, "unshown" or none."""
         self._tags: Counter[str] = Counter()

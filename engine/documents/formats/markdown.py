@@ -71,7 +71,9 @@ def _add(layout: Layout, pieces: _Found, is_code: bytearray) -> None:
             at = 0
             for code, stretch in groupby(is_code[piece.start : piece.end]):
                 start, at = at, at + len(list(stretch))
-                layout.add(piece.start + start, piece.start + at, "code" if code else role, piece.text[start:at])
+                layout.add(
+                    piece.start + start, piece.start + at, "code" if code else role, piece.text[start:at]
+                )
 
 
 def _inline(source: str, start: int, end: int, block: Token, role: Role) -> _Found:
@@ -84,7 +86,9 @@ def _inline(source: str, start: int, end: int, block: Token, role: Role) -> _Fou
         return []
 
 
-def _pieces(source: str, at: int, end: int, tokens: Sequence[Token], role: Role) -> Iterator[tuple[Piece, Role]]:
+def _pieces(
+    source: str, at: int, end: int, tokens: Sequence[Token], role: Role
+) -> Iterator[tuple[Piece, Role]]:
     roles, autolink = [role], False
     for token in tokens:
         if autolink or (token.type == "text" and not token.content):
@@ -101,7 +105,11 @@ def _pieces(source: str, at: int, end: int, tokens: Sequence[Token], role: Role)
         elif token.type in ("text", "text_special"):
             yield Piece("text", start, at, token.content if token.info == "entity" else written), roles[-1]
         elif token.type in ("softbreak", "hardbreak"):
-            piece = Piece("text", start, at, " ") if token.type == "softbreak" else Piece("break", start, at, "\n")
+            piece = (
+                Piece("text", start, at, " ")
+                if token.type == "softbreak"
+                else Piece("break", start, at, "\n")
+            )
             yield piece, roles[-1]
         elif name and (token.nesting < 0 or written.startswith("</")):
             yield Piece("close", start, at, name), role

@@ -74,7 +74,8 @@ def edited_parts(layout: Layout, changes: Sequence[Change]) -> dict[str, str]:
         part = min(bisect_right(edges, change.start), len(names)) - 1
         by_part[part].append(replace(change, start=change.start - edges[part], end=change.end - edges[part]))
     return {
-        names[part]: apply(layout.source[edges[part] : edges[part + 1]], found) for part, found in by_part.items()
+        names[part]: apply(layout.source[edges[part] : edges[part + 1]], found)
+        for part, found in by_part.items()
     }
 
 
@@ -86,7 +87,9 @@ def repack(file: File, edited: Mapping[str, str]) -> File:
     with zipfile.ZipFile(io.BytesIO(file.data)) as archive, zipfile.ZipFile(saved, "w") as target:
         for member in archive.infolist():
             text = edited.get(member.filename)
-            target.writestr(member, _unpack(archive, member) if text is None else text.encode(errors="replace"))
+            target.writestr(
+                member, _unpack(archive, member) if text is None else text.encode(errors="replace")
+            )
     return File(name=file.name, data=saved.getvalue())
 
 

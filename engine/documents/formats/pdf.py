@@ -62,7 +62,8 @@ def read(file: File, layout: Layout) -> None:
 def _lines(page: pdfium.PdfPage) -> Iterator[_Line]:
     with closing(page), closing(page.get_textpage()) as text:
         characters = "".join(
-            chr(min(pdfium.raw.FPDFText_GetUnicode(text, index), 0x10FFFF)) for index in range(text.count_chars())
+            chr(min(pdfium.raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+            for index in range(text.count_chars())
         )
         for found in _LINE.finditer(characters):
             if words := found[0].strip():

@@ -57,7 +57,9 @@ def with_quotes(layout: Layout, changes: Sequence[Change]) -> list[Change]:
         found, (kind, start, end, text, _) = list(group), pieces[index]
         is_bare = kind == "text" and (not index or pieces[index - 1].kind == "paragraph")
         if is_bare and any(needed.search(change.new) for change in found):
-            new = apply(text, (Change(each.start - start, each.end - start, each.old, each.new) for each in found))
+            new = apply(
+                text, (Change(each.start - start, each.end - start, each.old, each.new) for each in found)
+            )
             found = [Change(start, end, text, '"' + new.replace('"', '""') + '"')]
         quoted += found
     return quoted
