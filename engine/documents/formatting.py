@@ -69,7 +69,7 @@ class Formatting:
     def _follow_moves(
         self, changes: Sequence[Change], at: int, models: list[list[int | None]]
     ) -> Iterator[tuple[int, int]]:
-        """Find where the formatted phrases that one change deletes come back. Yields its start and each run."""
+        """Find where the phrases that a change deletes come back. Yields its start and their runs."""
         change = changes[at]
         near = range(max(at - MAX_NEIGHBOURS, 0), min(at + MAX_NEIGHBOURS + 1, len(changes)))
         for run in range(self._run_at(change.start), self._run_at(change.end - 1) + 1) if change.old else ():

@@ -31,7 +31,7 @@ def open_document(file: File, reflow: bool = True) -> Document:
         raise InputError(f"I cannot read {file.suffix} files. Send one of: {', '.join(FORMATS)}.")
     if file.suffix not in _WITH_PICTURES and len(file.data) > MAX_TEXT_BYTES:
         raise TooLargeError(
-            f"{file.name} has {len(file.data):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Send it in parts."
+            f"{file.name} has {len(file.data):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it."
         )
     with work.reserve(USUAL_SECONDS_PER_MB * len(file.data) / MB):
         (layout,) = sandbox.stream(_parse, _Request(file, reflow))

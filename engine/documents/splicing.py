@@ -101,7 +101,7 @@ class Splicer:
         yield Change(start, change.end, self._prose[start : change.end], new)
 
     def _with_spaces(self, edits: list[Edit]) -> list[Edit]:
-        """Take in the space on each side of an edit, which may have to leave an element: `**a **` is no bold."""
+        """Take in the space on each side of an edit. It may have to move, since `**a **` is not bold."""
         widened: list[Edit] = []
         limits = [*(edit.start for edit in edits[1:]), len(self._prose)]
         for (start, end, fragments), limit in zip(edits, limits, strict=False):

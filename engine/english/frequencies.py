@@ -6,7 +6,7 @@ from importlib.resources import files
 
 
 def commonest() -> Iterator[tuple[str, float]]:
-    """Each word in lower case with its share of all words, commonest first. Names and slang are among them."""
+    """Each word in lower case with its share of all words, commonest first. Names are among them."""
     from wordfreq import available_languages, cB_to_freq, read_cBpack
 
     for centibels, band in enumerate(read_cBpack(available_languages("large")["en"])):

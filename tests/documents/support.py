@@ -95,7 +95,7 @@ def epub_file(*chapters, **others):
         f'<item id="c{n}" href="text/ch%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers
     )
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
-    page = '<?xml version="1.0"?><html><head><title>We purchased it</title><script src="a"/></head><body>{}</body></html>'
+    page = '<html><head><title>We purchased it</title><script src="a"/></head><body>{}</body></html>'
     return zipped(
         {
             "META-INF/container.xml": '<container><rootfile full-path="book/content.opf"/></container>',

@@ -102,7 +102,8 @@ def test_tracked_changes_can_be_accepted_or_rejected():
 
 
 def test_a_citation_moves_with_its_field():
-    citation = f"{field('begin')}<w:r><w:instrText>CITE 7</w:instrText></w:r>{field('separate')}{run('Lee')}{field('end')}"
+    code = "<w:r><w:instrText>CITE 7</w:instrText></w:r>"
+    citation = f"{field('begin')}{code}{field('separate')}{run('Lee')}{field('end')}"
     source = word_file(run("It was shown last year by ") + citation)
     body = parts(rewritten("a.docx", source, "Lee showed it last year"))["word/document.xml"].decode()
     assert body.startswith(f"<w:document><w:p>{citation}")

@@ -76,7 +76,7 @@ def test_a_post(newline):
         "!!! purchased\n    We @@ it.",
         'See <a href="x">what we purchased</a> or <kbd>we purchased it</kbd>, as we @@ it.',
         "{% highlight sh %}\nwe purchased it\n\nwe purchased it\n{% endhighlight %}\n\nWe @@ it.",
-        "See [we purchased it][] and [what we purchased][1].\n\n[we purchased it]: /y\n[1]: /x\n\n[^a]: Then we @@ it.",
+        "See [purchased][] and [purchased][1].\n\n[purchased]: /y\n[1]: /x\n\n[^a]: Then we @@ it.",
     ],
 )
 def test_markdown(template):
@@ -140,7 +140,7 @@ def test_opendocument():
     body = """<text:h>We @@ it</text:h><text:p text:style-name="P1">We purchased it.</text:p>
     <text:p>We<text:s/><text:span text:style-name="T1">@@</text:span> it &amp; <text:a>we purchased it</text:a>
     <text:span text:style-name="T2">purchased</text:span>
-    <text:note><text:note-body><text:p>We purchased it.</text:p></text:note-body></text:note>@@</text:p>"""
+    <text:note><text:note-body><text:p>purchased</text:p></text:note-body></text:note>@@</text:p>"""
     before, after = (odt_file(body.replace("@@", word)) for word in ("purchased", "bought"))
     assert parts(swapped("a.odt", before)) == parts(after)
     assert "Footnotes" in opened("a.odt", before).note

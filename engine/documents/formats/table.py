@@ -45,7 +45,7 @@ def read(file: File, layout: Layout) -> None:
 
 
 def with_quotes(layout: Layout, changes: Sequence[Change]) -> list[Change]:
-    """Changes to a table's source, with quotes around each bare cell that they give a delimiter or a quote."""
+    """Changes to a table's source, with quotes around each bare cell that now needs them."""
     pieces, needed = layout.pieces, re.compile(f'[{layout.delimiter}"\r\n]')
 
     def piece_at(change: Change) -> int:
