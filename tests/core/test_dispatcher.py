@@ -69,7 +69,7 @@ async def test_unfit_input_is_refused_with_its_cause(app):
     with pytest.raises(InputError, match=r"cannot read a\.pdf"):
         await ask(app, "shout", file=File(name="a.pdf", data=b"%PDF"))
     with pytest.raises(InputError, match=r"a\.txt is not UTF-8"):
-        await ask(app, "shout", file=File(name="a.txt", data=b"caf\xe9"))
+        await ask(app, "shout", file=File(name="a.txt", data=bytes(range(256))))
 
 
 async def test_a_text_file_stands_for_the_text(app):
