@@ -1,4 +1,4 @@
-"""What HTTP costs: latency over a direct call, and throughput beside an empty FastAPI route.
+"""What HTTP costs: latency over a direct call, and throughput.
 
 Run `python -m benchmarks.http`. Each server is a process of its own, with a throwaway data folder.
 History is on, as it is by default, and the rate limit is off.
@@ -28,16 +28,6 @@ CONNECTIONS = 32
 ROUNDS, SECONDS = 3, 3
 LATENCY_SAMPLES = 1000
 PREDICT = "/v1/commands/predict"
-EMPTY_SERVER = """
-import socket, fastapi, uvicorn
-api = fastapi.FastAPI()
-@api.post("/")
-async def empty():
-    return {}
-bound = socket.create_server(("127.0.0.1", 0))
-print("http://127.0.0.1:%d/" % bound.getsockname()[1], flush=True)
-uvicorn.Server(uvicorn.Config(api, access_log=False, log_level="warning")).run([bound])
-"""
 
 Ask = Callable[[str], Awaitable[object]]
 
@@ -112,7 +102,7 @@ async def measure() -> list[tuple[str, str]]:
     for method in ("kneser-ney", "neural"):
         await first_answer(key, method)  # Fills the caches.
         rows.append((f"Start to first `{method}` answer", f"{await first_answer(key, method):.2f} s"))
-    with running("-m", "bot", "serve") as port, running("-c", EMPTY_SERVER) as empty:
+    with running("-m", "bot", "serve") as port:
         async with open_app(load_config()) as app:
 
             def direct(text: str) -> Awaitable[object]:
@@ -126,12 +116,10 @@ async def measure() -> list[tuple[str, str]]:
                 figures = f"{inside:.2f} ms, {outside:.2f} ms (+{outside - inside:.2f})"
                 rows.append((f"Median for {size}: direct, over HTTP", figures))
         each = cycle(short)
-        rounds = [
-            (await rate(empty, "/", key, each), await rate(port, PREDICT, key, each)) for _ in range(ROUNDS)
-        ]
-    bare, ours = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-    rows.append((f"Empty FastAPI route, {CONNECTIONS} connections", f"{bare:,.0f} a second"))
-    rows.append(("`kneser-ney` predictions, the same", f"{ours:,.0f} a second ({ours / bare:.0%})"))
+        rates = [await rate(port, PREDICT, key, each) for _ in range(ROUNDS)]
+    rows.append(
+        (f"`kneser-ney` predictions, {CONNECTIONS} connections", f"{statistics.median(rates):,.0f} a second")
+    )
     return rows
 
 

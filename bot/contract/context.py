@@ -1,7 +1,7 @@
 """What a command is handed besides its text and options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from typing import Protocol
 
@@ -36,6 +36,8 @@ class Export:
 
     style: str
     storage: dict[str, dict[str, JsonValue]]
+    records: dict[str, list[dict[str, JsonValue]]] = field(default_factory=dict)
+    """Their rows in every other table, by the table's name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,22 @@ class Account(Protocol):
     def retention_days(self) -> int:
         """How long history is kept; 0 is until the user erases it."""
 
+    def stored_bytes(self) -> int:
+        """The size of all that is stored about the user, private styles included."""
+
     def export(self) -> Export: ...
+
+    def style_text(self, name: str) -> str:
+        """The text that one of the user's private styles keeps."""
+
+    def confirm(self, question: str) -> None:
+        """Call it before destroying anything, and before any other change.
+
+        Where a person can be asked, the request ends here with that question, and on a yes it runs again
+        from the start and passes. A program's request passes at once.
+        """
+
+    def clear_history(self) -> None: ...
 
     def forget(self) -> None:
         """Erase all that is stored about the user, private styles included."""

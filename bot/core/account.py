@@ -2,16 +2,19 @@
 
 from bot.contract.context import Export, HistoryEntry
 from bot.contract.spec import CommandSpec
+from bot.core.caller import Caller
+from bot.core.errors import UnconfirmedError
 from bot.core.services import Services
 from engine import work
+from engine.styles import private
 
 
 class UserAccount:
     """Implements `Account`."""
 
-    def __init__(self, services: Services, user: str) -> None:
+    def __init__(self, services: Services, caller: Caller) -> None:
         self._services, self._users, self._wait = services, services.users, services.wait
-        self._user = user
+        self._user, self._can_confirm = caller.user, caller.can_confirm
 
     def commands(self) -> list[CommandSpec]:
         return self._services.registry.specs()
@@ -25,8 +28,21 @@ class UserAccount:
     def retention_days(self) -> int:
         return self._services.config.history.retention_days
 
+    def stored_bytes(self) -> int:
+        return self._users.stored_bytes(self._user) + private.stored_bytes(self._services.config, self._user)
+
     def export(self) -> Export:
         return self._wait(self._users.export, self._user)
+
+    def style_text(self, name: str) -> str:
+        return private.kept_text(self._services.config, self._user, name)
+
+    def confirm(self, question: str) -> None:
+        if self._can_confirm:
+            raise UnconfirmedError(question)
+
+    def clear_history(self) -> None:
+        self._wait(self._users.clear_history, self._user)
 
     def forget(self) -> None:
         self._wait(self._services.erase_user, self._user, work.current())

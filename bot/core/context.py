@@ -26,7 +26,7 @@ def run_in_context(services: Services, command: Runnable, request: Request, call
         engine=services.engine,
         storage=PluginStorage(services, caller.user, plugin),
         chat_storage=PluginStorage(services, caller.room, f"{plugin} (chat)"),
-        account=UserAccount(services, caller.user),
+        account=UserAccount(services, caller),
         jobs=jobs,
         room=room,
         user=caller.user,

@@ -109,6 +109,10 @@ def train(
         if not ctx.chat:
             raise InputError("Attach the file to learn from.")
         return Reply(f"Now send the file to learn {name} from.", follow_up=Action(text=name))
+    if StyleInfo(name, "private") in ctx.engine.styles(ctx.user):
+        ctx.account.confirm(
+            f"You already have a style called {name}. Replace it, and the text it learnt from?"
+        )
     trained = ctx.engine.train(name, [file], ctx.user, column=column, label=author or label)
     if trained.replaced:
         ctx.engine.forget_session(ctx.user)

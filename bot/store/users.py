@@ -111,7 +111,13 @@ class Users:
         rows = await self._database.read("SELECT plugin, key, value FROM plugin_storage WHERE user = ?", user)
         for plugin, key, value in rows:
             storage.setdefault(plugin, {})[key] = json.loads(value)
-        return Export(self.style(user), storage)
+        records = {}
+        for table, columns in self._database.users_tables().items():
+            if table not in ("history", "styles", "plugin_storage"):
+                fields = ", ".join(f'"{column}"' for column in columns)
+                if rows := await self._database.read(f'SELECT {fields} FROM "{table}" WHERE user = ?', user):
+                    records[table] = [dict(zip(columns, row, strict=True)) for row in rows]
+        return Export(self.style(user), storage, records)
 
     async def forget(self, user: str) -> None:
         """Erase the user's rows from every table, and from the disk."""

@@ -18,13 +18,17 @@ from engine.ngram.model import WHOLE
 from engine.ngram.train import write_model
 from engine.resources import Resources
 from engine.settings import Settings
-from engine.styles import Trained
+from engine.styles import Trained, private
 from engine.styles.cache import StyleCache
 from engine.styles.shelf import Shelf, trainable
 from engine.styles.stored import open_archive
 
 KEPT_TEXT_BYTES = 16_000_000
 """About how much of its text a style keeps, for the methods that want more than counts."""
+MAX_BYTES_PER_TEXT_BYTE, SPARE_BYTES = 6, 10_000_000
+"""The bound on a private style's size. English stays under it at any length."""
+TRAINING_SECONDS = 6.0
+"""What the largest private style costs. A zip's size says nothing of its text's, so all count as that."""
 
 
 def unpacked_limit(settings: Settings, sources: Sequence[File | Path], owner: str | None) -> int:
@@ -43,13 +47,32 @@ def train(
     name = trainable(name)
     shelf = Shelf(resources.settings)
     path = shelf.path(name, owner)
-    with shelf.writing(name, owner) as file:
+    with work.reserve(TRAINING_SECONDS), shelf.writing(name, owner) as file:
         replaced = path.exists()
-        write_style(file, path.parent, ((WHOLE, block) for block in reader), order, min_count)
+        if owner is None:
+            write_style(file, path.parent, ((WHOLE, block) for block in reader), order, min_count)
+        else:
+            _write_within_quota(resources.settings, file, path, list(reader), order, min_count)
     resources.get(StyleCache).drop_stale()
     model = Model(open_archive(path))
     counts = model.counts.levels[0].counts[model.codebook.words.start :]
     return Trained(name, int(counts.sum()), int(np.count_nonzero(counts)), replaced, reader.skipped)
+
+
+def _write_within_quota(
+    settings: Settings, file: IO[bytes], path: Path, blocks: list[str], order: int, min_count: int
+) -> None:
+    """Text in which little repeats makes huge tables. Its rarest n-grams are pruned until they fit."""
+    text_bytes = sum(len(block.encode(errors="replace")) for block in blocks)
+    allowed = MAX_BYTES_PER_TEXT_BYTE * text_bytes + SPARE_BYTES
+    private.require_room(settings, MAX_BYTES_PER_TEXT_BYTE * text_bytes, replacing=path)
+    for factor in (1, 2, 4):
+        file.seek(0)
+        file.truncate()
+        write_style(file, path.parent, ((WHOLE, block) for block in blocks), order, min_count * factor)
+        if file.tell() <= allowed:
+            return
+    raise TooLargeError("This text would make a style many times its own size. Send a part of it.")
 
 
 def write_style(

@@ -1,10 +1,19 @@
 import json
+import sqlite3
+import time
+from contextlib import closing
 
 import pytest
 
+from bot.core.app import open_app
 from bot.core.blocking import open_blocking
+from bot.core.config import Config
 from bot.core.conversation import Conversation
-from engine import InputError
+from bot.core.housekeeping import expire_revoked_keys
+from bot.plugin import Button, Reply, command
+from bot.store.keys import Keys
+from engine import Engine, File, InputError
+from tests.core.test_dispatcher import offer
 
 QUICK = "/predict method=kneser-ney"
 
@@ -109,3 +118,75 @@ def test_help_lists_every_command_and_explains_one(chat, blocking_app):
 def test_start_offers_examples_that_work(chat):
     chat.say("/start")
     assert chat.press("Try /predict").words
+
+
+@pytest.mark.parametrize("line", ["/forget", "/history clear=true"])
+def test_nothing_is_erased_without_a_yes(chat, line):
+    chat.say(f"{QUICK} kept")
+    assert "cannot be undone" in chat.say(line).text
+    assert chat.press("No").text == "Nothing was changed."
+    assert chat.say("/history").entries
+    chat.say(line)
+    chat.press("Yes, go ahead")
+    assert not chat.say("/history").entries
+
+
+def test_a_yes_serves_one_request_of_a_destructive_plugin(chat, blocking_app):
+    wiped = []
+
+    @command(destructive=True)
+    def wipe() -> Reply:
+        """Wipe it."""
+        wiped.append(True)
+        return Reply("Wiped.", buttons=[[Button("Again")]])
+
+    offer(blocking_app.app, wipe)
+    chat.say("/wipe")
+    assert chat.press("Yes, go ahead").text == "Wiped."
+    assert "cannot be undone" in chat.press("Again").text
+    assert wiped == [True]
+
+
+def test_export_holds_private_styles_text_and_every_tables_rows(config, monkeypatch):
+    with open_blocking(config) as app:
+        chat = Conversation(app, "ann")
+        chat.say("/train short", File(name="a.txt", data=b"my otter juggles"))
+        chat.say("/train wordy", File(name="a.txt", data=b"my heron waits alone\n" * 200))
+        with closing(sqlite3.connect(config.database)) as database:
+            database.executescript(
+                "CREATE TABLE later (user, note); INSERT INTO later VALUES ('ann', 'mine'), ('bob', 'his')"
+            )
+        monkeypatch.setattr("bot.plugins.account.PART_BYTES", 2000)
+        exported = json.loads(chat.say("/export").files[0].data)
+        assert exported["records"] == {"later": [{"note": "mine"}]}
+        assert exported["style_texts"] == {"short": "my otter juggles\n"}
+        assert chat.press("Text of wordy").files[0].data.count(b"my heron waits alone") == 200
+        with pytest.raises(InputError, match="no private style"):
+            Conversation(app, "bob").say("/export style=short")
+
+
+def test_a_full_quota_costs_the_history_row_but_not_the_answer(config, engine):
+    with open_blocking(Config(storage={"user_mb": 1}), engine=engine) as app:
+        chat = Conversation(app, "ann")
+        notes = [chat.say(f"{QUICK} {'🙂' * 99_000}").note for _ in range(3)]
+        assert ["not in your history" in note for note in notes] == [False, False, True]
+        assert "/history clear=true" in notes[-1]
+
+
+def test_privacy_says_where_text_goes(chat, config):
+    assert "goes to no model service" in chat.say("/privacy").text
+    remote = Config(models={"remote": {"url": "http://user:secret@127.0.0.1:9/v1", "model": "any"}})
+    with open_blocking(remote, engine=Engine(remote)) as app:
+        text = Conversation(app, "ann").say("/privacy").text
+    assert ("model server at 127.0.0.1." in text, "no model service" in text) == (True, False)
+
+
+async def test_a_revoked_keys_styles_go_when_its_history_does(config):
+    async with open_app(config) as app:
+        keys = Keys(app.database)
+        user = keys.find(await keys.create("gone")).user
+        app.engine.train("mine", [File(name="a.txt", data=b"we like tea")], user)
+        for days, kept in [(364, True), (366, False)]:
+            await app.database.write(("UPDATE api_keys SET revoked = ?", (time.time() - days * 86_400,)))
+            await expire_revoked_keys(app.services, app.database)
+            assert any(style.private for style in app.engine.styles(user)) == kept

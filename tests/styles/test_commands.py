@@ -8,7 +8,7 @@ from engine import Engine, File, InputError, Style
 from engine.predict.memory import Memory
 from engine.styles.cache import open_style
 from tests.corpus.mirror import fill
-from tests.corpus.test_reading import EXPORT
+from tests.corpus.test_chats import EXPORT
 
 DIARY = File(name="diary.txt", data=b"We walked to the lighthouse.\n" * 3)
 

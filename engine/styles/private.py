@@ -1,0 +1,42 @@
+"""What one owner's styles hold, and whether there is room for another."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from engine.disk import room_left
+from engine.errors import InputError, TooLargeError
+from engine.settings import Settings
+from engine.styles.shelf import Shelf, normal
+
+MAX_SHARE_OF_FOLDER = 0.8
+"""Training stops there, so that a few large uploads cannot end everyone else's history."""
+
+
+def stored_bytes(settings: Settings, owner: str) -> int:
+    shelf = Shelf(settings)
+    return sum(_size(shelf.path(name, owner)) for name in shelf.names(owner))
+
+
+def kept_text(settings: Settings, owner: str, name: str) -> str:
+    """The text inside one of the owner's styles. All else in the file is counted from what they sent."""
+    from engine.styles.stored import OpenStyle, open_archive
+
+    shelf = Shelf(settings)
+    if normal(name) not in shelf.names(owner):
+        raise InputError("You have no private style of that name. /style lists yours.")
+    return OpenStyle(name, open_archive(shelf.path(name, owner))).text()
+
+
+def require_room(settings: Settings, size: int, replacing: Path) -> None:
+    quota = settings.storage.total_mb * 1e6 * MAX_SHARE_OF_FOLDER
+    if size > room_left(settings.data_dir, quota + _size(replacing)):
+        raise TooLargeError(
+            "The bot has no room for a style of this size. Send less text, or delete a style. "
+            "Its operator can free the disk, or raise `storage.total_mb`."
+        )
+
+
+def _size(path: Path) -> int:
+    with suppress(FileNotFoundError):
+        return path.stat().st_size
+    return 0
