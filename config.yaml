@@ -72,8 +72,12 @@ history:
 
 telegram:
   api_url: https://api.telegram.org
-  # Numeric ids of the users who may use the bot. Empty lets everyone in.
+  # Numeric ids of those who may see who uses the bot, and allow, ban or erase them.
+  owners: []
+  # Numeric ids of the users who may use the bot, and of groups in which everyone may.
+  # With both empty, everyone is let in, unless an owner chooses otherwise with /access.
   allowed_users: []
+  allowed_groups: []
   # For each user; 0 is no limit.
   requests_per_minute: 120
   # Keep sends within Telegram's limits. Turn this off only against a test server.
@@ -86,6 +90,8 @@ telegram:
 server:
   host: 127.0.0.1
   port: 8080
+  # The https:// address at which users reach this server. It turns on Telegram's Mini App.
+  public_url: null
   # For each API key; 0 is no limit. The web page asks once per typed letter.
   requests_per_minute: 3000
   max_body_mb: 30

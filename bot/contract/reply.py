@@ -33,6 +33,8 @@ class Action(Data):
     text: str | None = None
     """New text; by default the same text, formatting and file."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
+    anyone: bool = False
+    """In a group, others may press the button or answer the follow-up too. It then runs as them."""
 
 
 class Button(Action):
@@ -40,8 +42,6 @@ class Button(Action):
     kind: Literal["request", "copy", "send"] = "request"
     """`copy` puts `text`, by default the reply's, on the clipboard, and `send` offers it to a chat that the
     user picks. Neither runs a command, and a front that cannot do so leaves the button out."""
-    anyone: bool = False
-    """In a group, others may press it too. It then runs as them, and its answer follows this reply."""
     selected: bool = False
     """Drawn as the current choice."""
     replace: bool = True

@@ -29,7 +29,7 @@ from bot.core.config_file import ConfigError, find_config, read_config
 from engine.settings import Section, Settings
 
 TOKEN_VARIABLE = "TELEGRAM_BOT_TOKEN"
-ACCESS_KEYS = ("telegram.allowed_users", "telegram.owners")
+ACCESS_KEYS = ("telegram.allowed_users", "telegram.allowed_groups", "telegram.owners")
 
 
 def _as_list(value: object) -> object:
@@ -43,6 +43,9 @@ def _as_list(value: object) -> object:
     return items
 
 
+Ids = Annotated[list[int], NoDecode, BeforeValidator(_as_list)]
+
+
 class Limits(Section):
     max_characters: PositiveInt = 100_000
     max_requests: PositiveInt = 256
@@ -54,7 +57,9 @@ class History(Section):
 
 class Telegram(Section):
     api_url: Annotated[str, Field(pattern="^https?://")] = "https://api.telegram.org"
-    allowed_users: Annotated[list[int], NoDecode, BeforeValidator(_as_list)] = Field(default_factory=list)
+    owners: Ids = Field(default_factory=list)
+    allowed_users: Ids = Field(default_factory=list)
+    allowed_groups: Ids = Field(default_factory=list)
     requests_per_minute: NonNegativeInt = 120
     pacing: bool = True
     max_backlog: PositiveInt = 10_000
@@ -75,6 +80,7 @@ class Telegram(Section):
 class Server(Section):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8080
+    public_url: Annotated[str, Field(pattern="^https://")] | None = None
     requests_per_minute: NonNegativeInt = 3000
     max_body_mb: PositiveInt = 30
 

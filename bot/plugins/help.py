@@ -1,33 +1,66 @@
 """Finding one's way. /start and /help are made from the commands' own declarations."""
 
+import re
+from typing import NamedTuple
+
 from bot.plugin import Button, CommandSpec, Context, InputError, Mark, Reply, command
 
+MAX_OTHERS = 12
 
-@command(examples={"": None}, category="about", history=False)
+
+class Job(NamedTuple):
+    purpose: str
+    label: str
+    example: str
+
+
+JOBS = {
+    "spin": Job(
+        "says it in other words and keeps the facts: for an email, a post or a whole document. "
+        "/fix only corrects it.",
+        "Reword a sentence",
+        "I am sorry that I cannot come to Friday's meeting, because I have to take my son to the dentist.",
+    ),
+    "poem": Job(
+        "writes verse that rhymes and scans: for a birthday, a thank-you or any subject.",
+        "Write a poem",
+        "the first snow of winter",
+    ),
+    "segment": Job(
+        "restores spaces, stops and capitals: for dictation, a transcript or text from a PDF.",
+        "Punctuate a transcript",
+        "we missed the last train so we took a taxi it was raining hard did you get home safely",
+    ),
+    "predict": Job("suggests your next words as you write.", "Suggest the next word", "Thank you so"),
+}
+HEADINGS = {"writing": "Writing", "chat": "In a chat", "settings": "Settings", "about": "About"}
+
+
+@command(examples={"": re.compile(r"/poem writes verse")}, category="about", history=False)
 def start(ctx: Context) -> Reply:
     """Say hello and show what to try."""
     specs = [spec for spec in ctx.account.commands() if spec.category in ("writing", "chat")]
-    lines = [f"/{spec.name} — {spec.summary}" for spec in specs]
-    tries = [
-        Button(f"Try /{spec.name}", command=spec.name, text=example, replace=False)
-        for spec in specs
-        if (example := _plain_example(spec))
+    others = [f"/{spec.name}" for spec in specs if spec.name not in JOBS][:MAX_OTHERS]
+    paragraphs = [
+        "Hello, I am Frostline. I help you write.",
+        *(f"/{name} {job.purpose}" for name, job in JOBS.items()),
+        f"There is also {', '.join(others)}. /help explains each, and /privacy says what I keep.",
     ]
-    return Reply(
-        "\n".join(
-            [
-                "I am Frostline. I help you write, and no outside model service sees your text.",
-                "",
-                *lines,
-                "",
-                "/help has examples, and /privacy says what I keep.",
-            ]
-        ),
-        buttons=[tries[at : at + 2] for at in range(0, min(len(tries), 8), 2)] if ctx.chat else [],
-    )
+    if not ctx.chat:
+        return Reply("\n\n".join(paragraphs))
+    tries = [
+        Button(job.label, command=name, text=job.example, replace=False, anyone=True)
+        for name, job in JOBS.items()
+    ]
+    return Reply("\n\n".join([*paragraphs, "Try an example:"]), buttons=[tries[:2], tries[2:]])
 
 
-@command("help", examples={"": None, "poem": None}, category="about", history=False)
+@command(
+    "help",
+    examples={"": re.compile(r"/predict — "), "poem": re.compile(r"• form")},
+    category="about",
+    history=False,
+)
 def show_help(ctx: Context, text: str = "") -> Reply:
     """List the commands, or explain one."""
     specs = {spec.name: spec for spec in ctx.account.commands()}
@@ -36,16 +69,19 @@ def show_help(ctx: Context, text: str = "") -> Reply:
             raise InputError(f"There is no command /{name[:40]}. /help lists them.")
         return _explain(specs[name])
     lines = []
-    for spec in specs.values():
-        lines.append(f"/{spec.name} — {spec.summary}")
-        if spec.category in ("writing", "chat"):
-            lines += [*_examples(spec)[:1], ""]
-    return _with_examples([*lines, "", "/help NAME shows a command's options."])
+    for category, heading in HEADINGS.items():
+        listed = [spec for spec in specs.values() if spec.category == category]
+        lines += [f"{heading}:"] if listed else []
+        for spec in listed:
+            lines.append(f"/{spec.name} — {spec.summary}")
+            lines += _examples(spec)[:1] if category in ("writing", "chat") else []
+        lines += [""] if listed else []
+    return _with_examples([*lines, "/help NAME shows a command's options."])
 
 
-@command(examples={"": None}, category="about", history=False)
+@command(examples={"": "All right. Send a command when you like."}, category="about", history=False)
 def cancel() -> Reply:
-    """Stop waiting for the text that a command asked for."""
+    """Stop the request that is running, or the wait for its text."""
     return Reply("All right. Send a command when you like.")
 
 
@@ -56,14 +92,9 @@ def _explain(spec: CommandSpec) -> Reply:
     if spec.options:
         lines += ["", "Options go before the text, as name=value:"]
     for name, schema in spec.options.items():
-        choices = f"({', '.join(spec.choices(name))})" if spec.choices(name) else ""
-        lines.append(
-            " ".join(
-                filter(
-                    None, [f"• {name}", choices, "—" * ("description" in schema), schema.get("description")]
-                )
-            )
-        )
+        choices = f" ({', '.join(spec.choices(name))})" if spec.choices(name) else ""
+        meaning = f" — {schema['description']}" if "description" in schema else ""
+        lines.append(f"• {name}{choices}{meaning}")
     if examples := _examples(spec):
         lines += ["", "Examples:", *examples]
     return _with_examples(lines)
@@ -74,11 +105,6 @@ _INDENT = "    "
 
 def _examples(spec: CommandSpec) -> list[str]:
     return [f"{_INDENT}/{spec.name} {example}" for example in spec.examples if example]
-
-
-def _plain_example(spec: CommandSpec) -> str:
-    """The first example that sets no option."""
-    return next((example for example in spec.examples if example and "=" not in example), "")
 
 
 def _with_examples(lines: list[str]) -> Reply:

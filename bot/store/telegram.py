@@ -78,8 +78,8 @@ class TelegramStore:
     def interaction(self, chat: int, origin: int) -> str | None:
         return self._state("chat = ? AND origin = ?", chat, origin)
 
-    def interaction_answered_by(self, user: str, chat: int, message: int) -> str | None:
-        return self._state("user = ? AND chat = ? AND answer = ? ORDER BY id DESC", user, chat, message)
+    def interaction_answered_by(self, chat: int, message: int) -> str | None:
+        return self._state("chat = ? AND answer = ? ORDER BY id DESC", chat, message)
 
     def interaction_up_to(self, user: str, chat: int, message: int) -> str | None:
         """The interaction that the user's message began, or may be a later part of."""

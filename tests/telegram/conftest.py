@@ -11,6 +11,7 @@ from bot.core.blocking import open_blocking
 from bot.core.config import Config
 from bot.fronts.telegram import front, run_telegram
 from bot.fronts.telegram.client import retry
+from bot.fronts.telegram.elsewhere import inline
 from bot.fronts.telegram.inbound import intake, pastes
 from bot.fronts.telegram.outbound import progress
 from tests.telegram.fake_api import TOKEN, FakeTelegram
@@ -18,7 +19,10 @@ from tests.telegram.plugins import toys
 
 PATIENCE = [
     (front, "GRACE_SECONDS"),
+    (inline, "QUICK_SECONDS"),
     (intake, "SPINNER_SECONDS"),
+    (intake, "QUEUED_SECONDS"),
+    (progress, "DRAFT_SECONDS"),
     (pastes, "WAIT_SECONDS"),
     (pastes, "MAX_SECONDS_APART"),
     (progress, "QUIET_SECONDS"),

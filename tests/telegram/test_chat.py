@@ -52,7 +52,8 @@ def test_a_note_follows_in_italics_and_links_have_no_preview(api, ann):
     assert api.called("sendMessage")[0]["link_preview_options"] == {"is_disabled": True}
 
 
-def test_an_answer_past_16000_characters_is_a_file(api, bot, ann):
+def test_with_no_rich_messages_an_answer_past_16000_characters_is_a_file(api, bot, ann):
+    api.fail("sendRichMessage", 404, times=2)
     ann.say("/echo times=4000 snö.")
     bot.settle()
     assert "".join(message["text"] for message in api.drawn[1]) == "snö." * 4000
@@ -63,12 +64,12 @@ def test_an_answer_past_16000_characters_is_a_file(api, bot, ann):
 
 
 def test_a_long_answers_changes_come_marked_in_a_second_file(api, bot, ann):
-    ann.say("/echo times=2000 <b>NEW</b>;")
+    ann.say("/echo times=3000 <b>NEW</b>;")
     bot.settle()
     documents = [message["document"] for message in api.drawn[1] if "document" in message]
     files = {document["file_name"]: api.files[document["file_id"]].decode() for document in documents}
-    assert files.pop("echo.txt") == "<b>NEW</b>;" * 2000
-    assert "&lt;b&gt;<ins>NEW</ins>&lt;/b&gt;;" * 2000 in files.pop("echo-changes.html")
+    assert files.pop("echo.txt") == "<b>NEW</b>;" * 3000
+    assert "&lt;b&gt;<ins>NEW</ins>&lt;/b&gt;;" * 3000 in files.pop("echo-changes.html")
     assert not files
 
 
@@ -85,7 +86,7 @@ def test_a_fault_in_the_front_is_logged_without_the_message(ann, caplog, monkeyp
 def test_pictures_and_documents(ann):
     assert ann.ask("/draw sun")["text"] == "sun"
     assert "photo" in ann.read()
-    assert ann.read()["document"]["file_name"] == 'ré "a".json'
+    assert ann.read()["document"]["file_name"] == "ré 'a'.json"
 
 
 def test_a_picture_that_is_refused_goes_as_a_document(api, ann):
@@ -135,7 +136,7 @@ def test_a_command_takes_the_text_or_file_that_it_replies_to(ann):
 
 def test_a_file_with_the_command_in_its_caption(ann):
     assert ann.ask("/echo", document=("Notes.TXT", b"from a file"))["text"] == "from a file"
-    assert "not UTF-8" in ann.ask("/echo", document=("old.txt", b"caf\xe9"))["text"]
+    assert "not UTF-8" in ann.ask("/echo", document=("old.txt", bytes(range(256))))["text"]
 
 
 def test_files_that_cannot_be_read_are_not_fetched(api, ann):
@@ -156,13 +157,14 @@ def test_a_command_with_no_text_asks_for_it(api, bot, ann):
 
 def test_bare_text_and_files_are_offered_to_the_commands_that_take_them(ann):
     offer = ann.ask("just words", entities=[{"type": "bold", "offset": 0, "length": 4}])
-    assert {"/echo", "/predict"} <= set(labels(offer))
-    assert not {"/help", "/style", "/weigh", "/forget"} & set(labels(offer))
-    ann.press(offer, "/echo")
+    offered = {label.partition(":")[0]: label for label in labels(offer)}
+    assert {"/echo", "Suggest the next word"} <= offered.keys()
+    assert not {"/help", "/style", "/weigh", "/forget"} & offered.keys()
+    ann.press(offer, offered["/echo"])
     assert styled(ann.read()) == [("bold", "just")]
     offer = ann.ask(document=("t.csv", b"a,b"))
-    assert "/echo" not in labels(offer)
-    ann.press(offer, "/weigh")
+    assert offered["/echo"] not in labels(offer)
+    ann.press(offer, "/weigh: Measure a file")
     assert ann.read()["text"] == "t.csv: 3"
 
 
@@ -256,14 +258,16 @@ def test_a_press_behind_a_slow_request_stops_spinning(bot, ann, monkeypatch):
 def test_an_edit_redraws_an_answer_of_any_length(api, bot, ann):
     def shown():
         bot.settle()
-        return [message.get("text", "file")[:5] for message in api.chats[1].values()]
+        return [message.get("text", "other")[:5] for message in api.chats[1].values()]
 
     message = ann.say("/ecoh one")
     assert shown() == ["There"]
     ann.edit(message, "/echo times=1000 word ")
+    assert shown() == ["other"]
+    ann.edit(message, "/echo times=1000 word  ")
     assert shown() == ["word "] * 2
     ann.edit(message, "/draw sun")
-    assert shown() == ["sun", "file", "file"]
+    assert shown() == ["sun", "other", "other"]
     ann.edit(message, "/echo last")
     assert shown() == bot.history(1) == ["last"]
 

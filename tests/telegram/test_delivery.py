@@ -259,7 +259,7 @@ def test_polling_removes_an_old_webhook_and_admits_no_calls(api, stopped_bot, an
 def test_paced_sends_meet_no_429(api, stopped_bot, ann):
     bot = stopped_bot.start(pacing=True)
     api.flood_control_from = time.monotonic()
-    ann.say("/echo times=3200 word ")
+    ann.say("/echo times=2600 word  ")
     for user in range(10, 55):
         api.person(user).say("/echo hi")
     bot.settle()

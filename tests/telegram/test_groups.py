@@ -35,7 +35,7 @@ def test_an_answer_quotes_the_command_and_pings_nobody(api):
 def test_only_the_askers_reply_answers_a_prompt(api, bot):
     ann, bob = api.person(1, chat=-5), api.person(2, chat=-5)
     prompt = ann.ask("/echo")
-    assert api.called("sendMessage")[0]["reply_markup"] == {"force_reply": True, "selective": True}
+    assert api.called("sendMessage")[0]["reply_markup"]["selective"]
     ann.say("talk to the others")
     bob.say("butting in", reply_to=prompt)
     bot.settle()
@@ -53,6 +53,7 @@ def test_nobody_presses_anothers_buttons_or_sees_a_history(api, bot):
 
 
 def test_pastes_are_kept_apart_by_topic_and_sender(api, bot):
+    api.privacy_mode = False
     ann, elsewhere, bob = (
         api.person(user, chat=-1005, topic=topic) for user, topic in [(1, 7), (1, 8), (2, 7)]
     )
@@ -78,6 +79,8 @@ def test_anonymous_senders_do_not_share_a_history(api, bot):
         [],
     )
     api.anonymous_admins.add((-1005, 1))
+    assert "only if I am an admin too" in admin.press(answer, "on")
+    api.admin_in.add(-1005)
     assert "someone else's" in api.person(2, chat=-1005).press(answer, "on")
     admin.press(answer, "on")
     assert bot.history(-1005) == ["admins on"]

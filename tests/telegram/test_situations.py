@@ -16,6 +16,7 @@ def numbered(first, last):
 
 
 def test_a_paste_in_two_messages_is_one_article(api, bot, ann):
+    api.fail("sendRichMessage", 400)
     head, tail = f"Locks\n\n{numbered(100, 154)}", numbered(154, 226)
     ann.say(f"{SPIN} {head}")
     api.wait(lambda: not api.unconfirmed)
@@ -40,6 +41,7 @@ def test_markup_characters_arrive_intact(ann):
 
 
 def test_each_of_110_changes_is_marked(api, bot, ann):
+    api.fail("sendRichMessage", 400)
     ann.say("/echo " + "😀 the NEW word, " * 110)
     bot.settle()
     marked = [covered(message["text"], entity) for message in api.drawn[1] for entity in message["entities"]]
@@ -47,12 +49,13 @@ def test_each_of_110_changes_is_marked(api, bot, ann):
 
 
 def test_the_real_spin_marks_each_change_and_offers_a_clean_copy(api, bot, ann):
+    api.fail("sendRichMessage", 400, times=2)
     article = "😀 Perhaps we should buy a big house, and begin a difficult search.\n\n" * 80
-    ann.say("/spin rate=1 seed=1", reply_to=ann.message(article.strip()))
+    ann.say("/spin method=neural rate=1 seed=1", reply_to=ann.message(article.strip()))
     [spun] = bot.history(1)
     answer = [message for message in api.drawn[1] if message["text"].startswith("😀")]
     marked = [covered(message["text"], entity) for message in answer for entity in message["entities"]]
-    changes = bot.app.engine.spin(article.strip(), rate=1, seed=1).changes
+    changes = bot.app.engine.spin(article.strip(), method="neural", rate=1, seed=1).changes
     assert len(changes) >= 110
     assert marked == [change.new for change in changes]
     drawn = len(api.drawn[1])
@@ -86,6 +89,7 @@ def test_a_style_survives_a_groups_migration(api, bot):
 
 
 def test_both_messages_of_an_answer_land_in_the_topic(api, bot):
+    api.fail("sendRichMessage", 400)
     ann = api.person(1, chat=-1005, topic=7)
     ann.say(SPIN, reply_to=ann.message(numbered(0, 110)))
     bot.settle()
@@ -94,7 +98,7 @@ def test_both_messages_of_an_answer_land_in_the_topic(api, bot):
 
 def test_a_blocked_chat_is_not_retried_and_delays_nobody(api, bot, ann, bob):
     api.blocked.add(1)
-    ann.say("/echo times=3000 word ")
+    ann.say("/echo times=2000 word  ")
     ann.say("/hold a")
     assert buttons(bob.ask("/poem method=markov"))
     toys.gates["a"].set()

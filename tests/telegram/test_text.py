@@ -17,6 +17,10 @@ KINDS = ["bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre
 VALUES = {"link": "https://example.org/a", "pre": "python"}
 
 
+def as_sent(text, marks):
+    return [entity.to_dict() for entity in to_entities(text, marks)]
+
+
 @st.composite
 def marked(draw):
     text = draw(st.text("aé語😀𝄞 \n", min_size=1, max_size=30))
@@ -29,7 +33,7 @@ def marked(draw):
 @given(marked())
 def test_marks_survive_the_trip_through_utf16(case):
     text, mark = case
-    (entity,) = to_entities(text, [mark])
+    (entity,) = as_sent(text, [mark])
     assert rules.covered(text, entity) == text[mark.start : mark.end]
     assert to_marks(text, [MessageEntity(**entity)]) == [mark]
 
@@ -41,7 +45,7 @@ def test_marks_survive_the_trip_through_utf16(case):
 def test_splitting_loses_no_character_and_no_mark(runs, step):
     text = "".join(run * times for run, times in runs)
     marks = [Mark(start=at, end=at + 3, kind="bold") for at in range(0, len(text) + 5, step)]
-    shown = [rules.content(piece.text, to_entities(piece.text, piece.marks)) for piece in split(text, marks)]
+    shown = [rules.content(piece.text, as_sent(piece.text, piece.marks)) for piece in split(text, marks)]
     bold = [rules.covered(one["text"], entity) for one in shown for entity in one.get("entities", ())]
     assert squeeze(one["text"] for one in shown) == squeeze([text])
     assert squeeze(bold) == squeeze(text[mark.start : mark.end] for mark in marks)
@@ -66,7 +70,7 @@ def test_long_links_are_spread_over_messages():
         Mark(start=2 * n, end=2 * n + 1, kind="link", value="https://a.org/" + "x" * 900) for n in range(20)
     ]
     for piece in (pieces := split("a " * 20, marks)):
-        rules.content(piece.text, to_entities(piece.text, piece.marks))
+        rules.content(piece.text, as_sent(piece.text, piece.marks))
     assert sum(len(piece.marks) for piece in pieces) == 20
 
 

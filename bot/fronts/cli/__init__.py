@@ -17,6 +17,7 @@ OPERATOR_COMMANDS = {
     "evaluate": ("styles", "Measure a style's accuracy on held-out text."),
     "corpus": ("styles", "List and fetch the catalogue's corpora."),
     "keys": ("keys", "Create, list and revoke API keys."),
+    "users": ("users", "See who uses the Telegram bot; allow, ban or erase them."),
     "plugins": ("plugins", "List plugins, or start a new one."),
     "worker": ("worker", "Do engine work for a broker."),
     "doctor": ("doctor", "Check the config, token, models, data and plugins."),

@@ -1,12 +1,17 @@
 """The Telegram front.
 
 front        starts and stops the rest; takes updates by polling or webhook
+wiring       builds the parts
 client/      calls to the Bot API
 inbound/     from an update to a request
 outbound/    from a reply to messages
+elsewhere/   inline and guest mode
+owner/       the owner's commands, and approval
+profile      the description and menus
 incoming     an update as the front reads it
 interaction  a request and the messages that answered it, as stored
 entities     marks to and from Telegram's entities
+rich_text    marks to and from rich messages
 tasks        background tasks
 """
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any
 
 from telegram import MessageEntity
 
@@ -22,7 +21,6 @@ _TYPES: dict[MarkKind, str] = {
 }
 _KINDS: dict[str, MarkKind] = {name: kind for kind, name in _TYPES.items()}
 _KINDS["expandable_blockquote"] = "quote"
-_VALUE_FIELDS = {"link": "url", "pre": "language"}
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 """Characters that take two units."""
@@ -53,16 +51,15 @@ def to_marks(text: str, entities: Sequence[MessageEntity]) -> list[Mark]:
     ]
 
 
-def to_entities(text: str, marks: Sequence[Mark]) -> list[dict[str, Any]]:
+def to_entities(text: str, marks: Sequence[Mark]) -> list[MessageEntity]:
     """`marks` must have come through `drawable`."""
     wide = [found.start() for found in _WIDE.finditer(text)] if marks else []
     entities = []
     for mark in marks:
         start, end = (point + bisect_left(wide, point) for point in (mark.start, mark.end))
-        entity = {"type": _TYPES[mark.kind], "offset": start, "length": end - start}
-        if mark.value and mark.kind in _VALUE_FIELDS:
-            entity[_VALUE_FIELDS[mark.kind]] = mark.value
-        entities.append(entity)
+        url = mark.value if mark.kind == "link" else None
+        language = (mark.value or None) if mark.kind == "pre" else None
+        entities.append(MessageEntity(_TYPES[mark.kind], start, end - start, url=url, language=language))
     return entities
 
 
@@ -77,13 +74,31 @@ def drawable(marks: Sequence[Mark]) -> list[Mark]:
 
 
 def muted_mentions(text: str, marks: Sequence[Mark]) -> list[Mark]:
-    """Marks that make each @name code, in which Telegram finds nobody to notify."""
-    inert = [mark for mark in marks if mark.kind in ("code", "pre", "link")]
-    return [
-        Mark(start=found.start(), end=found.end(), kind="code")
-        for found in _MENTION.finditer(text)
-        if not any(mark.start <= found.start() < mark.end for mark in inert)
-    ]
+    """Marks that make each @name code, in which Telegram finds nobody to notify.
+
+    Telegram strips a spoiler from code, so a hidden name becomes a link, which notifies nobody either.
+    """
+    muted = []
+    for found in _MENTION.finditer(text):
+        start, end = found.span()
+        over = {mark.kind for mark in marks if mark.start < end and start < mark.end}
+        if over & {"code", "pre", "link"}:
+            continue
+        if "spoiler" in over:
+            muted.append(Mark(start=start, end=end, kind="link", value=f"https://t.me/{found[0][1:]}"))
+        else:
+            muted.append(Mark(start=start, end=end, kind="code"))
+    return muted
+
+
+def without(marks: Sequence[Mark], start: int, end: int) -> list[Mark]:
+    """The marks once the text from `start` to `end` has been cut out."""
+
+    def moved(point: int) -> int:
+        return point if point <= start else max(point - (end - start), start)
+
+    kept = (mark.model_copy(update={"start": moved(mark.start), "end": moved(mark.end)}) for mark in marks)
+    return [mark for mark in kept if mark.start < mark.end]
 
 
 def shifted(marks: Sequence[Mark], by: int) -> list[Mark]:

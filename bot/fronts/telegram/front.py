@@ -11,23 +11,19 @@ from http import HTTPStatus
 from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
-from telegram import User
-from telegram.constants import BotCommandLimit
 from telegram.error import BadRequest, TelegramError
 
 from bot.core.app import App
 from bot.core.config_file import ConfigError
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
-from bot.fronts.telegram.inbound.admission import Admission
-from bot.fronts.telegram.inbound.handlers import Handlers
-from bot.fronts.telegram.inbound.inline import Inline
 from bot.fronts.telegram.inbound.intake import KINDS, Intake
-from bot.fronts.telegram.inbound.quarantine import Quarantine
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
-from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.profile import Profile
 from bot.fronts.telegram.tasks import Tasks
+from bot.fronts.telegram.wiring import build_intake
 from bot.store import StoreError
+from bot.store.access import USAGE_DAYS, AccessStore
 from bot.store.telegram import TelegramStore
 from engine import UnavailableError
 
@@ -59,16 +55,16 @@ class TelegramFront:
     def __init__(self, app: App, api: Api) -> None:
         self._app, self._settings, self._api = app, app.config.telegram, api
         self._intake: Intake | None = None
-        self._queues: SenderQueues | None = None
+        self._queues = SenderQueues()
         self._duties, self._errands = Tasks(), Tasks()
         self._failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
-        for duty in (self._serve(), self._watch_token(), self._keep_menu()):
+        for duty in (self._serve(), self._watch_token(), Profile(app, api).keep()):
             self._duties.start(self._guard(duty))
 
     @property
     def backlog(self) -> int:
         """Stored updates that are not yet answered."""
-        return len(self._queues or ())
+        return len(self._queues)
 
     async def failed(self) -> NoReturn:
         """Wait for a failure that only the operator can mend, such as a rejected token, and raise it."""
@@ -103,8 +99,7 @@ class TelegramFront:
     async def close(self) -> None:
         self._intake = None
         await self._duties.close()
-        if self._queues is not None:
-            await self._queues.close(GRACE_SECONDS)
+        await self._queues.close(GRACE_SECONDS)
         await self._errands.close(1)
 
     async def _guard(self, duty: Coroutine[Any, Any, None]) -> None:
@@ -118,28 +113,23 @@ class TelegramFront:
 
     async def _serve(self) -> None:
         app, api = self._app, self._api
-        me = User.de_json(await api.call("getMe"))
+        me = await api.bot.get_me()
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
         self._duties.start(self._guard(self._keep_tidy(store)))
-        admission, refusals = Admission(app, api, Quarantine(store)), Refusals(api)
-        inline = Inline(app, api, admission, self._errands)
-        self._queues = SenderQueues(Handlers(app, api, me, store, admission, refusals).handle)
-        intake = Intake(self._settings, me, store, self._queues, inline, refusals, self._errands)
+        intake = build_intake(app, api, me, store, self._queues, self._errands)
         await retry_write(intake.recover)
         self._intake = intake
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
             try:
-                await api.call(
-                    "setWebhook", url=url, secret_token=secret.get_secret_value(), allowed_updates=KINDS
-                )
+                await api.bot.set_webhook(url, secret_token=secret.get_secret_value(), allowed_updates=KINDS)
             except BadRequest as error:
                 raise ConfigError(
                     f"Telegram refused `telegram.webhook_url`: {api.describe(error)}."
                 ) from None
         else:
-            await api.call("deleteWebhook")
+            await api.bot.delete_webhook()
             await self._poll(intake)
 
     async def _poll(self, intake: Intake) -> None:
@@ -159,25 +149,9 @@ class TelegramFront:
         await self._api.rejected.wait()
         raise ConfigError(BAD_TOKEN)
 
-    async def _keep_menu(self) -> None:
-        registry, changed = self._app.registry, asyncio.Event()
-        registry.listeners.append(changed.set)
-        try:
-            while True:
-                changed.clear()
-                commands = [
-                    {"command": spec.name, "description": spec.summary[: BotCommandLimit.MAX_DESCRIPTION]}
-                    for spec in registry.specs()[: BotCommandLimit.MAX_COMMAND_NUMBER]
-                ]
-                try:
-                    await self._api.call("setMyCommands", commands=commands)
-                except TelegramError as error:
-                    log.warning("The command menu was not updated. %s", self._api.describe(error))
-                await changed.wait()
-        finally:
-            registry.listeners.remove(changed.set)
-
     async def _keep_tidy(self, store: TelegramStore) -> None:
+        usage_days = min(self._app.config.history.retention_days or USAGE_DAYS, USAGE_DAYS)
         while True:
             await retry_write(store.expire)
+            await retry_write(partial(AccessStore(self._app.database).expire, usage_days))
             await asyncio.sleep(3600)

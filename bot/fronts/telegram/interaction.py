@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from bot.contract.context import RepliedMessage
 from bot.contract.reply import Action, Button
 from bot.contract.request import Request
 from bot.fronts.telegram.incoming import Attachment, Content, Place
@@ -29,6 +30,8 @@ class Interaction:
     """The messages that made the request."""
     base: Request | None = None
     """What they were added to, if they were a follow-up."""
+    replied: RepliedMessage | None = None
+    """The message that they replied to."""
 
     version: int = 0
     """The id of the update that was answered last. Buttons drawn for an earlier one are dead."""
@@ -36,9 +39,9 @@ class Interaction:
     buttons: list[Button] = field(default_factory=list)
     follow_up: Action | None = None
     texts: list[int] = field(default_factory=list)
-    """The ids of the answer's messages of text,"""
+    """The ids of the answer's messages of text."""
     files: list[int] = field(default_factory=list)
-    """and of its pictures and documents."""
+    """The ids of its pictures and documents."""
     format: Literal[1] = 1
 
     @staticmethod

@@ -1,11 +1,23 @@
 """What the Bot API checks in a request."""
 
 import re
+from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
 ENTITY_TYPES = {
     *("bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre"),
     *("blockquote", "expandable_blockquote", "text_link"),
+}
+
+RICH_TAGS = {
+    "p": "paragraph",
+    "b": "bold",
+    "i": "italic",
+    "u": "underline",
+    "s": "strikethrough",
+    "tg-spoiler": "spoiler",
+    "code": "code",
+    "a": "url",
 }
 
 
@@ -45,7 +57,55 @@ def content(text, entities=()):
         if entity["type"] == "text_link":
             require("." in urlsplit(entity["url"]).netloc, "entity URL is invalid: wrong HTTP URL")
     require(sum(len(entity.get("url", "")) for entity in entities) < 9500, "ENTITIES_TOO_LONG")
-    return {"text": text} | ({"entities": list(entities)[:100]} if entities else {})
+    kept = [piece for entity in entities for piece in _outside_code(entity, entities)][:100]
+    return {"text": text} | ({"entities": kept} if kept else {})
+
+
+def _outside_code(entity, entities):
+    """Code can have no other formatting, so Telegram cuts it out of a spoiler, say."""
+    if entity["type"] not in ("bold", "italic", "underline", "strikethrough", "spoiler"):
+        return [entity]
+    start, end, pieces = entity["offset"], entity["offset"] + entity["length"], []
+    codes = sorted((one["offset"], one["length"]) for one in entities if one["type"] in ("code", "pre"))
+    for offset, length in [*codes, (end, 0)]:
+        if start < min(offset, end):
+            pieces.append(entity | {"offset": start, "length": min(offset, end) - start})
+        start = max(start, offset + length)
+    return pieces
+
+
+class _RichHtml(HTMLParser):
+    """The tags that the bot uses, read into blocks. As in a browser, white space collapses."""
+
+    def __init__(self):
+        super().__init__()
+        self.open, self.length = [{"type": None, "text": []}], 0
+
+    def handle_starttag(self, tag, attrs):
+        if tag == "br":
+            self.open[-1]["text"].append("\n")
+            return
+        require(tag in RICH_TAGS and (tag == "p") == (len(self.open) == 1), f"unexpected tag <{tag}>")
+        node = {"type": RICH_TAGS[tag], "text": []} | ({"url": dict(attrs)["href"]} if tag == "a" else {})
+        self.open[-1]["text"].append(node)
+        self.open.append(node)
+
+    def handle_endtag(self, tag):
+        require(self.open.pop()["type"] == RICH_TAGS.get(tag), f"unmatched end tag </{tag}>")
+
+    def handle_data(self, data):
+        self.length += len(data)
+        self.open[-1]["text"].append(re.sub(r"[ \t\r\n]+", " ", data))
+
+
+def rich_content(rich_message):
+    require(len(rich_message.keys() & {"html", "markdown"}) == 1, "rich message must have one format")
+    parser = _RichHtml()
+    parser.feed(rich_message["html"])
+    require(len(parser.open) == 1, "can't find end tag")
+    blocks = parser.open[0]["text"]
+    require(0 < parser.length <= 32_768 and len(blocks) <= 500, "RICH_MESSAGE_TOO_LONG")
+    return {"rich_message": {"blocks": blocks}}
 
 
 def markup(reply_markup):
@@ -84,6 +144,7 @@ def inline_results(results):
         require(result["title"].strip(), "ARTICLE_TITLE_EMPTY")
         message = result["input_message_content"]
         content(message["message_text"], message.get("entities", ()))
+        markup(result.get("reply_markup"))
 
 
 def photo(data):

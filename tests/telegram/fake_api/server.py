@@ -3,6 +3,7 @@
 import email.policy
 import http.client
 import json
+import re
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -15,7 +16,10 @@ from tests.telegram.fake_api.people import BOT, Person
 from tests.telegram.fake_api.rules import RefusedError
 
 TOKEN = f"{BOT['id']}:not-a-real-token-0123456789-abcdefgh"
-STRINGS = {"text", "action", "url", "secret_token", "file_id", "callback_query_id", "inline_query_id"}
+STRINGS = {
+    *("text", "action", "url", "secret_token", "file_id", "description", "short_description"),
+    *("callback_query_id", "inline_query_id", "guest_query_id", "inline_message_id"),
+}
 """Parameters that are not JSON."""
 
 
@@ -87,6 +91,7 @@ class FakeTelegram(Methods):
 
     def respond(self, path, parameters):
         """The status and body, or None to hang up."""
+        path = re.sub("^http://[^/]+", "", path)  # A request to a proxy has the whole address.
         owner, _, method = path.removeprefix("/file").removeprefix("/bot").partition("/")
         with self.lock:
             self.calls.append((method, parameters))
@@ -96,7 +101,9 @@ class FakeTelegram(Methods):
             fault = self._take_fault(method, parameters.get("chat_id"))
             if fault and fault.status and fault.status >= 500:  # A proxy's page, which quotes the address.
                 return fault.status, f"<html>Cannot reach {path}</html>".encode()
-            if path.startswith("/file/") and owner == self.token:
+            if path.startswith("/file/") and self.local_folder:  # A self-hosted server serves no files.
+                return 404, b'{"ok": false, "error_code": 404, "description": "Not Found"}'
+            if path.startswith("/file/") and owner == self.token and not fault:
                 return 200, self.files[method.rpartition("/")[2]]
             status, body = self._result(owner, method, parameters, fault)
             self.changed.notify_all()

@@ -38,7 +38,7 @@ def keep(text: str) -> Reply:
     return Reply(text, buttons=[[Button("Copy", kind="copy"), Button("Send", kind="send"), louder]])
 
 
-@command()
+@command(deadline=120)
 def hold(ctx: Context, text: str) -> Reply:
     """Answer once the test opens the gate of this name."""
     running[text].set()

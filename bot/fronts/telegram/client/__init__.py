@@ -1,6 +1,7 @@
 """Calls to the Bot API.
 
-api     the client: paced, retried, and with no token in its errors
-pacing  Telegram's flood limits
-retry   exponential backoff
+api        the client: paced, retried, and with no token in its errors
+pacing     Telegram's flood limits
+retry      exponential backoff
+transport  HTTP
 """

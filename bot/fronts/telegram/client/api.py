@@ -1,16 +1,14 @@
-"""Calls to the Bot API: paced, repeated while that can help, and failing without the token in the error."""
+"""The Bot API client: python-telegram-bot's typed methods, paced, and retried while that can help."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from datetime import timedelta
+import warnings
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any, TypeVar
-from urllib.parse import quote
 
-from telegram import Bot
+from telegram import LinkPreviewOptions
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -21,11 +19,12 @@ from telegram.error import (
     TelegramError,
     TimedOut,
 )
+from telegram.ext import BaseRateLimiter, ExtBot
 
 from bot.core.config import TOKEN_VARIABLE, Config
 from bot.core.config_file import ConfigError
 from bot.fronts.telegram.client.pacing import Pacer
-from bot.fronts.telegram.client.retry import backoff
+from bot.fronts.telegram.client.retry import backoff, seconds_asked
 from bot.fronts.telegram.client.transport import Transport
 from engine import UnavailableError
 
@@ -33,6 +32,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Json = dict[str, Any]
+Step = Callable[[], Awaitable[Any]]
 
 SPARE_PER_SECOND = 10
 POLL_SECONDS = 25
@@ -40,85 +40,124 @@ TIMEOUT = 15.0
 MAX_FAILURES = 60
 """A call is given up after this many failures, if other calls got through meanwhile."""
 MAX_TIMEOUTS = 5
-"""Or after this many time-outs, as each of those may have delivered the message."""
-PACED = frozenset({"sendMessage", "editMessageText", "sendPhoto", "sendDocument"})
+"""The same for time-outs, each of which may have delivered the message."""
+MAX_DOWNLOAD_TRIES = 5
+PACED = frozenset({"sendMessage", "sendRichMessage", "editMessageText", "sendPhoto", "sendDocument"})
+RECENT = frozenset({"sendRichMessage", "answerGuestQuery"})
+"""Methods that an older self-hosted server lacks. For any other, a 404 is a proxy's passing fault."""
+NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 BAD_TOKEN = (
     f"Telegram rejected the token. Set {TOKEN_VARIABLE} to the one that @BotFather shows for your bot."
 )
 SECOND_POLLER = "Another program is taking this bot's updates. Stop it, or give each program its own bot."
 
+warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # `Api.poll` says why it does not.
 
-class _Client(Bot):
-    def __init__(self, root: str, token: str, read_timeout: float) -> None:
-        transport = Transport(root, read_timeout)
-        super().__init__(token, f"{root}/bot", f"{root}/file/bot", transport, get_updates_request=transport)
 
-    async def call(self, method: str, parameters: Json) -> Any:
-        """JSON in and out. Updates are stored as they came, and typed replies would double a send's cost."""
-        return await self._post(method, parameters)
+class _Middleware(BaseRateLimiter[None]):
+    """The library's hook around each call."""
 
-    async def fetch(self, path: str) -> bytes:
-        return await self.request.retrieve(f"{self.base_file_url}/{quote(path)}")
+    def __init__(self, around: Callable[[str, int | None, Step], Awaitable[Any]]) -> None:
+        self._around = around
+
+    async def initialize(self) -> None:
+        """There is nothing to set up."""
+
+    async def shutdown(self) -> None:
+        """There is nothing to release."""
+
+    async def process_request(
+        self,
+        callback: Callable[..., Coroutine[Any, Any, Any]],
+        args: Any,
+        kwargs: Json,
+        endpoint: str,
+        data: Json,
+        rate_limit_args: None,
+    ) -> Any:
+        return await self._around(endpoint, data.get("chat_id"), partial(callback, *args, **kwargs))
 
 
 class Api:
     def __init__(self, config: Config, token: str) -> None:
+        root = config.telegram.api_url.rstrip("/")
+        self._transports = Transport(TIMEOUT), Transport(POLL_SECONDS + TIMEOUT)
+        client = partial(ExtBot, token, f"{root}/bot", f"{root}/file/bot", *self._transports)
+        self.bot: ExtBot[None] = client(rate_limiter=_Middleware(self._until_done))
+        """Its calls outlast any outage, and raise `TelegramError` only if they are hopeless."""
+        self.once: ExtBot[None] = client(rate_limiter=_Middleware(self._try_once))
+        """Its calls get one try: for what matters only now, such as progress."""
         self.rejected = asyncio.Event()
         """Set once Telegram has refused the token."""
         self._token = token
-        root = config.telegram.api_url.rstrip("/")
         self._pacer = Pacer() if config.telegram.pacing else None
-        self._client = _Client(root, token, TIMEOUT)
-        self._poller = _Client(root, token, POLL_SECONDS + TIMEOUT)
+        self._flooded_until: dict[int | None, float] = {}
+        """When each chat that got a 429 may be tried again. None stands for calls with no chat."""
         self._spared_until = 0.0
         self._successes = 0
         self._complaint = ""
 
     async def close(self) -> None:
-        await self._client.request.shutdown()
-        await self._poller.request.shutdown()
+        for transport in self._transports:
+            await transport.shutdown()
 
-    async def call(self, method: str, **parameters: Any) -> Any:
-        """The result, however long an outage lasts. Raises `TelegramError` if the call is hopeless."""
-        return await self._persist(method, partial(self.call_once, method, **parameters))
-
-    async def attempt(self, method: str, **parameters: Any) -> Any:
-        """For what matters only now, such as progress: one try, and None if it fails."""
-        with suppress(TelegramError):
-            return await self.call_once(method, **parameters)
-        return None
-
-    def can_spare(self, chat: int) -> bool:
+    def can_spare(self, chat: int | None) -> bool:
         """Whether an inessential call may go now. Under load, these would crowd out the answers."""
         now = time.monotonic()
-        if self._spared_until > now + 1 or (self._pacer and not self._pacer.has_room(chat)):
+        if self._spared_until > now + 1 or self._flooded_until.get(chat, 0) > now:
+            return False
+        if self._pacer and chat and not self._pacer.has_room(chat):
             return False
         self._spared_until = max(self._spared_until, now) + 1 / SPARE_PER_SECOND
         return True
 
-    async def call_once(self, method: str, **parameters: Any) -> Any:
-        if self._pacer and method in PACED:
-            await self._pacer.turn(parameters["chat_id"])
-        return await self._client.call(method, parameters)
-
     async def poll(self, offset: int | None, kinds: list[str]) -> list[Json]:
-        """Confirm the updates before `offset`, and wait for more."""
+        """Confirm the updates before `offset`, and wait for more.
+
+        They come as JSON. One update that `Bot.get_updates` cannot parse would fail its whole batch for ever,
+        and put the batch's text in the log.
+        """
         parameters = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": kinds}
-        return list(await self._persist("getUpdates", partial(self._poller.call, "getUpdates", parameters)))
+        return list(
+            await self._retry("getUpdates", partial(self.bot.do_api_request, "getUpdates", parameters))
+        )
 
     async def download(self, file_id: str) -> bytes:
-        async def fetch() -> bytes:
-            found = await self.call_once("getFile", file_id=file_id)
-            return await self._client.fetch(found["file_path"])
-
-        return await self._persist("getFile", fetch)
+        """A few tries only, since the user can send the file again and is waiting meanwhile."""
+        waits, tries = backoff(), 0
+        while True:
+            try:
+                file = await self.once.get_file(file_id)
+                return bytes(await file.download_as_bytearray())
+            except InvalidToken:  # The library's name for a 404.
+                raise TelegramError("Not found") from None
+            except TelegramError as error:
+                tries += 1
+                if isinstance(error, BadRequest | Forbidden) or tries >= MAX_DOWNLOAD_TRIES:
+                    raise
+                self._complain("getFile", error)
+                await asyncio.sleep(next(waits))
 
     def describe(self, error: TelegramError) -> str:
-        """The error without any page that came with it."""
+        """The error without the token, or any page that came with it."""
         return error.message.partition(". Parsing the server")[0].replace(self._token, "[secret]")
 
-    async def _persist(self, method: str, step: Callable[[], Awaitable[T]]) -> T:
+    async def _try_once(self, method: str, chat: int | None, step: Step) -> Any:
+        if self._pacer and chat and method in PACED:
+            await self._pacer.turn(chat)
+        try:
+            return await step()
+        except RetryAfter as error:
+            now = time.monotonic()
+            flooded = {other: until for other, until in self._flooded_until.items() if until > now}
+            self._flooded_until = flooded | {chat: now + seconds_asked(error)}
+            raise
+
+    async def _until_done(self, method: str, chat: int | None, step: Step) -> Any:
+        return await self._retry(method, partial(self._try_once, method, chat, step))
+
+    async def _retry(self, method: str, step: Callable[[], Awaitable[T]]) -> T:
         waits, failures, timeouts, successes = backoff(), 0, 0, self._successes
         while True:
             try:
@@ -126,9 +165,10 @@ class Api:
             except (BadRequest, Forbidden, ChatMigrated):
                 raise
             except RetryAfter as error:
-                wait = error.retry_after
-                await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+                await asyncio.sleep(seconds_asked(error))
             except TelegramError as error:
+                if isinstance(error, InvalidToken) and method in RECENT:
+                    raise BadRequest(f"The server has no method {method}") from None
                 if self._successes > successes:
                     failures += 1
                     timeouts += isinstance(error, TimedOut)
@@ -143,6 +183,8 @@ class Api:
                 return result
 
     def _complain(self, method: str, error: TelegramError) -> None:
+        if isinstance(error.__cause__, InvalidToken):  # `do_api_request` wraps what the server said.
+            error = error.__cause__
         # The library also raises InvalidToken for a 404, which a proxy may give for any method.
         if isinstance(error, InvalidToken) and (method == "getMe" or "Unauthorized" in error.message):
             self.rejected.set()
@@ -157,7 +199,7 @@ async def check_token(config: Config, token: str) -> str:
     """The bot's @name, or a `FrostlineError` that says why Telegram did not give it."""
     api = Api(config, token)
     try:
-        return f"@{(await api.call_once('getMe'))['username']}"
+        return f"@{(await api.once.get_me()).username}"
     except InvalidToken:
         raise ConfigError(BAD_TOKEN) from None
     except TelegramError as error:

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
+from datetime import timedelta
 from typing import TypeVar
+
+from telegram.error import RetryAfter
 
 from bot.store import StoreError
 
@@ -21,6 +24,11 @@ def backoff() -> Iterator[float]:
     while True:
         yield pause
         pause = min(2 * pause, MAX_BACKOFF_SECONDS)
+
+
+def seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 async def retry_write(write: Callable[[], Awaitable[T]]) -> T:

@@ -1,64 +1,43 @@
-"""python-telegram-bot's HTTP on aiohttp. Its own client takes more CPU than all the rest of a request."""
+"""python-telegram-bot's own transport, with this bot's time-outs and two of its habits changed."""
 
 import json
-from io import BytesIO
+from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
-import aiohttp
-import httpx
-from telegram.error import NetworkError, TelegramError, TimedOut
-from telegram.request import BaseRequest, RequestData
+from telegram.error import TelegramError
+from telegram.request import HTTPXRequest
+
+from bot.core.config_file import ConfigError
 
 CONNECT_SECONDS = 10
-TOTAL_SECONDS = 600
-"""Enough to upload the largest file on a slow line."""
+UPLOAD_SECONDS = 600
+"""Enough for the largest file on a slow line."""
+MAX_CONNECTIONS = 32
+"""httpx scans its pool for every request, so more would only cost time at 30 messages a second."""
 
 
-class Transport(BaseRequest):
-    """Keeps one time-out for all calls. No error of its making quotes the address, which holds the token."""
-
-    def __init__(self, root: str, read_timeout: float) -> None:
-        address = urlsplit(root)
-        self._timeout = aiohttp.ClientTimeout(
-            TOTAL_SECONDS, sock_connect=CONNECT_SECONDS, sock_read=read_timeout
-        )
-        # The same certificates and proxy variables as with the library's own client.
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                ssl=httpx.create_ssl_context() if address.scheme == "https" else True
-            ),
-            proxy=None if proxy_bypass(address.netloc) else getproxies().get(address.scheme),
-            timeout=self._timeout,
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
-
-    @property
-    def read_timeout(self) -> float | None:
-        return self._timeout.sock_read
-
-    async def initialize(self) -> None:
-        """The session is open from the start."""
-
-    async def shutdown(self) -> None:
-        await self._session.close()
-
-    async def do_request(
-        self, url: str, method: str, request_data: RequestData | None = None, *_: Any, **__: Any
-    ) -> tuple[int, bytes]:
-        body = _form(request_data) if request_data else None
+class Transport(HTTPXRequest):
+    def __init__(self, read_seconds: float) -> None:
         try:
-            async with self._session.request(method, url, data=body, allow_redirects=False) as response:
-                return response.status, await response.read()
-        except aiohttp.ConnectionTimeoutError:  # Unlike after `TimedOut`, nothing can have been delivered.
-            raise NetworkError("No connection was made in time") from None
-        except TimeoutError:
-            raise TimedOut from None
-        except aiohttp.ClientConnectorError as error:
-            raise NetworkError(str(error)) from None
-        except aiohttp.ClientError as error:
-            raise NetworkError(f"The connection failed: {type(error).__name__}") from None
+            super().__init__(
+                connection_pool_size=MAX_CONNECTIONS,
+                connect_timeout=CONNECT_SECONDS,
+                read_timeout=read_seconds,
+                write_timeout=read_seconds,
+                media_write_timeout=UPLOAD_SECONDS,
+                pool_timeout=None,
+            )
+        except ValueError:  # Its message quotes the address, with any password in it.
+            raise ConfigError(
+                "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY names no http://, https:// or socks5:// proxy."
+            ) from None
+
+    async def do_request(self, *args: Any, **kwargs: Any) -> tuple[int, bytes]:
+        """A 413 counts as a refusal. The library takes it for a network fault, which would be retried."""
+        status, payload = await super().do_request(*args, **kwargs)
+        if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            return HTTPStatus.BAD_REQUEST, b'{"description": "Too large for the server (413)"}'
+        return status, payload
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
@@ -67,11 +46,3 @@ class Transport(BaseRequest):
             return dict(json.loads(payload))
         except (ValueError, TypeError):
             raise TelegramError("The answer is not the Bot API's") from None
-
-
-def _form(request: RequestData) -> aiohttp.FormData:
-    form = aiohttp.FormData(request.json_parameters, quote_fields=False)
-    for field, (name, content, kind) in request.multipart_data.items():
-        upload = BytesIO(content) if isinstance(content, bytes) else content
-        form.add_field(field, upload, filename="".join(filter(str.isprintable, name)), content_type=kind)
-    return form

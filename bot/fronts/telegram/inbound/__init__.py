@@ -2,10 +2,12 @@
 
 intake         filters and stores updates before they are confirmed
 sender_queues  a FIFO for each sender
-handlers       answers a message, an edit or a press
+cancelling     stops a running request
+handlers       finds the interaction that a message, an edit or a press belongs to
 pastes         joins a paste that the sender's app cut up
 parse          what the messages ask for
+answers        runs the request and draws the reply
 admission      fetches the file and dispatches
 quarantine     sets aside a poison message
-inline         inline queries, which are never stored
+groups         admins, privacy mode and the introduction
 """

@@ -1,76 +1,133 @@
-"""Runs requests for the front: a bounded number at once, with their files fetched."""
+"""Hands a request to the dispatcher: who asks, how to fetch its file, and how to cancel it."""
 
 import asyncio
-from collections import defaultdict
+import logging
+import time
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import CommandSpec
+from bot.core.access import Access
 from bot.core.app import App
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
+from bot.core.dispatcher import Download
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.inbound.quarantine import Quarantine
 from bot.fronts.telegram.incoming import Attachment, Incoming
 from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.owner.gate import known_as
+from bot.store import StoreError
 from engine import File, Progress, UnavailableError
-from engine.errors import TooLargeError
+from engine.errors import CancelledError, TooLargeError
+
+log = logging.getLogger(__name__)
 
 MAX_DOWNLOAD = 20 * 2**20
-FILES_AT_ONCE = 4
-"""For each command, as a file is held in memory."""
+ANONYMOUS = "telegram:anonymous"
+"""The one share of all who post as a chat, since one person can make any number of chats."""
+
+Listener = Callable[[Progress], None]
 
 
 class Admission:
-    def __init__(self, app: App, api: Api, quarantine: Quarantine) -> None:
-        self._app = app
-        self._api = api
-        self._quarantine = quarantine
-        # Stored updates wait here, and so leave the dispatcher room for the other fronts. Each command
-        # has a queue of its own, or a crowd that wants a slow one would shut the quick ones out.
-        limit = app.config.limits.max_requests
-        self._all = asyncio.Semaphore(max(limit * 3 // 4, 1))
-        self._commands: dict[str, asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(max(limit // 8, 1))
-        )
-        self._files: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(FILES_AT_ONCE))
+    def __init__(self, app: App, api: Api, access: Access, quarantine: Quarantine) -> None:
+        self._app, self._api, self._access, self._quarantine = app, api, access, quarantine
+        self._running: dict[Incoming, asyncio.Task[Reply]] = {}
 
-    async def in_chat(
-        self, interaction: Interaction, incoming: Incoming, on_progress: Callable[[Progress], None]
-    ) -> Reply:
-        request, crash_count, registry = interaction.request, incoming.crash_count, self._app.registry
-        spec = registry[request.command].spec if request.command in registry else None
+    def caller(self, incoming: Incoming) -> Caller:
+        """The sender, as seen by others and outside a conversation."""
         # A backlog built up at the pace of the downtime, not of its users.
-        per_minute = self._app.config.telegram.requests_per_minute if crash_count is None else 0
-        caller = Caller(interaction.user, private=interaction.place.private, chat=True, per_minute=per_minute)
-        async with self._queue(spec, request), self._all:
-            if spec and request.file and interaction.attachment and request.file.suffix in spec.endings:
-                request = request.model_copy(update={"file": await self._fetch(interaction.attachment)})
-            async with (
-                nullcontext() if crash_count is None else self._quarantine.watching(incoming.id, crash_count)
-            ):
-                return await self._app.dispatcher.dispatch(
-                    request, caller, exchange=interaction.row, on_progress=on_progress
-                )
+        per_minute = self._app.config.telegram.requests_per_minute if incoming.crash_count is None else 0
+        share = ANONYMOUS if incoming.sender < 0 else ""
+        return Caller(incoming.user, private=False, per_minute=per_minute, name=incoming.name, share=share)
 
-    async def inline(self, spec: CommandSpec, request: Request, caller: Caller) -> Reply:
-        async with self._queue(spec, request), self._all:
-            return await self._app.dispatcher.dispatch(request, caller)
+    async def in_chat(self, interaction: Interaction, incoming: Incoming, on_progress: Listener) -> Reply:
+        caller = replace(
+            self.caller(incoming),
+            private=interaction.place.private,
+            chat=True,
+            replied=interaction.replied,
+            patient=True,
+        )
+        if (
+            interaction.user != incoming.user
+        ):  # An anonymous admin writes as the group, but presses as a person.
+            caller = replace(caller, user=interaction.user, name="", share=ANONYMOUS)
+        crashes = incoming.crash_count
+        async with nullcontext() if crashes is None else self._quarantine.watching(incoming.id, crashes):
+            return await self.run(
+                interaction.request, caller, incoming, on_progress, interaction.attachment, interaction.row
+            )
 
-    def _queue(self, spec: CommandSpec | None, request: Request) -> asyncio.Semaphore:
-        return (self._files if request.file else self._commands)[spec.name if spec else ""]
+    async def run(
+        self,
+        request: Request,
+        caller: Caller,
+        incoming: Incoming,
+        on_progress: Listener,
+        attachment: Attachment | None = None,
+        row: str | None = None,
+    ) -> Reply:
+        """Raises the engine's `CancelledError` if `cancel` stopped it."""
+        download = self._download(attachment) if attachment and request.file else None
+        started = time.monotonic()
+        self._running[incoming] = task = asyncio.create_task(
+            self._app.dispatcher.dispatch(
+                request, caller, exchange=row, on_progress=on_progress, download=download
+            )
+        )
+        try:
+            return await task
+        except asyncio.CancelledError:
+            if (outer := asyncio.current_task()) and outer.cancelling():
+                raise
+            raise CancelledError("The request was cancelled.") from None
+        finally:
+            del self._running[incoming]
+            if not (incoming.discarded or self._is_destructive(request)):
+                await self._count(incoming, time.monotonic() - started)
 
-    async def _fetch(self, attachment: Attachment) -> File:
-        name = attachment.name[:100]
+    def running(self, sender: int | None = None) -> list[Incoming]:
+        """The updates whose requests run now, or wait in the core's queue: one sender's, or all."""
+        return [incoming for incoming in self._running if sender in (None, incoming.sender)]
+
+    def cancel(self, incoming: Incoming) -> None:
+        if task := self._running.get(incoming):
+            task.cancel()
+
+    def _is_destructive(self, request: Request) -> bool:
+        registry = self._app.registry
+        return request.command in registry and registry[request.command].spec.destructive
+
+    async def _count(self, incoming: Incoming, seconds: float) -> None:
+        try:
+            await self._access.store.count(incoming.user, known_as(incoming.author), 1, seconds)
+        except StoreError as error:
+            log.error("A request was not counted. %s", error)
+
+    def _download(self, attachment: Attachment) -> Download:
         if attachment.size > MAX_DOWNLOAD:
             raise TooLargeError(
-                f"{name} is over 20 MB, the most that Telegram gives a bot. Send it in parts."
+                f"{attachment.name[:100]} is over 20 MB, Telegram's limit for a bot. Send it in parts."
             )
+        return Download(attachment.size, partial(self._fetch, attachment))
+
+    async def _fetch(self, attachment: Attachment) -> File:
         try:
             return File(name=attachment.name, data=await self._api.download(attachment.file_id))
-        except TelegramError as error:
-            reason = self._api.describe(error)
-            raise UnavailableError(f"Telegram did not hand over {name} ({reason}). Send it again.") from None
+        except (TelegramError, OSError) as error:
+            reason = self._api.describe(error) if isinstance(error, TelegramError) else error.strerror
+            log.warning(
+                "A file was not fetched (%s). A self-hosted Bot API server must run with --local, "
+                "and its folder must be readable here under the same path.",
+                reason,
+            )
+            raise UnavailableError(
+                f"Telegram did not hand over {attachment.name[:100]} ({reason}). "
+                "Send it again, or paste its text."
+            ) from None

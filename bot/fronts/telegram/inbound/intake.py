@@ -4,126 +4,156 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from telegram import Message, Update, User
+from telegram import Update, User
 
+from bot.core.access import Access
 from bot.core.config import Telegram
 from bot.core.errors import BusyError
 from bot.fronts.telegram.client.api import Json
-from bot.fronts.telegram.inbound.inline import Inline
+from bot.fronts.telegram.elsewhere.inline import Inline
+from bot.fronts.telegram.elsewhere.placeholders import Placeholders
+from bot.fronts.telegram.inbound.cancelling import Cancelling
+from bot.fronts.telegram.inbound.handlers import Handlers
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Content, Incoming, migration
 from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.owner.gate import Gate
 from bot.fronts.telegram.tasks import Tasks
 from bot.store.telegram import TelegramStore, Waiting
 
 log = logging.getLogger(__name__)
 
-KINDS = ["message", "edited_message", "callback_query", "inline_query"]
+KINDS = [
+    "message",
+    "edited_message",
+    "callback_query",
+    "inline_query",
+    "chosen_inline_result",
+    "guest_message",
+    "my_chat_member",
+]
 MAX_ERRANDS = 2000
 """Refusals and inline answers that may be under way. Past this they are dropped."""
 SPINNER_SECONDS = 1.0
+QUEUED_SECONDS = 5.0
+QUEUED = "I will do this after your earlier request. /cancel stops that one."
+
+Errand = Callable[[Incoming], Coroutine[Any, Any, None]]
 
 
+@dataclass(frozen=True, slots=True)
 class Intake:
-    def __init__(
-        self,
-        settings: Telegram,
-        me: User,
-        store: TelegramStore,
-        queues: SenderQueues,
-        inline: Inline,
-        refusals: Refusals,
-        errands: Tasks,
-    ) -> None:
-        self._allowed = frozenset(settings.allowed_users)
-        self._max_backlog = settings.max_backlog
-        self._max_per_sender = max(settings.max_backlog // 5, 50)
-        self._me, self._store = me, store
-        self._queues, self._inline, self._refusals, self._errands = queues, inline, refusals, errands
+    settings: Telegram
+    me: User
+    store: TelegramStore
+    access: Access
+    queues: SenderQueues
+    handlers: Handlers
+    gate: Gate
+    cancelling: Cancelling
+    inline: Inline
+    placeholders: Placeholders
+    refusals: Refusals
+    errands: Tasks
+    """What is worthless after a restart, and so is never stored."""
 
     async def recover(self) -> None:
         """Queue what an earlier run left unanswered."""
-        dropped = []
-        for waiting in await self._store.backlog():
-            if (incoming := _read(json.loads(waiting.body))) and self._is_allowed(incoming):
+        unreadable = []
+        for waiting in await self.store.backlog():
+            if incoming := self._read(json.loads(waiting.body)):
                 incoming.crash_count = waiting.crash_count
-                self._queues.add(incoming)
+                self.queues.add(incoming, self.handlers.handle)
             else:
-                dropped.append(waiting.update_id)
-        if dropped:
-            await self._store.finish(dropped, None)
+                unreadable.append(waiting.update_id)
+        if unreadable:
+            await self.store.finish(unreadable, None)
 
     async def accept(self, updates: Sequence[Json]) -> None:
         """Once this returns, the updates may be confirmed. On `StoreError` nothing has been done."""
-        fresh = {raw["update_id"]: raw for raw in updates if not self._store.has_seen(raw["update_id"])}
+        fresh = {raw["update_id"]: raw for raw in updates if not self.store.has_seen(raw["update_id"])}
         kept: list[Incoming] = []
-        passing: list[tuple[Incoming, str]] = []
+        passing: list[tuple[Incoming, Errand]] = []
         added: Counter[int] = Counter()
-        for incoming in filter(None, map(_read, fresh.values())):
-            held = self._queues.held_by(incoming.sender) + added[incoming.sender]
-            is_ours = not incoming.message or self._is_for_us(incoming.message)
+        for incoming in filter(None, map(self._read, fresh.values())):
+            held = self.queues.held_by(incoming.sender) + added[incoming.sender]
+            is_ours = self._is_for_us(incoming)
             # In a group, a sender with a request in hand may be sending the rest of a paste.
-            if not (is_ours or (held and incoming.message and not Content.of(incoming.message).command)):
+            if not (is_ours or (held and incoming.content and not incoming.content.command)):
                 continue
-            refusal = self._refusal(incoming, held, len(self._queues) + len(kept))
-            if not (refusal or incoming.update.inline_query):
+            if not (errand := self._errand(incoming, held, len(self.queues) + len(kept))):
                 kept.append(incoming)
                 added[incoming.sender] += 1
             elif is_ours and not incoming.update.edited_message:
-                passing.append((incoming, refusal))
+                passing.append((incoming, errand))
         if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in passing]:
-            await self._store.accept(seen, [Waiting(one.id, json.dumps(fresh[one.id])) for one in kept])
+            await self.store.accept(seen, [Waiting(one.id, json.dumps(fresh[one.id])) for one in kept])
         for incoming in kept:
             self._queue(incoming)
-        for incoming, refusal in passing[: max(MAX_ERRANDS - len(self._errands), 0)]:
-            if refusal:
-                self._errands.start(self._refusals.tell(incoming, refusal))
-            elif query := incoming.update.inline_query:
-                self._inline.take(query)
+        for incoming, errand in passing[: max(MAX_ERRANDS - len(self.errands), 0)]:
+            self.errands.start(errand(incoming))
 
-    def _is_for_us(self, message: Message) -> bool:
-        if migration(message):
-            return True
-        if command := Content.of(message).command:
-            return command.bot in ("", (self._me.username or "").lower())
-        if message.chat.id > 0:
-            return bool(message.text or message.effective_attachment)
+    def _is_for_us(self, incoming: Incoming) -> bool:
+        message, content = incoming.message, incoming.content
+        if not (message and content):
+            return incoming.joined or not incoming.update.my_chat_member
+        if message.via_bot == self.me and (message.reply_markup or incoming.group):
+            return False  # A placeholder, or a result that someone sent to others.
+        if command := content.command:
+            return command.bot in ("", (self.me.username or "").lower())
+        if content.mentions_bot:  # Two bots that answered each other's mentions would never stop.
+            return not (isinstance(incoming.author, User) and incoming.author.is_bot)
+        if incoming.update.guest_message or message.chat.id > 0:
+            return bool(content.text or content.attachment or content.medium)
         # Every message in a topic replies to the one that opened it, which has no text.
         replied = message.reply_to_message
-        return bool(replied and replied.text and replied.from_user and replied.from_user.id == self._me.id)
+        return bool(replied and replied.from_user == self.me and Content.of(replied).text)
 
-    def _is_allowed(self, incoming: Incoming) -> bool:
-        return not self._allowed or incoming.sender in self._allowed or _is_migration(incoming)
-
-    def _refusal(self, incoming: Incoming, held: int, backlog: int) -> str:
-        if not self._is_allowed(incoming):
-            return f"This bot is private. To use it, ask its operator to allow the id {incoming.sender}."
-        is_full = backlog >= self._max_backlog or held >= self._max_per_sender
-        return str(BusyError()) if is_full and not _is_migration(incoming) else ""
+    def _errand(self, incoming: Incoming, held: int, backlog: int) -> Errand | None:
+        """What is done at once, in place of storing the update. `held` is its sender's share of `backlog`."""
+        if incoming.message and migration(incoming.message):
+            return None
+        if not self.access.admits(incoming.sender, incoming.group):
+            return self.gate.turn_away
+        if self.cancelling.is_asked_by(incoming):
+            return self.cancelling.take
+        if incoming.update.inline_query:
+            return self.inline.take
+        if incoming.is_elsewhere:
+            return self.placeholders.take
+        is_full = backlog >= self.settings.max_backlog or held >= max(self.settings.max_backlog // 5, 50)
+        if is_full and not self.access.is_owner(incoming.sender):
+            return partial(self.refusals.tell, reason=str(BusyError()))
+        return None
 
     def _queue(self, incoming: Incoming) -> None:
-        if incoming.update.callback_query and self._queues.held_by(incoming.sender):
-            self._errands.start(self._stop_spinner(incoming))
-        self._queues.add(incoming)
+        if 0 < self.queues.held_by(incoming.sender) < 3 or incoming.update.callback_query:
+            self.errands.start(self._say_it_waits(incoming))
+        self.queues.add(incoming, self.handlers.handle)
 
-    async def _stop_spinner(self, incoming: Incoming) -> None:
+    async def _say_it_waits(self, incoming: Incoming) -> None:
         """A press that waits behind a slow request would be too old to answer when its turn came."""
-        await asyncio.sleep(SPINNER_SECONDS)
-        await self._refusals.acknowledge(incoming, "I will do this after your earlier request.")
-
-
-def _is_migration(incoming: Incoming) -> bool:
-    return bool(incoming.message and migration(incoming.message))
-
-
-def _read(raw: Json) -> Incoming | None:
-    """An update that the library cannot parse must not block those behind it."""
-    try:
-        return Incoming.of(Update.de_json(raw))
-    except Exception as error:
-        log.warning(
-            "Update %d could not be read (%s), and was skipped.", raw["update_id"], type(error).__name__
+        is_press = bool(incoming.update.callback_query)
+        await asyncio.sleep(SPINNER_SECONDS if is_press else QUEUED_SECONDS)
+        if not self.queues.is_waiting(incoming):
+            return
+        is_asking = incoming.update.message and (
+            not incoming.group or (incoming.content and incoming.content.command)
         )
-        return None
+        if is_press or (is_asking and self.cancelling.is_busy(incoming.sender)):
+            await self.refusals.tell(incoming, QUEUED)
+
+    def _read(self, raw: Json) -> Incoming | None:
+        """An update that the library cannot parse must not block those behind it."""
+        try:
+            return Incoming.of(Update.de_json(raw), self.me)
+        except Exception as error:
+            log.warning(
+                "Update %d could not be read (%s), and was skipped.", raw["update_id"], type(error).__name__
+            )
+            return None

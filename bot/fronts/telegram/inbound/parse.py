@@ -2,99 +2,110 @@
 
 from dataclasses import replace
 
-from telegram import Message
+from telegram import Message, User
 
-from bot.contract.reply import Action, Button, Mark, Reply
+from bot.contract.context import RepliedMessage
+from bot.contract.reply import Action, Button, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import follow, parse
+from bot.core.chat.intent import START, understand
+from bot.core.chat.names import Preset, resolve
+from bot.core.chat.offers import offer, works_on_text
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, to_marks
 from bot.fronts.telegram.inbound.pastes import join
-from bot.fronts.telegram.incoming import Attachment, Content
+from bot.fronts.telegram.incoming import Content, Medium, display_name
 from bot.fronts.telegram.interaction import Interaction
 from engine import File
 
 NO_COMMAND = ""
-OFFERS_IN_A_ROW = 3
+
+HINTS: dict[Medium, str] = {
+    "picture": "I cannot read pictures. Copy the text out of it and paste that, or send a document.",
+    "speech": "I cannot listen. Dictate with your keyboard's microphone, and I can punctuate the text.",
+    "other": "I work on text. Send me some, or a document. /help lists the commands.",
+}
 
 
-def read(interaction: Interaction, replied: Content | None, registry: Registry) -> None:
-    """Fill in the interaction's request from its parts and the message that they reply to."""
-    content = join(interaction.parts)
-    interaction.attachment = content.attachment or (interaction.attachment if interaction.base else None)
-    file = _stand_in(content.attachment)
-    if not (command := content.command):
-        interaction.request = (
-            follow(interaction.base, Action(), content.text, content.marks, file)
-            if interaction.base
-            else Request(command=NO_COMMAND, text=content.text, marks=content.marks, file=file)
-        )
-    elif command.name in registry:
-        spec = registry[command.name].spec
-        interaction.request = parse(
-            spec, content.text[command.end :], shifted(content.marks, -command.end), file
-        )
-        if replied and not file:
-            _borrow(interaction, spec, replied)
-    else:
-        interaction.request = Request(command=command.name)
+def read(interaction: Interaction, message: Message, me: User, registry: Registry) -> None:
+    """Fill in the interaction's request from its parts, and from what `message` replies to."""
+    content, replied = join(interaction.parts), _replied_to(message)
+    interaction.replied = _describe(message, replied, me)
+    if base := None if content.command else interaction.base:
+        file = _stand_in(content) if can_take(base.command, content, registry) else None
+        interaction.attachment = content.attachment if file else interaction.attachment
+        interaction.request = follow(base, Action(), content.text, content.marks, file)
+        return
+    if content.mentions_bot and not (content.text.strip() or content.attachment):
+        content = replace(replied, forwarded=True) if replied else replace(content, text=f"/{START}")
+    request = _request(content, replied, registry)
+    spec = registry[request.command].spec if request.command in registry else None
+    source = content if can_take(request.command, content, registry) else None
+    if spec and replied and not source:
+        lacks_text = not request.text and works_on_text(spec)
+        if can_take(spec.name, replied, registry) and (lacks_text or (spec.files and not spec.long_text)):
+            source = replied
+        elif lacks_text:
+            request = request.model_copy(update={"text": replied.text, "marks": replied.marks})
+    interaction.attachment = source.attachment if source else None
+    interaction.request = request.model_copy(update={"file": _stand_in(source) if source else None})
 
 
-def replied_to(message: Message) -> Content | None:
-    """The message replied to, or the part of it that the user picked out."""
-    if not message.reply_to_message:
-        return None
-    content = Content.of(message.reply_to_message)
-    if (quote := message.quote) and quote.is_manual:
-        return replace(
-            content, text=quote.text, marks=to_marks(quote.text, quote.entities or ()), attachment=None
-        )
-    return content
-
-
-def offer(request: Request, registry: Registry) -> Reply:
-    """The answer to text or a file that came with no command: a button for each one that could take it."""
-    file = request.file
-    names = [
-        spec.name
-        for spec in registry.specs()
-        if (file.suffix in spec.endings and (spec.files or spec.history) if file else _works_on_text(spec))
-    ]
-    if not (names and (file or request.text)):
-        kind = f"{file.name[:100]}" if file else "that"
-        return Reply(f"No command can read {kind}. Send text or a .txt file; /help lists the commands.")
-    buttons = [Button(f"/{name}", command=name, replace=False) for name in names]
-    return Reply(
-        f"What shall I do with this {'file' if file else 'text'}?",
-        buttons=[buttons[at : at + OFFERS_IN_A_ROW] for at in range(0, len(buttons), OFFERS_IN_A_ROW)],
-    )
+def unasked(interaction: Interaction, registry: Registry) -> Reply:
+    """The answer to a message that names no command."""
+    request, medium = interaction.request, interaction.parts[0].medium if interaction.parts else ""
+    return Reply(HINTS[medium]) if medium and not (request.text or request.file) else offer(request, registry)
 
 
 def pressed(request: Request, button: Button, registry: Registry) -> Request:
     if request.command != NO_COMMAND or button.command is None:
         return request.then(button)
-    return parse(registry[button.command].spec, request.text, request.marks, request.file)
+    asked = parse(registry[button.command].spec, request.text, request.marks, request.file)
+    return Preset(button.command, button.options).apply(asked)
 
 
-def _borrow(interaction: Interaction, spec: CommandSpec, replied: Content) -> None:
-    """Take from the replied-to message what the command lacks."""
-    request, file = interaction.request, _stand_in(replied.attachment)
-    lacks_text = not request.text and _works_on_text(spec)
-    taken: dict[str, str | File | list[Mark]] = {}
-    if file and (lacks_text or (spec.files and not spec.long_text)):
-        interaction.attachment, taken = replied.attachment, {"file": file}
-    elif lacks_text:
-        taken = {"text": replied.text, "marks": replied.marks}
-    interaction.request = request.model_copy(update=taken)
+def spec_of(content: Content, registry: Registry) -> CommandSpec | None:
+    """The command that the message opens with, under any of its names."""
+    preset = resolve(content.command.name, registry) if content.command else None
+    return preset.spec(registry) if preset else None
 
 
-def _works_on_text(spec: CommandSpec) -> bool:
-    """As opposed to a command about the bot, whose text is a word such as a style's name."""
-    if spec.history or spec.long_text:
-        return spec.text != "none"
-    return spec.text == "required" and not spec.files
+def _request(content: Content, replied: Content | None, registry: Registry) -> Request:
+    if not (command := content.command):
+        asked = None if content.forwarded else understand(content.text, content.marks, registry)
+        return asked or Request(command=NO_COMMAND, text=content.text, marks=content.marks)
+    typed = content.text[command.end :]
+    preset = resolve(command.name, registry, typed.strip() or (replied.text if replied else ""))
+    if preset and (spec := preset.spec(registry)):
+        return preset.apply(parse(spec, typed, shifted(content.marks, -command.end)))
+    return Request(command=command.name, text=typed)
 
 
-def _stand_in(attachment: Attachment | None) -> File | None:
-    return File(name=attachment.name, data=b"") if attachment else None
+def can_take(name: str, content: Content, registry: Registry) -> bool:
+    """Whether the message's file goes with the request. A picture that it cannot read leaves its caption."""
+    if content.medium != "picture":
+        return content.attachment is not None
+    return any(".jpg" in spec.files for spec in registry.specs() if name in (spec.name, NO_COMMAND))
+
+
+def _replied_to(message: Message) -> Content | None:
+    """The message replied to, or the part of it that the user picked out."""
+    replied = message.reply_to_message
+    if not replied or replied.forum_topic_created:  # Every message in a topic replies to its opening.
+        return None
+    content = Content.of(replied)
+    if (quote := message.quote) and quote.is_manual:
+        return Content(content.message, quote.text, to_marks(quote.text, quote.entities or ()))
+    return content
+
+
+def _describe(message: Message, content: Content | None, me: User) -> RepliedMessage | None:
+    if not (content and (replied := message.reply_to_message)):
+        return None
+    author = replied.sender_chat or replied.from_user
+    return RepliedMessage(content.text, display_name(author) if author else "", from_bot=author == me)
+
+
+def _stand_in(content: Content) -> File | None:
+    return File(name=content.attachment.name, data=b"") if content.attachment else None

@@ -9,12 +9,15 @@ from itertools import pairwise
 
 from telegram import Message
 
+from bot.core.chat.names import resolve
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, units
 from bot.fronts.telegram.inbound.sender_queues import SenderQueue
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 
 WINDOW = 4096
+PREMIUM_WINDOW = 8192
+"""UTF-16 units in one message, and in a Premium user's."""
 MIN_PART = 2000
 """An app cuts at the best break in the second half of the window, and trims the space there."""
 WAIT_SECONDS = 3.0
@@ -22,8 +25,12 @@ MAX_SECONDS_APART = 5
 """By Telegram's clock, which still holds when both parts have waited through a restart."""
 
 
+def is_long(content: Content) -> bool:
+    return units(content.text) >= MIN_PART
+
+
 def may_go_on(content: Content) -> bool:
-    return units(content.text) >= MIN_PART and not content.attachment
+    return is_long(content) and not (content.attachment or content.rich)
 
 
 async def gather(queue: SenderQueue, first: Content, commands: Registry) -> list[Content]:
@@ -32,10 +39,10 @@ async def gather(queue: SenderQueue, first: Content, commands: Registry) -> list
     while may_go_on(parts[-1]):
         last = queue.taken[-1]
         following = await _next_in_place(queue, last)
-        if not (last.message and following and (message := following.message)):
+        if not (last.message and following and following.content and (message := following.message)):
             break
-        part = Content.of(message)
-        is_command = part.command and (part.command.name in commands or part.command.bot)
+        part = following.content
+        is_command = part.command and (resolve(part.command.name, commands) or part.command.bot)
         if is_command or not _follows(last.message, message):
             break
         queue.waiting.remove(following)
@@ -63,15 +70,16 @@ def _follows(last: Message, message: Message) -> bool:
 
 def join(parts: Sequence[Content]) -> Content:
     whole = parts[0]
+    window = PREMIUM_WINDOW if any(units(part.text) > WINDOW for part in parts) else WINDOW
     for before, part in pairwise(parts):
-        head = whole.text + _gap(before.text, part.text)
+        head = whole.text + _gap(before.text, part.text, window)
         whole = replace(whole, text=head + part.text, marks=whole.marks + shifted(part.marks, len(head)))
     return whole
 
 
-def _gap(before: str, after: str) -> str:
+def _gap(before: str, after: str, window: int) -> str:
     """The space that the cut most likely removed. Apps prefer a blank line, a line end, a sentence end."""
-    both, spare = f"{before} {after}", WINDOW - units(before)
+    both, spare = f"{before} {after}", window - units(before)
     if before[-1:].isspace() or after[:1].isspace():
         return ""
     if spare <= 0 and len(before[len(before) // 2 :].split()) == 1:

@@ -24,6 +24,18 @@ def requests_in(rows: Sequence[Sequence[Button]]) -> list[Button]:
     return [button for row in rows for button in row if button.kind == "request"][:MAX_BUTTONS]
 
 
+def with_copy(reply: Reply) -> Reply:
+    """The reply with a Copy button, if it is a finished result, short enough, and has none."""
+    has_one = any(button.kind == "copy" for row in reply.buttons for button in row)
+    if has_one or reply.follow_up or reply.files or len(reply.text) > MAX_COPY:
+        return reply
+    return reply.model_copy(update={"buttons": [*reply.buttons, [Button("Copy", kind="copy")]]})
+
+
+def one_key(label: str, data: str) -> InlineKeyboardMarkup:
+    return InlineKeyboardMarkup.from_button(InlineKeyboardButton(label, callback_data=data))
+
+
 def keyboard(interaction: Interaction, reply: Reply) -> InlineKeyboardMarkup | None:
     """A button whose text is more than Telegram can copy or share is left out."""
     numbers, room, rows = count(), MAX_BUTTONS, []

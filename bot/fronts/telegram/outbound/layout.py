@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from telegram.constants import MessageLimit
 
 from bot.contract.reply import Mark, Reply
+from bot.fronts.telegram import rich_text
 from bot.fronts.telegram.entities import drawable, muted_mentions
 from engine import File
 
 MAX_IN_MESSAGES = 16_000
-"""A longer answer comes as a file."""
+"""A longer answer that cannot be a rich message comes as a file."""
 MAX_LENGTH = int(MessageLimit.MAX_TEXT_LENGTH)
 MAX_MARKS = int(MessageLimit.MESSAGE_ENTITIES)
 MAX_LINK_BYTES = 6000
 """Telegram refuses a message at about 9.5 kB of entities."""
+CUT = "… The rest does not fit here. Ask me in private for all of it."
 
 _BREAKS = [re.compile(gap) for gap in (r"\n[^\S\n]*\n", r"\n", r"(?<=[.!?…])\s|(?<=[。！？])", r"\s")]
 _VISIBLE = re.compile(r"\S")
@@ -35,16 +37,40 @@ class Piece:
 
 def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[File]]:
     """At least one piece, and the files that follow. An answer too long for messages is `name`.txt."""
-    text, marks, files = reply.text, drawable(reply.marks), reply.files
-    if len(text) > MAX_IN_MESSAGES:
-        files = [File(name=f"{name}.txt", data=text.encode()), *_marked_copy(reply, name), *files]
-        text, marks = f"The answer has {len(text):,} characters, so it comes as a file.", []
-    if reply.note:
-        text = f"{text}\n\n{reply.note}"
-        marks.append(Mark(start=len(text) - len(reply.note), end=len(text), kind="italic"))
+    files = reply.files
+    if len(reply.text) > MAX_IN_MESSAGES:
+        files = [File(name=f"{name}.txt", data=reply.text.encode()), *_marked_copy(reply, name), *files]
+        reply = Reply(
+            f"The answer has {len(reply.text):,} characters, so it comes as a file.", note=reply.note
+        )
+    text, marks = _with_note(reply)
     if group:
         marks += muted_mentions(text, marks)
     return split(text, marks) or [Piece("Here it is." if files else "The answer is empty.", [])], files
+
+
+def as_rich(reply: Reply) -> str | None:
+    """The reply as one rich message's HTML, if it can be one."""
+    return rich_text.write(*_with_note(reply))
+
+
+def as_one(reply: Reply) -> Piece:
+    """For a chat where the bot has a single message to fill. Past its limits, marks go first, then text."""
+    marks = [mark for mark in reply.marks if mark.kind == "spoiler"]
+    cut = {"text": reply.text[: MAX_LENGTH - 2 * len(CUT)], "note": CUT, "marks": marks}
+    for version in (reply, reply.model_copy(update={"marks": marks}), reply.model_copy(update=cut)):
+        pieces, files = lay_out(version.model_copy(update={"files": []}), "", group=True)
+        if len(pieces) == 1 and not files:
+            break
+    return pieces[0]
+
+
+def _with_note(reply: Reply) -> tuple[str, list[Mark]]:
+    text, marks = reply.text, drawable(reply.marks)
+    if reply.note:
+        text = f"{text.rstrip()}\n\n{reply.note}"
+        marks.append(Mark(start=len(text) - len(reply.note), end=len(text), kind="italic"))
+    return text, marks
 
 
 def _marked_copy(reply: Reply, name: str) -> list[File]:

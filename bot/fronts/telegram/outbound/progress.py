@@ -1,15 +1,23 @@
-"""Shows that a slow request is alive: the typing action, then its progress and the answer so far."""
+"""Shows that a slow request is alive: the typing action, the answer so far, and a Cancel button."""
 
 import asyncio
+import math
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Self
 
-from bot.fronts.telegram.client.api import Api
+from telegram.constants import ChatAction
+from telegram.error import TelegramError
+
+from bot.contract.reply import Mark
+from bot.contract.request import Request
+from bot.fronts.telegram.client.api import NO_PREVIEW, Api
 from bot.fronts.telegram.entities import muted_mentions, to_entities
 from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.keyboard import one_key
 from bot.fronts.telegram.outbound.layout import MAX_LENGTH
-from bot.fronts.telegram.outbound.sender import NO_PREVIEW
+from bot.fronts.telegram.outbound.sender import address
 from engine import Progress
 
 QUIET_SECONDS = 0.5
@@ -17,22 +25,27 @@ QUIET_SECONDS = 0.5
 TICK_SECONDS = 1.0
 LINGER_SECONDS = 2.0
 TYPING_SECONDS = 4.0
+DRAFT_SECONDS = 8.0
+"""A draft can hold no button, so longer work moves to a message."""
+PRIVATE_EDIT_SECONDS = 2.0
 EDIT_SECONDS = 4.0
-REDRAW_SECONDS = 20.0
-"""A draft fades after 30 seconds."""
+"""A group takes 20 messages or edits a minute."""
+CANCEL = "cancel:"
+"""Opens a Cancel button's data. The id of the update being answered follows."""
+STOPPED = "Stopped."
+WORKING = Progress("Working")
 
 
-class ProgressShow:
-    """A draft where a new message will replace it, which is in private. Elsewhere, a passing message."""
-
-    def __init__(self, api: Api, interaction: Interaction) -> None:
+class ProgressShow(ABC):
+    def __init__(self, api: Api, request: Request, update_id: int) -> None:
         self._api = api
-        self._place = interaction.place
-        self._draft = interaction.version + 1 if interaction.place.private and not interaction.texts else 0
-        self._message = 0
-        self._latest: Progress | None = None
+        self._cancel = one_key("Cancel", f"{CANCEL}{update_id}")
+        self._hides_preview = any(mark.kind == "spoiler" for mark in request.marks)
+        self._latest = WORKING
         self._showing: asyncio.Task[None] | None = None
         self._stopped = asyncio.Event()
+        self._started = self._written_at = time.monotonic()
+        self._written = ""
 
     def listen(self, progress: Progress) -> None:
         """Called on a worker thread."""
@@ -54,38 +67,102 @@ class ProgressShow:
         self._showing = asyncio.create_task(self._show())
 
     async def _show(self) -> None:
-        shown, shown_at, typed_at = "", time.monotonic(), -TYPING_SECONDS
         while not self._stopped.is_set():
-            now, text = time.monotonic(), _describe(self._latest)
-            if now >= typed_at + TYPING_SECONDS and self._api.can_spare(self._place.chat):
-                typed_at = now
-                await self._api.attempt("sendChatAction", **self._place.address, action="typing")
-            pause = REDRAW_SECONDS if text == shown else 0 if self._draft else EDIT_SECONDS
-            if text and now >= shown_at + pause and self._api.can_spare(self._place.chat):
-                shown, shown_at = text, now
-                await self._write(text)
+            with suppress(TelegramError):
+                await self._tick(time.monotonic())
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopped.wait(), TICK_SECONDS)
-        if self._message:
-            await self._api.attempt("deleteMessage", chat_id=self._place.chat, message_id=self._message)
+        with suppress(TelegramError):
+            await self._clear()
 
-    async def _write(self, text: str) -> None:
-        if self._draft:
-            await self._api.attempt(
-                "sendMessageDraft", **self._place.address, draft_id=self._draft, text=text
-            )
+    def _due(self, pause: float, chat: int | None) -> str:
+        """The text to write, if it is new and `pause` seconds have passed since the last."""
+        progress, now = self._latest, time.monotonic()
+        text = f"{'' if self._hides_preview else progress.preview}\n\n{progress}".strip()
+        text = text if len(text) <= MAX_LENGTH else f"…{text[1 - MAX_LENGTH :]}"
+        if text == self._written or now < self._written_at + pause or not self._api.can_spare(chat):
+            return ""
+        self._written_at = now
+        return text
+
+    async def _edit(
+        self, text: str, chat: int | None, message: int | None, inline: str | None = None
+    ) -> None:
+        await self._api.once.edit_message_text(
+            text,
+            chat,
+            message,
+            inline,
+            entities=to_entities(text, _muted(text)) or None,
+            link_preview_options=NO_PREVIEW,
+            reply_markup=self._cancel,
+        )
+        self._written = text
+
+    @abstractmethod
+    async def _tick(self, now: float) -> None: ...
+
+    @abstractmethod
+    async def _clear(self) -> None: ...
+
+
+class ChatProgress(ProgressShow):
+    """A silent message that makes way for the answer, which then notifies. In private, a draft first."""
+
+    def __init__(self, api: Api, interaction: Interaction) -> None:
+        super().__init__(api, interaction.request, interaction.version)
+        self._place, self._origin = interaction.place, interaction.origin
+        # Only a new message clears a draft, and an earlier answer would be edited instead.
+        self._draft = interaction.version + 1 if self._place.private and not interaction.texts else 0
+        self._message = 0
+        self._typed_at = -math.inf
+
+    async def _tick(self, now: float) -> None:
+        bot, place = self._api.once, self._place
+        pause = PRIVATE_EDIT_SECONDS if place.private else EDIT_SECONDS
+        if self._message:
+            if text := self._due(pause, place.chat):
+                await self._edit(text, place.chat, self._message)
             return
-        entities = to_entities(text, muted_mentions(text, ())) or None
-        content = {"text": text, "entities": entities, "link_preview_options": NO_PREVIEW}
+        if now >= self._typed_at + TYPING_SECONDS and not place.direct and self._api.can_spare(place.chat):
+            self._typed_at = now
+            await bot.send_chat_action(place.chat, ChatAction.TYPING, place.thread)
+        if self._draft and now < self._started + DRAFT_SECONDS:
+            if self._latest is not WORKING and (text := self._due(0, place.chat)):
+                await bot.send_message_draft(place.chat, self._draft, text, place.thread)
+                self._written = text
+            return
+        self._written = ""
+        if text := self._due(0 if self._draft else pause, place.chat):
+            sent = await bot.send_message(
+                text=text,
+                entities=to_entities(text, _muted(text)) or None,
+                link_preview_options=NO_PREVIEW,
+                reply_markup=self._cancel,
+                disable_notification=True,
+                **address(place, self._origin),
+            )
+            self._message, self._written = sent.message_id, text
+
+    async def _clear(self) -> None:
         if self._message:
-            chat = self._place.chat
-            await self._api.attempt("editMessageText", chat_id=chat, message_id=self._message, **content)
-        elif sent := await self._api.attempt("sendMessage", **self._place.address, **content):
-            self._message = sent["message_id"]
+            await self._api.once.delete_message(self._place.chat, self._message)
 
 
-def _describe(progress: Progress | None) -> str:
-    if not progress:
-        return ""
-    share = f": {progress.done / progress.total:.0%}" if progress.total else "…"
-    return f"{progress.preview}\n\n{progress.label}{share}".strip()[-MAX_LENGTH:]
+class PlaceholderProgress(ProgressShow):
+    """In an inline or guest message, which the answer will then fill."""
+
+    def __init__(self, api: Api, request: Request, update_id: int, inline_message: str) -> None:
+        super().__init__(api, request, update_id)
+        self._inline_message = inline_message
+
+    async def _tick(self, now: float) -> None:
+        if text := self._due(EDIT_SECONDS if self._written else 0, None):
+            await self._edit(text, None, None, self._inline_message)
+
+    async def _clear(self) -> None:
+        """The answer takes its place."""
+
+
+def _muted(text: str) -> list[Mark]:
+    return muted_mentions(text, ())

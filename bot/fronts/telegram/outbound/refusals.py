@@ -1,15 +1,22 @@
 """Tells a sender why an update gets no answer, but never so often that the refusals are a flood."""
 
-from telegram import Message
-from telegram.constants import CallbackQueryLimit
+from contextlib import suppress
 
+from telegram import InlineQueryResultsButton, Message
+from telegram.constants import CallbackQueryLimit
+from telegram.error import TelegramError
+
+from bot.contract.reply import Reply
 from bot.core.errors import RateLimitedError
 from bot.core.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.incoming import Incoming, Place
+from bot.fronts.telegram.outbound.articles import article
+from bot.fronts.telegram.outbound.layout import as_one
 from bot.fronts.telegram.outbound.sender import Sender
 
 PER_MINUTE = 2
+OPEN_THE_CHAT = InlineQueryResultsButton("I cannot answer here. Open the chat", start_parameter="inline")
 
 
 class Refusals:
@@ -18,24 +25,29 @@ class Refusals:
         self._rates = RateLimiter()
 
     async def tell(self, incoming: Incoming, reason: str) -> None:
-        if query := incoming.update.inline_query:
-            await self._api.attempt(
-                "answerInlineQuery", inline_query_id=query.id, results=[], cache_time=0, is_personal=True
-            )
-            return
-        if incoming.update.callback_query and not incoming.acknowledged:
-            await self.acknowledge(incoming, reason)
-            return
-        message = incoming.update.effective_message
-        if isinstance(message, Message) and self._is_due(incoming.user):
-            await Sender(self._api, Place.of(message), message.message_id).say(reason)
+        update, message = incoming.update, incoming.update.effective_message
+        with suppress(TelegramError):
+            if update.inline_query:
+                await self._api.once.answer_inline_query(
+                    update.inline_query.id, [], cache_time=0, is_personal=True, button=OPEN_THE_CHAT
+                )
+            elif update.callback_query and not incoming.acknowledged:
+                await self.acknowledge(incoming, reason)
+            elif not (isinstance(message, Message) and self._is_due(incoming.user)):
+                return
+            elif message.guest_query_id:
+                result = article("0", "Refused", as_one(Reply(reason)))
+                await self._api.once.answer_guest_query(message.guest_query_id, result)
+            else:
+                await Sender(self._api, Place.of(message), message.message_id).say(Reply(reason))
 
-    async def acknowledge(self, incoming: Incoming, toast: str) -> None:
+    async def acknowledge(self, incoming: Incoming, toast: str = "") -> None:
         """Stop a pressed button's spinner, which can be done only once."""
         if (press := incoming.update.callback_query) and not incoming.acknowledged:
             incoming.acknowledged = True
             toast = toast[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
-            await self._api.attempt("answerCallbackQuery", callback_query_id=press.id, text=toast or None)
+            with suppress(TelegramError):
+                await self._api.once.answer_callback_query(press.id, toast or None)
 
     def _is_due(self, user: str) -> bool:
         try:

@@ -1,4 +1,4 @@
-"""What typed lines mean, the same in every chat front."""
+"""The syntax of a typed line: `key=value` options, then text."""
 
 import re
 from collections.abc import Collection, Sequence

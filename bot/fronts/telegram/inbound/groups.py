@@ -1,0 +1,95 @@
+"""The bot's place in a group: what it can see there, who the admins are, and its introduction."""
+
+import logging
+from contextlib import suppress
+
+from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner, User
+from telegram.error import TelegramError
+
+from bot.contract.reply import Reply
+from bot.core.access import Access, user_name
+from bot.core.app import App
+from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.client.retry import retry_write
+from bot.fronts.telegram.incoming import Incoming, Place
+from bot.fronts.telegram.outbound.sender import Sender
+
+log = logging.getLogger(__name__)
+
+NOT_YOURS = "These buttons are someone else's. Send the command yourself."
+CANNOT_TELL = (
+    "These buttons are an anonymous admin's, whom I can recognise only if I am an admin too. "
+    "Make me one, or send the command under your own name."
+)
+
+Admin = ChatMemberOwner | ChatMemberAdministrator
+
+
+class Groups:
+    def __init__(self, app: App, api: Api, me: User, access: Access) -> None:
+        self._app, self._api, self._me, self._access = app, api, me, access
+
+    async def is_admin(self, chat: int, user: int) -> bool:
+        """One who posts as the group is an anonymous admin."""
+        return user == chat or isinstance(await self._member(chat, user), Admin)
+
+    async def refusal_to_press(self, asker: str, press: Incoming) -> str:
+        """Why this press may not act for the asker; empty if it may.
+
+        An anonymous admin writes as the group, but presses as a person. Telegram promises to say who is one
+        only to a bot that is an admin itself.
+        """
+        if not press.group or asker != user_name(press.group):
+            return "" if asker == press.user else NOT_YOURS
+        member = await self._member(press.group, press.sender)
+        if isinstance(member, Admin) and member.is_anonymous:
+            return ""
+        return NOT_YOURS if await self.is_admin(press.group, self._me.id) else CANNOT_TELL
+
+    async def is_deaf(self, chat: int) -> bool:
+        """Whether privacy mode hides mentions and plain messages here. It can change while the bot runs."""
+        with suppress(TelegramError):
+            self._me = await self._api.once.get_me()
+        return not (self._me.can_read_all_group_messages or await self.is_admin(chat, self._me.id))
+
+    async def advice(self, chat: int) -> str:
+        """What an admin could change; empty if the bot sees everything."""
+        if not await self.is_deaf(chat):
+            return ""
+        return (
+            "Privacy mode hides mentions and plain messages from me, "
+            f"so end a command with @{self._me.username}. "
+            "Admins: to change that, make me an admin. I need no rights."
+        )
+
+    async def introduce(self, chat: int) -> None:
+        """Once for each group, though Telegram announces a join twice, and again after an upgrade."""
+        if self._access.store.flags(chat).greeted:
+            return
+        lines = [
+            f"/{spec.name}@{self._me.username} — {spec.summary}"
+            for spec in self._app.registry.specs()
+            if spec.category in ("writing", "chat") and not spec.private
+        ]
+        text = "\n".join(
+            [
+                "Hello, I am Frostline. I help with writing.",
+                "",
+                *lines[:12],
+                "",
+                "Put the text after a command, or send the command as a reply to a message.",
+            ]
+        )
+        await Sender(self._api, Place(chat)).say(Reply(text, note=await self.advice(chat)))
+        await retry_write(lambda: self._access.store.set_flags(chat, {"greeted": True}))
+
+    async def migrate(self, old: int, new: int) -> None:
+        await retry_write(lambda: self._app.users.rename(user_name(old), user_name(new)))
+        await retry_write(lambda: self._access.store.move(old, new))
+        if old in self._app.config.telegram.allowed_groups:
+            log.warning("The group %d is now %d. Change it in `telegram.allowed_groups`.", old, new)
+
+    async def _member(self, chat: int, user: int) -> ChatMember | None:
+        with suppress(TelegramError):
+            return await self._api.bot.get_chat_member(chat, user)
+        return None

@@ -1,0 +1,106 @@
+"""The owner's commands. They are the front's own, so no other front or plugin can reach them."""
+
+from collections.abc import Callable
+
+from bot.contract.reply import Button, Mark, Reply
+from bot.core.access import MODES, Access, read_id, user_name
+from bot.core.app import App
+from bot.fronts.telegram.incoming import Incoming
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.owner.gate import Gate, decision_buttons
+from engine import InputError
+
+PAGE_SIZE = 20
+MAX_DECISIONS = 5
+SUMMARIES = {
+    "users": "See who uses the bot, and how much.",
+    "access": "Choose who may: anyone, by approval, or listed only.",
+    "allow": "Let in an id, or the whole group where you send this.",
+    "ban": "Stop an id from using the bot.",
+    "unban": "Lift a ban.",
+    "erase": "Erase all that is stored about an id.",
+}
+ADVICE = f"As an owner you also have {', '.join(f'/{name}' for name in SUMMARIES)}."
+
+
+class OwnerCommands:
+    def __init__(self, app: App, access: Access, gate: Gate, stop: Callable[[int], None]) -> None:
+        """`stop` cancels what a sender has running, and drops what they have waiting."""
+        self._app, self._access, self._gate, self._stop = app, access, gate, stop
+
+    def offers(self, name: str, sender: int) -> bool:
+        """A plugin that has the name keeps it."""
+        return name in SUMMARIES and self._access.is_owner(sender) and name not in self._app.registry
+
+    async def run(self, interaction: Interaction, incoming: Incoming) -> Reply:
+        name, text = interaction.request.command, interaction.request.text.strip()
+        if name == "users":
+            if not interaction.place.private:
+                raise InputError("Others would see the answer here. Send /users in a private chat.")
+            return await self._users(int(text) if text.isdecimal() and len(text) < 9 else 1)
+        if name == "access":
+            return await self._choose_mode(text.lower())
+        who = _target(interaction, incoming)
+        if name == "allow":
+            return Reply(await self._gate.let_in(who))
+        if name == "unban":
+            return Reply(await self._access.unban(who))
+        if name == "ban":
+            done = await self._access.ban(who)
+            self._stop(who)
+            return Reply(done)
+        return await self._erase(who, interaction.request.options.get("confirm"), incoming)
+
+    async def _users(self, page: int) -> Reply:
+        members = await self._access.members()
+        start = (max(page, 1) - 1) * PAGE_SIZE
+        shown, text, marks = members[start : start + PAGE_SIZE], self._access.summary(members) + "\n", []
+        for member in shown:  # A tap copies code.
+            marks.append(Mark(start=len(text) + 1, end=len(text) + 1 + len(str(member.id)), kind="code"))
+            text += f"\n{member}"
+        waiting = [member.id for member in shown if member.standing == "waiting"][:MAX_DECISIONS]
+        turns = [Button("‹ Back", text=str(page - 1))] if page > 1 else []
+        if start + PAGE_SIZE < len(members):
+            turns.append(Button("More ›", text=str(page + 1)))
+        return Reply(
+            text, marks=marks, buttons=[*(decision_buttons(who, listed=True) for who in waiting), turns]
+        )
+
+    async def _choose_mode(self, mode: str) -> Reply:
+        if mode:
+            await self._access.set_mode(mode)
+        current = self._access.mode
+        choices = [Button(name.capitalize(), text=name, selected=name == current) for name in MODES]
+        note = "" if current == "open" else "Earlier users need /allow too. /users lists their ids."
+        return Reply(f"Access is {current}: {MODES[current]}.", note=note, buttons=[choices])
+
+    async def _erase(self, who: int, confirmed: bool | None, incoming: Incoming) -> Reply:
+        if confirmed is None:
+            answers = [
+                Button(label, text=str(who), options={"confirm": yes})
+                for label, yes in (("Erase", True), ("Keep", False))
+            ]
+            return Reply(f"Erase the history, styles and settings of {who}, for good?", buttons=[answers])
+        if not confirmed:
+            return Reply("Nothing was erased.")
+        if who != incoming.sender:
+            self._stop(who)
+        await self._app.services.erase_user(user_name(who))
+        incoming.erases = True
+        return Reply(f"All that was stored about {who} is erased.")
+
+
+def _target(interaction: Interaction, incoming: Incoming) -> int:
+    """The id that was typed, or else the author of the message replied to, or else this group."""
+    name, message = interaction.request.command, incoming.message
+    if interaction.request.text.strip():
+        return read_id(interaction.request.text)
+    replied = message.reply_to_message if message and not interaction.place.private else None
+    if replied and not replied.forum_topic_created:
+        if replied.sender_chat:
+            return replied.sender_chat.id
+        if replied.from_user and not replied.from_user.is_bot:
+            return replied.from_user.id
+    if name in ("allow", "unban") and not interaction.place.private:
+        return interaction.place.chat
+    raise InputError(f"Say whom, as in `/{name} 12345`, or reply to them in a group. /users lists the ids.")

@@ -1,0 +1,104 @@
+"""What happens to those whom `Access` does not admit: a refusal, or a request to the owners."""
+
+import logging
+
+from telegram import Chat, User
+from telegram.error import TelegramError
+
+from bot.contract.reply import Button, Reply
+from bot.contract.request import Request
+from bot.core.access import Access, user_name
+from bot.core.config import Telegram
+from bot.core.errors import RateLimitedError
+from bot.core.rate_limit import RateLimiter
+from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.client.retry import retry_write
+from bot.fronts.telegram.incoming import Incoming, Place, display_name
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.outbound.sender import Sender
+from bot.store.telegram import TelegramStore
+
+log = logging.getLogger(__name__)
+
+MAX_REQUESTS_PER_MINUTE = 10
+"""From all strangers together, so that a crowd cannot flood the owners."""
+MAX_NAME = 64
+
+BANNED = "The owner has not let you use this bot."
+ASKED = "This bot is private. I have asked its owner to let you in."
+CROWDED = "This bot is private, and many are asking to be let in. Try again in a few minutes."
+WELCOME = "The owner has let you in. /start shows what I can do."
+
+
+class Gate:
+    def __init__(
+        self, settings: Telegram, api: Api, access: Access, store: TelegramStore, refusals: Refusals
+    ) -> None:
+        self._owners, self._api, self._access = settings.owners, api, access
+        self._store, self._refusals = store, refusals
+        self._rates = RateLimiter()
+        self._asking: set[int] = set()
+
+    async def turn_away(self, incoming: Incoming) -> None:
+        """An inline query is sent at every letter, so it never asks."""
+        who, reason = incoming.sender, ASKED
+        standings = [self._access.standing(one) for one in (who, incoming.group or who)]
+        if "banned" in standings:
+            reason = BANNED
+        elif self._access.mode != "approval" or incoming.update.inline_query:
+            reason = f"This bot is private. To use it, ask its operator to allow the id {who}."
+        elif standings[0] == "stranger" and who not in self._asking and not await self._ask(incoming):
+            reason = CROWDED
+        await self._refusals.tell(incoming, reason)
+
+    async def let_in(self, who: int) -> str:
+        """Allow the id, and tell them if they were waiting."""
+        was_waiting = self._access.standing(who) == "waiting"
+        done = await self._access.allow(who)
+        if was_waiting:
+            await Sender(self._api, Place(who)).say(Reply(WELCOME))
+        return done
+
+    async def _ask(self, incoming: Incoming) -> bool:
+        try:
+            self._rates.spend("", MAX_REQUESTS_PER_MINUTE)
+        except RateLimitedError:
+            return False
+        who, name = incoming.sender, known_as(incoming.author)
+        self._asking.add(who)
+        try:
+            await retry_write(lambda: self._access.store.count(incoming.user, name, 0, 0))
+            await retry_write(lambda: self._access.store.set_flags(who, {"asked": True}))
+        finally:
+            self._asking.discard(who)
+        asks = "I was asked to serve the group" if who < 0 else "Someone asks to use the bot"
+        question = Reply(f"{asks}: {name}, id {who}.", buttons=[decision_buttons(who)])
+        for owner in self._owners:
+            await self._put(question, owner, incoming.id)
+        return True
+
+    async def _put(self, question: Reply, owner: int, update_id: int) -> None:
+        place = Place(owner)
+        interaction = Interaction(user_name(owner), place, -update_id, "", Request(command="users"))
+        try:
+            await Sender(self._api, place).deliver(interaction, question)
+        except TelegramError as error:
+            problem = self._api.describe(error)
+            log.warning("Owner %d was not told of a request, and must /start the bot. %s", owner, problem)
+        else:
+            await retry_write(lambda: self._store.finish((), interaction.dump()))
+
+
+def decision_buttons(who: int, *, listed: bool = False) -> list[Button]:
+    """In a list, they say whom they are about and leave the list standing."""
+    return [
+        Button(f"{label} {who}" if listed else label, command=name, text=str(who), replace=not listed)
+        for label, name in (("Allow", "allow"), ("Decline", "ban"))
+    ]
+
+
+def known_as(author: User | Chat) -> str:
+    """A name for the owner's eyes: on one line, with nothing in it that a terminal would act on."""
+    name = "".join(filter(str.isprintable, display_name(author)))[:MAX_NAME]
+    return f"{name} (@{author.username})" if author.username else name

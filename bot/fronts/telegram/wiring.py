@@ -1,0 +1,51 @@
+"""The composition root: builds the parts that an update passes through."""
+
+from telegram import User
+
+from bot.core.access import Access
+from bot.core.app import App
+from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.elsewhere.inline import Inline
+from bot.fronts.telegram.elsewhere.placeholders import Placeholders
+from bot.fronts.telegram.inbound.admission import Admission
+from bot.fronts.telegram.inbound.answers import Answers
+from bot.fronts.telegram.inbound.cancelling import Cancelling
+from bot.fronts.telegram.inbound.groups import Groups
+from bot.fronts.telegram.inbound.handlers import Handlers
+from bot.fronts.telegram.inbound.intake import Intake
+from bot.fronts.telegram.inbound.quarantine import Quarantine
+from bot.fronts.telegram.inbound.sender_queues import SenderQueues
+from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.owner.commands import OwnerCommands
+from bot.fronts.telegram.owner.gate import Gate
+from bot.fronts.telegram.tasks import Tasks
+from bot.store.telegram import TelegramStore
+
+
+def build_intake(
+    app: App, api: Api, me: User, store: TelegramStore, queues: SenderQueues, errands: Tasks
+) -> Intake:
+    settings, access, refusals = app.config.telegram, Access(app.config, app.database), Refusals(api)
+    groups = Groups(app, api, me, access)
+    admission = Admission(app, api, access, Quarantine(store))
+    cancelling = Cancelling(admission, queues, groups, refusals)
+    gate = Gate(settings, api, access, store, refusals)
+    owner = OwnerCommands(app, access, gate, cancelling.drop_all)
+    answers = Answers(app.registry, api, store, access, admission, groups, owner, refusals)
+    handlers = Handlers(app, me, store, access, answers, groups, refusals)
+    placeholders = Placeholders(app.registry, api, me, admission, refusals)
+    inline = Inline(app, api, placeholders)
+    return Intake(
+        settings,
+        me,
+        store,
+        access,
+        queues,
+        handlers,
+        gate,
+        cancelling,
+        inline,
+        placeholders,
+        refusals,
+        errands,
+    )
