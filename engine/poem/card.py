@@ -10,16 +10,16 @@ from engine.errors import InputError
 
 _PAPER, _INK, _ACCENT = "#f7f3ea", "#25303b", "#8aa0b0"
 _MARGIN, _FRAME = 130, 36
-_NARROWEST = 900
-_MOST_LINES, _LONGEST_LINE = 64, 100
+_MIN_WIDTH = 900
+_MAX_LINES, _MAX_LINE_LENGTH = 64, 100
 _VERSE_SIZE, _TITLE_SIZE = 40, 54
 _LEADING, _STANZA_GAP, _HEADING = 64, 36, 160
 
 
 def draw(title: str, lines: Sequence[str]) -> bytes:
     """A PNG as wide as the longest line needs, with the verse set flush left and centred as a block."""
-    if not any(lines) or len(lines) > _MOST_LINES or max(map(len, [title, *lines])) > _LONGEST_LINE:
-        raise InputError(f"A card holds 1 to {_MOST_LINES} lines of up to {_LONGEST_LINE} characters each.")
+    if not any(lines) or len(lines) > _MAX_LINES or max(map(len, [title, *lines])) > _MAX_LINE_LENGTH:
+        raise InputError(f"A card holds 1 to {_MAX_LINES} lines of up to {_MAX_LINE_LENGTH} characters each.")
     verse, heading = _font("DejaVuSerif", _VERSE_SIZE), _font("DejaVuSerif-Italic", _TITLE_SIZE)
     if not _can_set("".join(lines), verse):
         raise InputError(
@@ -27,7 +27,7 @@ def draw(title: str, lines: Sequence[str]) -> bytes:
         )
     title = title if _can_set(title, heading) else ""
     block = max(verse.getlength(line) for line in lines)
-    width = int(max(_NARROWEST, max(block, heading.getlength(title)) + 2 * _MARGIN))
+    width = int(max(_MIN_WIDTH, max(block, heading.getlength(title)) + 2 * _MARGIN))
     advances = [_LEADING if line else _STANZA_GAP for line in lines]
     top = _MARGIN + (_HEADING if title else 0)
     height = top + sum(advances) + _MARGIN - (_LEADING - _VERSE_SIZE) // 2

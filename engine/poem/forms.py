@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -13,14 +14,20 @@ UNRHYMED = "-"
 EX = "ex"
 """English has no everyday words in X, so an acrostic makes do with "eXcept" and its kin."""
 
+BEAT, OFFBEAT, FREE = "/", "x", "."
+"""The marks of scansion, one for each syllable of a line."""
+PICKUP = "?"
+"""An offbeat that may be left out, at the start of a line."""
+PENTAMETER, TETRAMETER, TRIMETER = "x/" * 5, "x/" * 4, "x/" * 3
+_LONG_ANAPESTS, _SHORT_ANAPESTS = "?x/xx/xx/", "?x/xx/"
+
 
 @dataclass(frozen=True, slots=True)
 class Form:
     scheme: str
     """A letter per line, alike where lines rhyme; `-` for no rhyme; a space between stanzas."""
-    syllables: tuple[int, ...] = (10,)
-    """The lengths of the lines, repeated as needed."""
-    iambic: bool = True
+    metres: tuple[str, ...] = (PENTAMETER,)
+    """The scansion of each line, repeated as needed."""
     fixed: bool = False
     """Whether the number of lines is part of the form."""
     acrostic: bool = False
@@ -34,10 +41,11 @@ FORMS = {
     "couplet": Form("aa"),
     "blank": Form("----", lines=8),
     "sonnet": Form("abab cdcd efef gg", fixed=True),
-    "woods": Form("aaba bbcb ccdc dddd", syllables=(8,), fixed=True),
-    "ballad": Form("-a-a", syllables=(8, 6), lines=8),
-    "haiku": Form("---", syllables=(5, 7, 5), iambic=False, fixed=True),
-    "acrostic": Form("----", syllables=(8,), fixed=True, acrostic=True),
+    "woods": Form("aaba bbcb ccdc dddd", metres=(TETRAMETER,), fixed=True),
+    "ballad": Form("-a-a", metres=(TETRAMETER, TRIMETER), lines=8),
+    "limerick": Form("aabba", metres=(*[_LONG_ANAPESTS] * 2, *[_SHORT_ANAPESTS] * 2), fixed=True),
+    "haiku": Form("---", metres=(FREE * 5, FREE * 7, FREE * 5), fixed=True),
+    "acrostic": Form("----", metres=(TETRAMETER,), fixed=True, acrostic=True),
 }
 
 
@@ -45,8 +53,7 @@ FORMS = {
 class Line:
     """What one line of a poem must be."""
 
-    syllables: int
-    iambic: bool
+    metre: str
     rhyme: str
     """A name shared by the lines that rhyme with this one; empty if none does."""
     initial: str = ""
@@ -68,14 +75,24 @@ def plan(name: str, lines: int | None, topic: str) -> list[Stanza]:
         raise InputError(f"A poem can have 1 to {MAX_LINES} lines, not {count}.")
     rhymes = _rhymes(form.scheme, count)
     every = [rhyme for stanza in rhymes for rhyme in stanza]
-    lengths, letters = cycle(form.syllables), (EX if letter == "x" else letter for letter in initials)
+    metres, letters = cycle(form.metres), (EX if letter == "x" else letter for letter in initials)
     return [
         tuple(
-            Line(next(lengths), form.iambic, rhyme if every.count(rhyme) > 1 else "", next(letters, ""))
+            Line(next(metres), rhyme if every.count(rhyme) > 1 else "", next(letters, ""))
             for rhyme in stanza
         )
         for stanza in rhymes
     ]
+
+
+def nearest_form(name: str, stanzas: Sequence[Stanza]) -> str:
+    """The named form that is most like a plan, which may come from a scheme or have an unusual length."""
+    name, lines = name.strip().lower(), [line for stanza in stanzas for line in stanza]
+    if name in FORMS and name not in ("quatrain", "couplet"):
+        return name
+    if len(lines) > 2 and not any(line.rhyme for line in lines):
+        return "blank"
+    return "couplet" if len(lines) <= 2 else "quatrain" if len(lines) <= 6 else "sonnet"
 
 
 def _find(name: str) -> Form:

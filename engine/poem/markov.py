@@ -8,13 +8,13 @@ from engine.english.obscenity import is_obscene
 from engine.english.text import EDGE
 from engine.errors import InputError
 from engine.ngram.train import from_lines
-from engine.poem.english import UNFINISHED
+from engine.poem.word_classes import UNFINISHED
 from engine.poem.forms import Stanza
 from engine.poem.source import RUN, Source, words
-from engine.poem.topic import Topic
+from engine.poem.brief import Brief
 from engine.styles.stored import OpenStyle
 
-_SHORTEST, _LONGEST = 5, 12
+_MIN_WORDS, _MAX_WORDS = 5, 12
 _TRIES = 100
 _CACHED_CONTEXTS = 50_000
 
@@ -40,7 +40,7 @@ class Walker:
         """
         line: list[str] = []
         followers, remember = self.followers, order == 2
-        for _ in range(_LONGEST + 1):
+        for _ in range(_MAX_WORDS + 1):
             if not (choices := followers(before, last)):
                 break
             word = choices[int(draw() * len(choices))]
@@ -78,10 +78,10 @@ class Chain:
         self._forward = Walker(self._lines)
         self._cased = lru_cache(_CACHED_CONTEXTS)(style.model.cased)
 
-    def write(self, topic: Topic, plan: Sequence[Stanza], seed: int) -> Iterator[Sequence[str]]:
+    def write(self, brief: Brief, plan: Sequence[Stanza], seed: int) -> Iterator[Sequence[str]]:
         """The poem's stanzas. The first line has a word of the topic, where the source does."""
         draw = Random(seed).random
-        subject = next((word for word in reversed(topic.words) if self._forward.followers("", word)), "")
+        subject = next((word for word in reversed(brief.title_words) if self._forward.followers("", word)), "")
         written: list[list[str]] = []
         for stanza in plan:
             for number in range(1, len(stanza) + 1):
@@ -108,7 +108,7 @@ class Chain:
     def _first_fit(self, attempts: Iterator[list[str]], written: list[list[str]], closing: bool) -> list[str]:
         before = written[-1][1 - RUN :] if written else []
         for line in attempts:
-            shaped = _SHORTEST <= len(line) <= _LONGEST and not (closing and line[-1] in UNFINISHED)
+            shaped = _MIN_WORDS <= len(line) <= _MAX_WORDS and not (closing and line[-1] in UNFINISHED)
             if shaped and not self._runs.found_in(before + line) and line not in written:
                 return line
         raise InputError("This style has too little text to make new lines from. Train it on more.")

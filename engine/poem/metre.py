@@ -1,25 +1,50 @@
-"""Where a word may stand in an iambic line."""
+"""Scansion: where a word may stand in a line."""
 
+from collections.abc import Sequence
 from math import inf
 
-from engine.poem.english import ARTICLES, DETERMINERS, FUNCTION, LIGHT, LINKS
+from engine.poem.forms import BEAT, FREE, OFFBEAT, PICKUP
+from engine.poem.word_classes import ARTICLES, DETERMINERS, FUNCTION, LIGHT, LINKS
 
 _INVERTED_OPENING = 1.0
-_HEAVY_OFF_BEAT = 2.0
+_STRESS_OFF_BEAT = 1.5
 
 
-def strain(word: str, stress: str, at: int) -> float:
-    """How hard the ear finds a word that starts at syllable `at`, counted from 0.
+def strain(word: str, stress: str, metre: str, at: int) -> float:
+    """The metrical cost, in nats, of a word that starts at syllable `at` of the metre, counted from 0.
 
-    The beats are the odd syllables. The result is 0 for a natural fit, and infinite where the line would no
-    longer scan. It is on the scale of a log-probability, from which the search subtracts it.
+    It is 0 for a natural fit, and infinite where the line would no longer scan.
     """
-    if len(stress) == 1:
-        return _on_beat(word) if at % 2 else _off_beat(word, at)
-    strong = [at + i for i, mark in enumerate(stress) if mark == "1"]
-    if any(place % 2 for place in strong):
+    marks = metre[at : at + len(stress)]
+    if len(marks) < len(stress):
+        return inf
+    if FREE in marks:
         return 0.0
-    return _INVERTED_OPENING if at == 0 and stress == "10" else inf
+    opening = metre[at:].startswith(OFFBEAT + BEAT + OFFBEAT + BEAT) and at == 0
+    if len(stress) == 1:
+        if marks == BEAT:
+            return _on_beat(word)
+        return 0.0 if word in FUNCTION else _INVERTED_OPENING if opening else _STRESS_OFF_BEAT
+    if (BEAT, "1") in zip(marks, stress, strict=True):
+        return 0.0
+    return _INVERTED_OPENING if opening and stress == "10" else inf
+
+
+def line_strain(spoken: Sequence[tuple[str, str]], metre: str) -> float:
+    """The metrical cost of a whole line, given as its words and their stresses."""
+    at = len(metre) - sum(len(stress) for _, stress in spoken)
+    if at not in starts(metre):
+        return inf
+    total = 0.0
+    for word, stress in spoken:
+        total += strain(word, stress, metre, at)
+        at += len(stress)
+    return total
+
+
+def starts(metre: str) -> range:
+    """The syllables at which a line's first word may stand."""
+    return range(1 + metre.count(PICKUP))
 
 
 def _on_beat(word: str) -> float:
@@ -28,11 +53,5 @@ def _on_beat(word: str) -> float:
     if word in DETERMINERS:
         return 3.0
     if word in LINKS:
-        return 1.0
-    return 0.6 if word in LIGHT else 0.0
-
-
-def _off_beat(word: str, at: int) -> float:
-    if word in FUNCTION:
-        return 0.0
-    return _INVERTED_OPENING if at == 0 else _HEAVY_OFF_BEAT
+        return 0.8
+    return 0.4 if word in LIGHT else 0.0

@@ -3,11 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from heapq import nlargest
-from itertools import islice, pairwise, takewhile
-from math import sqrt
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -22,8 +21,8 @@ RUN = 5
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _CLAUSE_END = re.compile(r"(?<=[.,;:!?])\s+")
 _PLAIN_LINE = re.compile(r"[A-Za-z][A-Za-z ,.;:'’]{20,70}")
-_LONGEST_LINE = 70
-_MOST_LINES = 20_000
+_MAX_LINE_LENGTH = 70
+_MAX_LINES = 20_000
 
 
 def open_source(resources: Resources, style: Style | str | None) -> OpenStyle:
@@ -40,10 +39,9 @@ def words(text: str) -> list[str]:
 
 
 class Runs:
-    """Every run of `length` words in some texts, as sorted hashes: eight bytes a word."""
+    """Every run of `RUN` words in some texts, as sorted hashes: eight bytes a word."""
 
-    def __init__(self, texts: Iterable[str], length: int = RUN) -> None:
-        self._length = length
+    def __init__(self, texts: Iterable[str]) -> None:
         hashes = (np.fromiter(self._hash(words(text)), np.int64) for text in texts)
         last = np.array([np.iinfo(np.int64).max])  # So that every search lands on an entry.
         self._hashes = np.sort(np.concatenate([*hashes, last])).data
@@ -55,7 +53,7 @@ class Runs:
 
     def _hash(self, said: Sequence[str]) -> Iterable[int]:
         bare = " ".join(said).replace("'", "").split()
-        return map(hash, zip(*[bare[start:] for start in range(self._length)], strict=False))
+        return map(hash, zip(*[bare[start:] for start in range(RUN)], strict=False))
 
 
 class Source:
@@ -63,41 +61,28 @@ class Source:
 
     @classmethod
     def of(cls, style: OpenStyle) -> "Source":
-        # The primers already lean toward Frost, and his own lines in the prompt make for less sense.
-        return cls(style.text(), quoted=0 if style.name == "frost" else 4)
+        return cls(style.text(), imitated=style.name != "frost")
 
-    def __init__(self, text: str, quoted: int = 1) -> None:
-        self._quoted = quoted
+    def __init__(self, text: str, imitated: bool = True) -> None:
+        self.imitated = imitated
+        """Whether the writer is shown its passages. The bank has Frost's manner, and his own lines in the
+        prompt make for less sense."""
         self.runs = Runs(_blocks(text))
         clauses = (
             clause.strip()
             for line in text.splitlines()
-            for clause in (_CLAUSE_END.split(line) if len(line) > _LONGEST_LINE else [line])
+            for clause in (_CLAUSE_END.split(line) if len(line) > _MAX_LINE_LENGTH else [line])
         )
-        self.lines = list(islice(filter(None, clauses), _MOST_LINES))
+        self.lines = list(islice(filter(None, clauses), _MAX_LINES))
 
     @cached_property
     def counts(self) -> Counter[str]:
         """How often each word is written in lower case, which leaves names out."""
         return Counter(filter(str.islower, _WORD.findall("\n".join(self.lines).replace("’", "'"))))
 
-    @cached_property
-    def pairs(self) -> frozenset[int]:
-        """The hash of each pair of neighbouring words."""
-        return frozenset(hash(pair) for line in self.lines for pair in pairwise(words(line)))
-
-    def nearest(self, nearness: Mapping[str, float]) -> list[tuple[str, str]]:
-        """The passages richest in the given words, nearest last, each with its best word as a title."""
-
-        def weight(word: str) -> float:
-            return nearness.get(word, 0) ** 2
-
-        def richness(passage: str) -> float:
-            said = dict.fromkeys(words(passage))
-            return sum(map(weight, said)) / sqrt(len(said))
-
-        best = nlargest(self._quoted, self._passages, key=richness)
-        return [(max(words(passage), key=weight).capitalize(), passage) for passage in reversed(best)]
+    def nearest(self, wanted: Collection[str], count: int) -> list[str]:
+        """The passages with most of the wanted words, nearest last."""
+        return nlargest(count, self._passages, key=lambda text: len(set(words(text)) & set(wanted)))[::-1]
 
     @cached_property
     def _passages(self) -> list[str]:

@@ -1,0 +1,168 @@
+"""The brief: what a poem is to be, read from whatever the user typed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from random import Random
+
+from engine.english.obscenity import is_obscene
+from engine.english.words import word_set
+from engine.poem.source import words
+from engine.poem.word_classes import (
+    ACQUAINTANCES,
+    ARTICLES,
+    CALENDAR,
+    FRAMING,
+    FUNCTION,
+    LINKS,
+    RELATIVES,
+    UNFINISHED,
+)
+
+MAX_TITLE_WORDS, MAX_TITLE_CHARACTERS = 8, 60
+_MAX_CHARACTERS = 400
+_MAX_BARE_WORDS = 5
+
+_FORM = r"sonnet|haiku|limerick|couplet|quatrain|ballad|acrostic|blank(?= verse)"
+_ASKING = re.compile(
+    rf"""(?:(?:hi|hey|please|pls|(?:can|could|would|will)\ (?:you|u)|i\ (?:want|need|would\ like)|i'?d\ like
+            |write|make|compose|do|give)(?:\ me|\ us)?,?\ )*
+        (?:(?:an?\ )?(?:[\w-]+\ ){{0,3}}?(?:poem|(?:{_FORM})(?:\ verse|\ poem)?)
+           |something(?:\ \w+)?(?=\ about|\ for)|(?=about\ ))
+        (?:\ ?(?:about|on|of|spelling|that\ spells|(?=for\ |to\ ))\ ?(?:the\ (?:word|name)\ )?|:\ |$)""",
+    re.I | re.X,
+)
+_ASKED_FORM = re.compile(rf"\b({_FORM})\b", re.I)
+_NUMBERS = {"two": 2, "four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12, "sixteen": 16, "twenty": 20}
+_ASKED_LINES = re.compile(rf"\b(\d+|{'|'.join(_NUMBERS)})[ -]line(?:s\b|(?= \w* ?poem))", re.I)
+_COURTESY = re.compile(r"[ ,]+(?:please|pls|plz|thx)\W*$", re.I)
+_OCCASION = re.compile(
+    r"\b(?:birthday|bday|anniversary|wedding|thanks?|sorry|apolog\w+|congrat\w+|get well|good luck|farewell"
+    r"|goodbye|welcome|happy|merry|love poem)\b|^(?:for|to|tell|roast) ",
+    re.I,
+)
+_BEREAVEMENT = re.compile(
+    r"\b(?:condolences?|sympathy|funeral|eulogy|memorial|in (?:loving )?memory|rest in peace|rip(?! \w+s?\b$)"
+    r"|passed away|passing of|loss of|death of|griev\w+|mourn\w*|bereave\w+|miscarriage|widowed"
+    r"|put (?:down|to sleep))\b",
+    re.I,
+)
+_LIVING = "|".join(
+    sorted(RELATIVES | ACQUAINTANCES | word_set("baby child parents dog cat puppy kitten horse rabbit pet"))
+)
+_DIED = re.compile(
+    rf"\b(?:(?:{_LIVING}|who|s?he|(?-i:[A-Z]\w+)|(?:his|her|their|whose) \w+)(?: \w+){{0,2}} "
+    rf"(?:died|is dead|was killed|passed(?! (?:his|her|their|the|an?|my|all)\b))"
+    rf"|lost (?:his|her|their|my|our|an?|your) (?:\w+ )?(?:{_LIVING})(?!'))\b",
+    re.I,
+)
+_WORD = re.compile(r"(?<!\w)[^\W\d_]+(?:'[^\W\d_]+)*")
+_CLAUSE_END = re.compile(r"(?<=\w{4})[.,;:!?] ")
+_SUGGESTIONS = word_set("""
+    apples birches brook clover dusk embers fog frost geese hay lantern maples meadow moonlight moss owl
+    pasture pines pond porch rain shadows sparrows swallows thaw thunder twilight violets window woods
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    text: str
+    """The request as typed, cut to a length that the writer can read."""
+    subject: str
+    """The request without its "write me a poem about"."""
+    form: str | None
+    lines: int | None
+    """The form and length that the request's own words ask for, if any."""
+
+    @classmethod
+    def read(cls, typed: str, seed: int) -> "Brief":
+        """A missing subject is replaced by one that the seed picks. Obscene words are left out."""
+        typed = unicodedata.normalize("NFC", typed.strip()[:_MAX_CHARACTERS]).replace("’", "'")
+        parts = ("".join(filter(str.isprintable, part)) for part in typed.split())
+        text = " ".join(part for part in parts if part and not any(map(is_obscene, words(part))))
+        asking = found[0] if (found := _ASKING.match(text)) else ""
+        subject = _COURTESY.sub("", text[len(asking) :]).strip(" .,;:!?\"'“”‘")
+        if not subject:
+            subject = Random(seed).choice(sorted(_SUGGESTIONS))
+            text = text if _OCCASION.search(text) else subject
+        form = _ASKED_FORM.search(asking) or re.search(rf"\b(?:as|in|it)(?: an?)? ({_FORM})\b", text, re.I)
+        length = _ASKED_LINES.search(text)
+        lines = (_NUMBERS.get(length[1].lower()) or int(length[1])) if length else None
+        return cls(text, subject, form[1].lower() if form else None, lines)
+
+    @property
+    def title(self) -> str:
+        """The subject in title case, cut short. The writer finds a better one unless `is_bare`."""
+        return title_case(self.subject)
+
+    @property
+    def title_words(self) -> list[str]:
+        """The title's words that mean something, in lower case."""
+        return [word.removesuffix("'s") for word in words(self.title) if word not in FUNCTION]
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the subject is a mere topic, such as "first snow", and so a title already."""
+        said = self.subject.split()
+        return len(said) <= _MAX_BARE_WORDS and not (_OCCASION.search(self.subject) or self.is_condolence)
+
+    @property
+    def is_condolence(self) -> bool:
+        return bool(_BEREAVEMENT.search(self.text) or _DIED.search(self.text))
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether the poem is for or about someone that the user knows."""
+        return bool(
+            self.is_condolence
+            or _OCCASION.search(self.text)
+            or _OCCASION.search(self.subject)
+            or not (RELATIVES | ACQUAINTANCES).isdisjoint(self.said)
+            or (self.names and not self.is_bare)
+        )
+
+    @property
+    def said(self) -> list[str]:
+        """The request's words in lower case, without possessive endings, typed or not ("my sons first")."""
+        said = (word.removesuffix("'s") for word in words(self.text))
+        return [word[:-1] if word.endswith("s") and word[:-1] in RELATIVES else word for word in said]
+
+    @property
+    def details(self) -> list[str]:
+        """The subject's words that mean something, spelt as typed."""
+        typed = (word.removesuffix("'s") for word in _WORD.findall(self.subject))
+        meant = [word for word in dict.fromkeys(typed) if word.lower() not in FUNCTION]
+        if self.is_bare:
+            return meant
+        return [word for word in meant if word.lower() not in FRAMING]
+
+    @property
+    def names(self) -> list[str]:
+        """The details whose capital is not explained by the start of a sentence, or by a title's case."""
+        if self.text.istitle() or self.text.isupper():
+            return []
+        inside = re.findall(r"(?<=[^.!?] )\w+", self.text)
+        return [word for word in self.details if word[0].isupper() and word in set(inside) - CALENDAR]
+
+    @property
+    def acrostic(self) -> str:
+        """What an acrostic spells: a word in capitals or quotes, a name, or else the whole subject."""
+        marked = re.search(r"\bspell\w*(?: out)? (\w+)|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b", self.text)
+        if marked and not self.text.isupper():
+            return marked[1] or marked[2] or marked[3]
+        if self.is_bare:
+            return self.subject
+        return (self.names or self.details[-1:] or [self.subject])[0] if self.is_personal else self.title
+
+
+def title_case(phrase: str) -> str:
+    parts = phrase.split()
+    if len(parts) > MAX_TITLE_WORDS or len(phrase) > MAX_TITLE_CHARACTERS:
+        parts = _CLAUSE_END.split(phrase)[0].split()[:MAX_TITLE_WORDS]
+        while len(parts) > 1 and (
+            parts[-1].lower() in UNFINISHED or len(" ".join(parts)) > MAX_TITLE_CHARACTERS
+        ):
+            parts.pop()
+    small = ARTICLES | LINKS
+    cased = (part if at and part in small else part[0].upper() + part[1:] for at, part in enumerate(parts))
+    return " ".join(cased)[:MAX_TITLE_CHARACTERS].rstrip(" ,;:")

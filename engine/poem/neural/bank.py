@@ -1,0 +1,109 @@
+"""The bank of model-written example poems, and retrieval from it by TF-IDF."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from math import log, sqrt
+from random import Random
+
+from engine.poem.brief import Brief
+from engine.poem.forms import DEFAULT_FORM, FORMS
+from engine.poem.source import Runs, words
+from engine.poem.word_classes import FUNCTION, stem
+from engine.resources import Resources
+
+_PRIMER_LINES = 28
+"""Lines of examples that every request of a form shares, so that their reading can be cached."""
+_NEAREST_LINES = 12
+"""Lines of examples that are chosen for one request. Each costs as much as a hypothesis in the beam."""
+_VOTERS = 5
+_VERSE_WEIGHT = 0.25
+"""What a word of a poem counts for, against one of its request."""
+_SHUFFLE = 0.08
+"""The seeded noise on similarities, which gives "Another" other examples."""
+
+
+@dataclass(frozen=True, slots=True)
+class Specimen:
+    """A request and the poem that answers it."""
+
+    request: str
+    title: str
+    lines: tuple[str, ...]
+    kind: str = "topic"
+    form: str = ""
+
+
+class Bank:
+    """Get it with `resources.get(Bank)`."""
+
+    def __init__(self, resources: Resources) -> None:
+        self.poems = [poem for form in FORMS for poem in _read(form)]
+        self.runs = Runs(" ".join(poem.lines) for poem in self.poems)
+        terms = [_terms(poem.request, " ".join(poem.lines)) for poem in self.poems]
+        uses = Counter(term for counts in terms for term in counts)
+        self._idf = {term: log(len(terms) / count) for term, count in uses.items()}
+        self._vectors = [self._vector(counts) for counts in terms]
+
+    def primer(self, form: str, personal: bool) -> list[Specimen]:
+        """Poems of as many kinds as fit. The default form has one primer for people and one for topics."""
+        seen: Counter[str] = Counter()
+
+        def rank(poem: Specimen) -> int:
+            seen[poem.kind] += 1
+            return seen[poem.kind]
+
+        poems = [poem for poem in self.poems if poem.form == form and poem.kind != "condolence"]
+        if form == DEFAULT_FORM:
+            poems = [poem for poem in poems if (poem.kind != "topic") == personal]
+        return _fill(sorted(poems, key=rank), _PRIMER_LINES)
+
+    def nearest(self, brief: Brief, form: str, seed: int) -> list[Specimen]:
+        """The poems most like the one wanted, in words and in kind. The nearest comes last."""
+        wanted = self._vector(_terms(brief.text))
+        similarity = {
+            poem: sum(weight * vector.get(term, 0) for term, weight in wanted.items())
+            for poem, vector in zip(self.poems, self._vectors, strict=True)
+            if (poem.kind == "condolence") == brief.is_condolence
+        }
+        kinds: defaultdict[str, float] = defaultdict(float)
+        if brief.is_personal or brief.subject != brief.text:
+            for poem in sorted(similarity, key=similarity.__getitem__)[-_VOTERS:]:
+                kinds[poem.kind] += similarity[poem] / _VOTERS
+        kinds["topic"] += -1 if brief.is_personal else 0.25 if brief.subject != brief.text else 1
+        random, primer = Random(f"{seed} {brief.text}"), self.primer(form, brief.is_personal)
+        ranked = sorted(
+            (poem for poem in similarity if poem.form == form and poem not in primer),
+            key=lambda poem: -similarity[poem] - 2 * kinds[poem.kind] - _SHUFFLE * random.random(),
+        )
+        return _fill(ranked, _NEAREST_LINES)[::-1]
+
+    def _vector(self, counts: dict[str, float]) -> dict[str, float]:
+        weights = {term: count * self._idf[term] for term, count in counts.items() if term in self._idf}
+        norm = sqrt(sum(weight**2 for weight in weights.values())) or 1
+        return {term: weight / norm for term, weight in weights.items()}
+
+
+def _terms(request: str, verse: str = "") -> dict[str, float]:
+    return {
+        stem(word): weight
+        for text, weight in ((verse, _VERSE_WEIGHT), (request, 1.0))
+        for word in words(text)
+        if word not in FUNCTION
+    }
+
+
+def _fill(poems: Sequence[Specimen], lines: int) -> list[Specimen]:
+    """The first poems that fit in so many lines, and at least one."""
+    return list(poems[: max(lines // max(len(poems[0].lines), 4), 1)]) if poems else []
+
+
+def _read(form: str) -> Iterator[Specimen]:
+    path = files("engine.poem") / "data" / "bank" / f"{form}.txt"
+    if not path.is_file(): return  # TEMP
+    text = path.read_text(encoding="utf-8").strip()
+    for record in text.split("\n---\n"):
+        lines: Iterable[str] = filter(None, record.removesuffix("---").splitlines())
+        request, title, kind, *verse = lines
+        yield Specimen(request[2:], title[2:], tuple(verse), kind[2:], form)

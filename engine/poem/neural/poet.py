@@ -1,0 +1,144 @@
+"""Sets up one poem: its prompt, title, rules and vocabulary."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.english.pronunciation import Pronunciations, Sound
+from engine.models.local import LocalWriter
+from engine.models.prompts import Example, Prompt
+from engine.poem.brief import MAX_TITLE_CHARACTERS, MAX_TITLE_WORDS, Brief, title_case
+from engine.poem.forms import Stanza
+from engine.poem.neural.bank import Bank, Specimen
+from engine.poem.neural.judge import Judge
+from engine.poem.neural.reader import Floats, Node, read, root
+from engine.poem.neural.rhyming import Bigrams, Rhyming
+from engine.poem.neural.rules import Rules
+from engine.poem.neural.search import Kit, Search
+from engine.poem.neural.vocabulary import Vocabulary, WordList
+from engine.poem.source import Source, words
+from engine.resources import Resources
+
+LABEL, TITLE = "Poem", "Title:"
+_INSTRUCTION = (
+    "Poems written on request, in the manner of Robert Frost: plain speech, one concrete scene, "
+    "and a last line that turns it. Each says just what was asked, to the person it is for."
+)
+_PASSAGES = 2
+_RARITY = 0.35
+"""What a word earns for each nat of its rarity, since the likeliest line is the dullest."""
+_STYLE = 0.7
+"""What a word earns by being one of the source's, where that is not Frost."""
+_NOISE = 0.3
+"""The scale of the seeded noise that makes each poem favour words of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Commission:
+    """Everything that is settled before a poem is written."""
+
+    brief: Brief
+    form: str
+    """The form of the bank's examples."""
+    plan: Sequence[Stanza]
+    source: Source
+    seed: int
+    title: str = ""
+    """Empty leaves it to the writer."""
+    given: Mapping[int, str] = field(default_factory=dict)
+    """Lines to keep word for word, by their number from 0."""
+    spurned: Sequence[str] = ()
+    """Lines not to write again."""
+    stop: int | None = None
+    """How many of the plan's lines are wanted, if not all."""
+
+    @property
+    def length(self) -> int:
+        return self.stop or sum(map(len, self.plan))
+
+    def rules(self, resources: Resources) -> Rules:
+        guards = [self.source.runs, resources.get(Bank).runs]
+        return Rules(self.brief, self.plan, resources.get(Pronunciations), guards)
+
+    def prompt(self, bank: Bank) -> tuple[Prompt, list[Example]]:
+        """The part that many requests share, and the examples that follow it for this one."""
+        primer = bank.primer(self.form, self.brief.is_personal)
+        nearest = bank.nearest(self.brief, self.form, self.seed)
+        if self.source.imitated:
+            for passage in self.source.nearest(self.brief.said, _PASSAGES):
+                subject = max(words(passage), key=len)
+                nearest.insert(-1, Specimen(subject, title_case(subject), tuple(passage.splitlines())))
+        prompt = Prompt(_INSTRUCTION, tuple(map(_example, primer)), "Request", stored=True)
+        return prompt, list(map(_example, nearest))
+
+
+class Poet:
+    """Writes with one local model."""
+
+    def __init__(self, resources: Resources, writer: LocalWriter) -> None:
+        self._resources, self._writer, self._model = resources, writer, writer.model
+        self._sounds, self._bank = resources.get(Pronunciations), resources.get(Bank)
+        self._words = WordList(self._model, self._sounds, self._bank)
+        self._bigrams: WeakKeyDictionary[Source, Bigrams] = WeakKeyDictionary()
+        self.judge = Judge(self._model)
+
+    def write(self, job: Commission) -> Iterator[tuple[str, list[str]]]:
+        """The title and the best lines so far: first with none, and then after each line."""
+        model, rules = self._model, job.rules(self._resources)
+        vocabulary = self._words.vocabulary(job.source, rules.spellings)
+        prompt, examples = job.prompt(self._bank)
+        state = self._writer.prefill(prompt, job.brief.text, LABEL, examples)
+        [heading] = read(model, [(root(model, state), model.encode(TITLE))])
+        title = job.title or self._title(heading, job.brief, rules, vocabulary)
+        yield title, []
+        [start] = read(model, [(heading, model.encode_before_word(f" {title}\n"))])
+        seed = zlib.crc32(f"{job.seed} {job.brief.text}".encode())
+        bias = self._bias(vocabulary, rules, job.source, seed)
+        if job.source not in self._bigrams:
+            self._bigrams[job.source] = Bigrams(self._bank, job.source)
+        rhyming = Rhyming(vocabulary, self._bigrams[job.source], bias > -np.inf)
+
+        @cache
+        def pronounce(word: str) -> Sound | None:
+            if (at := vocabulary.index.get(word)) is not None:
+                return vocabulary.words[at].sound
+            return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
+
+        kit = Kit(model, vocabulary, rhyming, rules, self.judge, bias, pronounce)
+        for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
+            yield title, lines
+
+    def _title(self, node: Node, brief: Brief, rules: Rules, vocabulary: Vocabulary) -> str:
+        """The writer's likeliest title, if it is made of words that the poem could use."""
+        model, tokens = self._model, list[int]()
+        while b"\n" not in model.pieces[token := int(node.next.argmax())] and len(tokens) < 2 * MAX_TITLE_WORDS:
+            tokens.append(token)
+            [node] = read(model, [(node, [token])])
+        title = model.decode(tokens).strip()
+        return title if None not in vocabulary.find(title) and is_fit_title(title, rules) else plain_title(brief, rules)
+
+    def _bias(self, vocabulary: Vocabulary, rules: Rules, source: Source, seed: int) -> Floats:
+        """What each word earns in the beam, wherever it stands."""
+        noise = np.random.default_rng([seed, 1]).normal(size=len(vocabulary.words))
+        bias = _RARITY * vocabulary.rarity + _NOISE * vocabulary.content * noise
+        if source.imitated:
+            bias += _STYLE * vocabulary.content * vocabulary.among(source.counts)
+        return np.where(vocabulary.among(rules.barred), -np.inf, bias).astype(np.float32)
+
+
+def is_fit_title(title: str, rules: Rules) -> bool:
+    said = words(title)
+    short = 0 < len(said) <= MAX_TITLE_WORDS and len(title) <= MAX_TITLE_CHARACTERS
+    return short and title.isprintable() and rules.permits(said, len(said))
+
+
+def plain_title(brief: Brief, rules: Rules) -> str:
+    return f"For {rules.names[0]}" if rules.names and brief.is_personal else brief.title
+
+
+def _example(poem: Specimen) -> Example:
+    return Example(poem.request, "\n".join([f"{TITLE} {poem.title}", *poem.lines]), LABEL)

@@ -1,0 +1,146 @@
+"""What a poem must say and must not. These rules hold whoever writes, and no score outweighs a ban."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, product
+
+from engine.english.obscenity import is_obscene
+from engine.english.pronunciation import Pronunciations
+from engine.poem import word_classes as classes
+from engine.poem.brief import Brief
+from engine.poem.forms import Stanza
+from engine.poem.source import RUN, Runs, words
+from engine.poem.word_classes import stem
+
+_NAME, _SUBJECT, _DETAIL, _COMMON_DETAIL = 14.0, 10.0, 7.0, 3.0
+"""The prices, in nats, of leaving out a name, a bare topic's last word, and the request's other words."""
+_COMMON = 150_000
+"""Uses in a billion words, above which a word of the request is hardly a detail."""
+_ADRIFT, _UNRETURNED = 4.0, 8.0
+"""The prices of a middle stanza, and of a last one, with no word of the request."""
+_DUE = (0.45, 0.65, 0.85, 1.0)
+"""The share of a price that counts after each line of a stanza, so that the first is not crammed."""
+_THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
+_DYING = ("died", "die", "dies", "passed", "is dead", "are dead", "is gone", "are gone", "has died", "was")
+
+
+class Rules:
+    """`guards` hold the runs of words that may not be copied."""
+
+    def __init__(
+        self, brief: Brief, plan: Sequence[Stanza], sounds: Pronunciations, guards: Sequence[Runs]
+    ) -> None:
+        self._guards = guards
+        self._ends = list(accumulate(map(len, plan)))
+        self.names = _names(brief, sounds)
+        self.spellings = list(_spellings(brief, self.names))
+        """The request's words, in each case that the poem may give them."""
+        self._prices = _prices(brief, self.names, sounds)
+        self.barred = _barred_words(brief)
+        self._phrases = {tuple(words(phrase)) for phrase in _barred_phrases(brief, self.names)}
+
+    def permits(self, said: Sequence[str], new: int) -> bool:
+        """Whether the last `new` of these words are fit to print after the others."""
+        ends = range(len(said) - new + 1, len(said) + 1)
+        return not (
+            any(word in self.barred or is_obscene(word) for word in said[-new:])
+            or any(tuple(said[max(end - size, 0) : end]) in self._phrases for end in ends for size in (2, 3))
+            or any(guard.found_in(said[-new - RUN + 1 :]) for guard in self._guards)
+        )
+
+    def owed(self, lines: Sequence[str], number: int) -> dict[str, float]:
+        """The stems that `lines` have yet to say, and their prices as of line `number`, counted from 0."""
+        start = max((end for end in self._ends if end <= number), default=0)
+        left = next(end for end in self._ends if end > number) - number - 1
+        due = _DUE[max(len(_DUE) - 1 - left, 0)]
+        said = {stem(word) for line in lines for word in words(line)}
+        owed = {key: price for key, price in self._prices.items() if key not in said}
+        lately = {stem(word) for line in lines[start:] for word in words(line)}
+        if start and self._prices and lately.isdisjoint(self._prices):
+            price = _UNRETURNED if number + left + 1 == self._ends[-1] else _ADRIFT
+            owed.setdefault(max(self._prices, key=self._prices.__getitem__), price)
+        return {key: due * price for key, price in owed.items()}
+
+    def debt(self, lines: Sequence[str]) -> float:
+        """The price of all that these lines leave unsaid."""
+        return sum(self.owed(lines, len(lines) - 1).values())
+
+
+def _names(brief: Brief, sounds: Pronunciations) -> list[str]:
+    """The request's capitalised words, and those in small letters that are in no word list."""
+    marked = brief.names
+    return [
+        word if word in marked else word.capitalize()
+        for word in brief.details
+        if word in marked or (brief.is_personal and not marked and _is_unlisted(word, sounds))
+    ]
+
+
+def _is_unlisted(word: str, sounds: Pronunciations) -> bool:
+    sound = sounds.get(word.lower())
+    return not (sound and sound.count) and word.lower() not in classes.RELATIVES | classes.ACQUAINTANCES
+
+
+def _spellings(brief: Brief, names: Collection[str]) -> Iterator[str]:
+    """Where nothing marks a name ("my dog max"), both cases are offered and the writer chooses."""
+    yield from names
+    for word in [*brief.details, *classes.RELATIVES.intersection(brief.said)]:
+        if word not in names and word.capitalize() not in names:
+            yield from (word.lower(), word.capitalize(), word)
+    for kin in classes.KIN:
+        if not kin.isdisjoint(brief.said):
+            yield from sorted(map(str.capitalize, kin & classes.ELDERS))
+
+
+def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dict[str, float]:
+    prices = {}
+    for word in map(str.lower, brief.details):
+        if not (sound := sounds.guess(word)):
+            continue
+        role = word.removesuffix("s")
+        if role in classes.RELATIVES | classes.ACQUAINTANCES and not brief.is_bare:
+            # Whoever the poem speaks to is "you" in it, or a name.
+            if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_condolence)):
+                prices[stem(word)] = _DETAIL
+        else:
+            prices[stem(word)] = _COMMON_DETAIL if sound.count > _COMMON else _DETAIL
+    if brief.is_bare and prices:
+        prices[next(reversed(prices))] = _SUBJECT
+    return prices | {stem(name.lower()): _NAME for name in names if sounds.guess(name)}
+
+
+def _is_theirs(relative: str, brief: Brief) -> bool:
+    """Whether the request gives this relative to somebody other than the user."""
+    return bool(re.search(rf"{_THEIRS}{re.escape(relative)}\b", brief.text, re.I))
+
+
+def _barred_words(brief: Brief) -> frozenset[str]:
+    """What the request itself says is allowed, except that harm never comes to a person."""
+    asked = set(brief.said)
+    barred = classes.LABELS - asked
+    if not brief.is_personal:
+        return barred
+    strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
+    unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH - asked
+    return classes.LABELS | (classes.HARM - asked) | strangers | unfitting
+
+
+def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
+    """Phrases of two or three words that mistake who is who, or wish someone ill."""
+    yield from map(" ".join, product(classes.COLOURS, classes.PEOPLE))
+    if not brief.is_personal:
+        return
+    for kin in classes.KIN:
+        if named := kin.intersection(brief.said):
+            wrong = ("my", "our") if any(_is_theirs(word, brief) for word in named) else ("your",)
+            yield from map(" ".join, product(wrong, [*kin, *(f"{word}'s" for word in kin)]))
+    living = ["you", *names[:1]]
+    yield from map(" ".join, product(("hate", "hurt", "kill", "hit"), living))
+    yield from ("don't love you", "never loved you", "don't like you", "hope you fail", "don't miss you")
+    if not brief.is_condolence:
+        yield from map(" ".join, product([*living, "you'll"], classes.DEATH))
+    elif re.search(rf"{_THEIRS}\w|(?:condolences?|sympathy)(?: \w+)? (?:for|to)", brief.text, re.I):
+        # The poem speaks to the mourner, who is alive.
+        yield from map(" ".join, product(living, _DYING))
+        yield from map(" ".join, product(("miss", "lost", "losing", "remember", "mourn"), living))
+        yield from ("you're gone", "you're dead", "your death", "your grave", "your funeral", "you left")
