@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from engine.errors import TooLargeError
 from engine.models.generation import generate
 from engine.models.language import LanguageModel, State
-from engine.models.prompts import Completion, Prompt, Task
+from engine.models.prompts import Completion, Example, Prompt, Task
 from engine.resources import Resources
 
 MAX_CONTEXT = 1536
@@ -31,9 +31,13 @@ class LocalWriter:
         root = self._read(prompt, max(len(tokens) + task.max_tokens for task, tokens in encoded))
         return generate(self.model, root, encoded, prompt.label, seed)
 
-    def prefill(self, prompt: Prompt, text: str, label: str = "Answer") -> State:
-        """The state at which the answer to `text` starts, for a job that runs a search of its own."""
-        tokens = self._encode(prompt, Task(text, label))
+    def prefill(self, prompt: Prompt, text: str, label: str = "Answer", more: Sequence[Example] = ()) -> State:
+        """The state at which the answer to `text` starts, for a job that runs a search of its own.
+
+        `more` examples, chosen for this text, follow the prompt's own and are never stored.
+        """
+        chosen = _document(Prompt("", tuple(more), prompt.label))
+        tokens = self.model.encode_before_word(chosen) + self._encode(prompt, Task(text, label))
         if prompt.stored:
             return self.model.extend([(self._read(prompt, len(tokens)), tokens)])[0]
         return self.model.prefill(self._checked(_document(prompt), len(tokens)) + tokens)
