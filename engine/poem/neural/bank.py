@@ -13,7 +13,7 @@ from engine.poem.source import Runs, words
 from engine.poem.word_classes import FUNCTION, stem
 from engine.resources import Resources
 
-_PRIMER_LINES = 28
+_PRIMER_LINES = 20
 """Lines of examples that every request of a form shares, so that their reading can be cached."""
 _NEAREST_LINES = 12
 """Lines of examples that are chosen for one request. Each costs as much as a hypothesis in the beam."""
@@ -101,7 +101,6 @@ def _fill(poems: Sequence[Specimen], lines: int) -> list[Specimen]:
 
 def _read(form: str) -> Iterator[Specimen]:
     path = files("engine.poem") / "data" / "bank" / f"{form}.txt"
-    if not path.is_file(): return  # TEMP
     text = path.read_text(encoding="utf-8").strip()
     for record in text.split("\n---\n"):
         lines: Iterable[str] = filter(None, record.removesuffix("---").splitlines())

@@ -25,7 +25,7 @@ from engine.poem.word_classes import FUNCTION, UNFINISHED, stem
 
 T = TypeVar("T")
 
-WIDENING = (2.2, 1.5, 1.3)
+WIDENING = (2.0, 1.5, 1.3)
 """How much wider the beam is by the number of syllables left: a line is won or lost at its end."""
 _CHILDREN = 6
 """Words of each length that are tried after a hypothesis."""
@@ -33,6 +33,8 @@ _MARGIN = 9.0
 """Nats behind the leader past which a hypothesis is not worth its pass."""
 _LOOK_AHEAD = 0.7
 """The weight of the bigram look-ahead, which is rougher than the model."""
+_DEFERRED = 0.8
+"""How likely a line's rivals are to say an owed word later, with the whole line to do it in."""
 _REPETITION = 6.0
 _SYLLABLE = 1.8
 """What a syllable costs on average, in nats, and so what a line pays for leaving out its pickup."""
@@ -91,13 +93,13 @@ class Beam:
         self._model, self._vocabulary, self._rules, self._bias = model, vocabulary, rules, bias
         lengths = np.minimum(vocabulary.syllables, 3)
         self._by_length = [np.flatnonzero(lengths == length) for length in (1, 2, 3)]
+        self._with_stem = cache(lambda key: np.flatnonzero(vocabulary.stems == key))
         self._joins = {text: tuple(model.encode(text)) for text in (*_PAUSES, *_CLITICS)}
 
     def fill(self, origins: Sequence[Start], line: Line, width: int, opening: Floats) -> list[Hypothesis]:
         """The best ways to write a line, without its last mark. Its first word earns `opening` too."""
         waiting: defaultdict[int, list[Step]] = defaultdict(list)
         live: list[Hypothesis] = []
-        owed = cache(self._owed)
         for at in range(len(line.metre)):
             work.checkpoint()
             room = len(line.metre) - at
@@ -107,20 +109,26 @@ class Beam:
                 live += [Hypothesis(o, o.node, "", o.said, o.score - at * _SYLLABLE, 0) for o in origins]
             fit = self._bias - self._vocabulary.strains(line.metre, at)
             futures = {start: self._futures(start, room) for start in origins}
+            unripe = _DEFERRED * np.maximum(room - self._vocabulary.syllables, 0) / len(line.metre)
             count = max(_CHILDREN, 3 * width // max(len(live), 1))
             for parent in live:
                 gains = fit if parent.text else fit + opening
-                said = set(map(stem, parent.said[len(parent.start.said) :]))
-                gains = sum((price * owed(key) for key, price in parent.start.owed.items() if key not in said), gains)
-                for step in self._offers(parent, gains, futures[parent.start], count):
+                earned, earnings = self._earnings(parent)
+                future = futures[parent.start] - unripe * (earned + earnings)
+                for step in self._offers(parent, gains + earnings, future, count):
                     assert step.word
                     waiting[at + len(step.word.sound.stress)].append(step)
             wider = WIDENING[room - 1] if room <= len(WIDENING) else 1
             live = self._take(self._choose(waiting.pop(at + 1, []), round(width * wider), room == 1))
         return live
 
-    def _owed(self, key: str) -> Floats:
-        return np.asarray(self._vocabulary.stems == key, np.float32)
+    def _earnings(self, parent: Hypothesis) -> tuple[float, Floats]:
+        """What the line has earned by saying what was owed, and what each word would add."""
+        said, owed = set(map(stem, parent.said[len(parent.start.said) :])), parent.start.owed
+        earnings = np.zeros(len(self._bias), np.float32)
+        for key in owed.keys() - said:
+            earnings[self._with_stem(key)] = owed[key]
+        return sum(owed[key] for key in owed.keys() & said), earnings
 
     def _futures(self, start: Start, room: int) -> Floats:
         """The look-ahead after each word, in a line that has `room` syllables left before it."""
@@ -148,11 +156,13 @@ class Beam:
 
         def quotas(step: Step) -> Mapping[Hashable, int]:
             assert step.word
-            start, said = step.parent.start, step.said
+            own = step.said[len(step.parent.start.said) :]
             return {
-                step.word: 3,
-                step.parent.node: 4 if step.parent.text else width,
-                (start, said[len(start.said) :][:2]): max(width // 2, 2),
+                own: 1,
+                step.word: 2 if last else 3,
+                step.parent.node: 3 if step.parent.text else width,
+                ("opening", own[:2]): max(width // 3, 2),
+                ("stem", own[:-2] if len(own) > 4 else own): max(width // 4, 2),
                 step.word.sound.rhyme: max(width // 5, 3) if last else width,
             }
 

@@ -12,10 +12,12 @@ from engine.poem.forms import Stanza
 from engine.poem.source import RUN, Runs, words
 from engine.poem.word_classes import stem
 
-_NAME, _SUBJECT, _DETAIL, _COMMON_DETAIL = 14.0, 10.0, 7.0, 3.0
-"""The prices, in nats, of leaving out a name, a bare topic's last word, and the request's other words."""
-_COMMON = 150_000
-"""Uses in a billion words, above which a word of the request is hardly a detail."""
+_NAME, _SUBJECT, _RELATIVE = 14.0, 10.0, 7.0
+"""The prices, in nats, of leaving out a name, a bare topic's last word, and the relative concerned."""
+_DETAILS = (7.0, 4.5, 2.5)
+"""The prices of leaving out the request's other words, the most telling first."""
+_VERB_DISCOUNT = 20
+"""A verb tells as little as a noun that is this much commoner, since other words can say the same."""
 _ADRIFT, _UNRETURNED = 4.0, 8.0
 """The prices of a middle stanza, and of a last one, with no word of the request."""
 _DUE = (0.45, 0.65, 0.85, 1.0)
@@ -93,19 +95,18 @@ def _spellings(brief: Brief, names: Collection[str]) -> Iterator[str]:
 
 
 def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dict[str, float]:
-    prices = {}
+    prices, commonness = {}, {}
     for word in map(str.lower, brief.details):
-        if not (sound := sounds.guess(word)):
-            continue
         role = word.removesuffix("s")
         if role in classes.RELATIVES | classes.ACQUAINTANCES and not brief.is_bare:
             # Whoever the poem speaks to is "you" in it, or a name.
             if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_condolence)):
-                prices[stem(word)] = _DETAIL
-        else:
-            prices[stem(word)] = _COMMON_DETAIL if sound.count > _COMMON else _DETAIL
-    if brief.is_bare and prices:
-        prices[next(reversed(prices))] = _SUBJECT
+                prices[stem(word)] = _RELATIVE
+        elif (sound := sounds.guess(word)) and word not in map(str.lower, names):
+            commonness[stem(word)] = sound.count * (_VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1)
+    prices |= dict(zip(sorted(commonness, key=commonness.__getitem__), _DETAILS, strict=False))
+    if brief.is_bare and commonness:
+        prices[next(reversed(commonness))] = _SUBJECT
     return prices | {stem(name.lower()): _NAME for name in names if sounds.guess(name)}
 
 

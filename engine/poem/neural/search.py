@@ -28,7 +28,7 @@ from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.source import RUN, words
 from engine.poem.word_classes import FUNCTION
 
-BEAM, KEPT, REREAD = 12, 3, 7
+BEAM, KEPT, REREAD = 11, 3, 6
 """Hypotheses at each syllable, drafts that go on to the next line, and swaps that are read again."""
 _SHORT_POEM, _LONG_POEM_EFFORT = 6, 0.8
 """Past so many lines, the search narrows to this share, so that a sonnet is no longer than a wait."""
@@ -37,7 +37,8 @@ _SENTENCE_END = 0.8
 """What a full stop earns in nats for each line that its sentence has run over."""
 _SWAP, _SWAP_UNLIKE = 1.0, 4.0
 """What a swap is expected to cost the lines after it, and more if the versions share no word."""
-_EASE = 0.7
+_REREAD_MARGIN = 8.0
+_EASE = 0.8
 _RECENT_RHYMES = 6
 _GIVEN = 0.7
 """The weight of a given line's log-probability, which tells how well it follows what was written."""
@@ -139,7 +140,9 @@ class Search:
             else:
                 settled.append(draft)
         unsettled.sort(key=lambda each: -each[0])
-        hopeful = varied(unsettled, lambda each: {each[2].text: 3}, round(REREAD * self._effort))
+        floor = max([*map(self._promise, settled), *(each[0] for each in unsettled)], default=0) - _REREAD_MARGIN
+        hopeful = [each for each in unsettled if each[0] > floor]
+        hopeful = varied(hopeful, lambda each: {each[2].text: 3}, round(REREAD * self._effort))
         settled += self._append([self._swapped(draft, swap) for _, draft, swap in hopeful])
         settled = sorted((draft for draft in settled if draft.total > -np.inf), key=self._promise, reverse=True)
         if not settled:
