@@ -26,7 +26,9 @@ class PoemReply(Reply):
 )
 def poem(
     ctx: Context,
-    text: Annotated[str, Field(description="A topic, or who the poem is for and why. Leave it out to have one picked.")] = "",
+    text: Annotated[
+        str, Field(description="A topic, or who the poem is for and why. Leave it out to have one picked.")
+    ] = "",
     form: Annotated[
         str | None,
         Field(
@@ -37,7 +39,8 @@ def poem(
         ),
     ] = None,
     lines: Annotated[
-        int | None, Field(description="How many lines, if not the form's usual number.", ge=1, le=MAX_POEM_LINES)
+        int | None,
+        Field(description="How many lines, if not the form's usual number.", ge=1, le=MAX_POEM_LINES),
     ] = None,
     first: Annotated[str, Field(description="Your own opening line, kept word for word.")] = "",
     seed: Annotated[int | None, Field(description="The same seed gives the same poem.", ge=0)] = None,

@@ -31,7 +31,9 @@ class LocalWriter:
         root = self._read(prompt, max(len(tokens) + task.max_tokens for task, tokens in encoded))
         return generate(self.model, root, encoded, prompt.label, seed)
 
-    def prefill(self, prompt: Prompt, text: str, label: str = "Answer", more: Sequence[Example] = ()) -> State:
+    def prefill(
+        self, prompt: Prompt, text: str, label: str = "Answer", more: Sequence[Example] = ()
+    ) -> State:
         """The state at which the answer to `text` starts, for a job that runs a search of its own.
 
         `more` examples, chosen for this text, follow the prompt's own and are never stored.

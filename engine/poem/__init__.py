@@ -14,7 +14,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from engine import work
 from engine.errors import InputError
@@ -78,11 +78,15 @@ def poem(
     if lines is None and not (form in FORMS and FORMS[form].fixed):
         lines = brief.lines
     stanzas = plan(form, lines, brief.acrostic)
-    if given and stanzas[0][0].initial and not given[0].lower().lstrip("\"'“‘").startswith(stanzas[0][0].initial):
+    if (
+        given
+        and stanzas[0][0].initial
+        and not given[0].lower().lstrip("\"'“‘").startswith(stanzas[0][0].initial)
+    ):
         raise InputError(f"This acrostic's first line must start with {stanzas[0][0].initial.capitalize()}.")
     made = _write(resources, brief, Poem("", [], seed, form=form), stanzas, style, method, given)
-    if given and stanzas[0][0].rhyme and not made.note and not _has_rhyme(resources, given[0]):
-        return replace(made, note=_NO_RHYME)
+    if given and stanzas[0][0].rhyme and not _has_rhyme(resources, given[0]):
+        return replace(made, note=f"{made.note} {_NO_RHYME}".strip())
     return made
 
 
@@ -129,7 +133,9 @@ def next_line(
     seed = _seed(seed)
     brief = Brief.read(topic if topic.strip() else given.get(0, ""), seed)
     whole = sum(map(len, plan(form, None, brief.acrostic)))
-    stanzas = plan(form, min((len(given) // whole + 1) * whole, max(MAX_LINES, len(given) + 1)), brief.acrostic)
+    stanzas = plan(
+        form, min((len(given) // whole + 1) * whole, max(MAX_LINES, len(given) + 1)), brief.acrostic
+    )
     blank = Poem(brief.title, [], seed, form=form)
     return _write(resources, brief, blank, stanzas, style, None, given, stop=len(given) + 1).lines[-1]
 
@@ -168,7 +174,9 @@ def _write(
         if stanzas[0][0].initial:
             title = blank.title or Brief.read(brief.acrostic, blank.seed).title
         examples = nearest_form(blank.form, stanzas)
-        writing = write(resources, Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop))
+        writing = write(
+            resources, Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop)
+        )
         notes = ["" if knows(resources, brief) else _UNKNOWN_TOPIC]
     else:
         from engine.poem.markov import Chain
@@ -176,7 +184,9 @@ def _write(
         with work.loading():
             chain = opened.derived(Chain)
         written = [line for stanza in chain.write(brief, stanzas, blank.seed) for line in stanza]
-        writing = [(blank.title or brief.title, [given.get(at, line) for at, line in enumerate(written[:count])])]
+        writing = [
+            (blank.title or brief.title, [given.get(at, line) for at, line in enumerate(written[:count])])
+        ]
         notes = [_NO_MODEL if method == "neural" else "", "" if blank.form == DEFAULT_FORM else _MARKOV_FORM]
 
     made = blank

@@ -34,7 +34,10 @@ _ASKING = re.compile(
 )
 _ASKED_FORM = re.compile(rf"\b({_FORM})\b", re.I)
 _NUMBERS = {"two": 2, "four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12, "sixteen": 16, "twenty": 20}
-_ASKED_LINES = re.compile(rf"\b(\d+|{'|'.join(_NUMBERS)})[ -]line(?:s\b|(?= \w* ?poem))", re.I)
+_ASKED_LINES = re.compile(
+    rf"\b(\d+|{'|'.join(_NUMBERS)})[ -]line(?:s(?= long| about| on \w+$| for|,|$)|(?= \w* ?(?:poem|verse)))",
+    re.I,
+)
 _COURTESY = re.compile(r"[ ,]+(?:please|pls|plz|thx)\W*$", re.I)
 _OCCASION = re.compile(
     r"\b(?:birthday|bday|anniversary|wedding|thanks?|sorry|apolog\w+|congrat\w+|get well|good luck|farewell"
@@ -147,12 +150,15 @@ class Brief:
     @property
     def acrostic(self) -> str:
         """What an acrostic spells: a word in capitals or quotes, a name, or else the whole subject."""
-        marked = re.search(r"\bspell\w*(?: out)? (\w+)|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b", self.text)
+        marked = re.search(
+            r"\b(?:that spells|spelling|to spell)(?: out)?(?: the word)? (\w+)|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b",
+            self.text,
+        )
         if marked and not self.text.isupper():
             return marked[1] or marked[2] or marked[3]
-        if self.is_bare:
-            return self.subject
-        return (self.names or self.details[-1:] or [self.subject])[0] if self.is_personal else self.title
+        if recipient := re.match(r"(?:for|to) (?:my )?(\w+)", self.subject, re.I):
+            return [*self.names, recipient[1]][0]
+        return self.subject if len(self.subject.split()) <= _MAX_BARE_WORDS else [*self.names, self.title][0]
 
 
 def title_case(phrase: str) -> str:

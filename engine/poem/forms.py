@@ -78,8 +78,7 @@ def plan(name: str, lines: int | None, topic: str) -> list[Stanza]:
     metres, letters = cycle(form.metres), (EX if letter == "x" else letter for letter in initials)
     return [
         tuple(
-            Line(next(metres), rhyme if every.count(rhyme) > 1 else "", next(letters, ""))
-            for rhyme in stanza
+            Line(next(metres), rhyme if every.count(rhyme) > 1 else "", next(letters, "")) for rhyme in stanza
         )
         for stanza in rhymes
     ]

@@ -8,10 +8,10 @@ from engine.english.obscenity import is_obscene
 from engine.english.text import EDGE
 from engine.errors import InputError
 from engine.ngram.train import from_lines
-from engine.poem.word_classes import UNFINISHED
+from engine.poem.brief import Brief
 from engine.poem.forms import Stanza
 from engine.poem.source import RUN, Source, words
-from engine.poem.brief import Brief
+from engine.poem.word_classes import UNFINISHED
 from engine.styles.stored import OpenStyle
 
 _MIN_WORDS, _MAX_WORDS = 5, 12
@@ -81,7 +81,9 @@ class Chain:
     def write(self, brief: Brief, plan: Sequence[Stanza], seed: int) -> Iterator[Sequence[str]]:
         """The poem's stanzas. The first line has a word of the topic, where the source does."""
         draw = Random(seed).random
-        subject = next((word for word in reversed(brief.title_words) if self._forward.followers("", word)), "")
+        subject = next(
+            (word for word in reversed(brief.title_words) if self._forward.followers("", word)), ""
+        )
         written: list[list[str]] = []
         for stanza in plan:
             for number in range(1, len(stanza) + 1):

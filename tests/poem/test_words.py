@@ -1,4 +1,4 @@
-"""Sounds, metre, topics and the check against copying: all that needs no model."""
+"""Pronunciation, metre and the check against copying: all that needs no model."""
 
 import subprocess
 import sys
@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.poem.metre import strain
-from engine.poem.sounds import Sounds
+from engine.english.pronunciation import NO_RHYME, Pronunciations
+from engine.poem.forms import FORMS, PENTAMETER
+from engine.poem.metre import line_strain, strain
 from engine.poem.source import Runs, Source, words
-from engine.poem.topic import Topic
 
 
 def test_rhymes_are_perfect_and_common_ones_come_first(engine):
@@ -41,7 +41,7 @@ def test_rhymes_need_one_known_word(engine, word, cause):
 
 
 def test_a_long_word_is_not_taken_for_its_beginning(engine):
-    sounds = engine.resources.get(Sounds)
+    sounds = engine.resources.get(Pronunciations)
     assert sounds.get("internationalization")
     assert not sounds.get("internationalizationist")
 
@@ -54,10 +54,43 @@ def test_the_dictionary_is_read_without_its_gpl_wrapper(tmp_path):
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
 
 
-def test_metre():
-    assert strain("the", "0", 1) == strain("window", "10", 2) == strain("beside", "01", 1) == inf
-    assert strain("the", "0", 2) == strain("window", "10", 1) == strain("beside", "01", 2) == 0
-    assert strain("stone", "1", 3) < strain("window", "10", 0) < strain("stone", "1", 2) < inf
+@pytest.mark.parametrize(
+    ("word", "stress"),
+    [
+        ("Zoë", "10"),
+        ("Anjali", "010"),
+        ("Kavindra", "010"),
+        ("Brode", "1"),
+        ("pickleball", "102"),
+        ("GCSE", "2221"),
+    ],
+)
+def test_an_unknown_word_gets_a_plausible_stress(engine, word, stress):
+    assert engine.resources.get(Pronunciations).guess(word).stress == stress
+
+
+def test_a_guess_never_carries_a_rhyme(engine):
+    sounds = engine.resources.get(Pronunciations)
+    assert sounds.guess("Brode").rhyme == NO_RHYME
+    assert sounds.guess("снег") is None
+
+
+def test_iambs():
+    def cost(word, stress, at):
+        return strain(word, stress, PENTAMETER, at)
+
+    assert cost("the", "0", 1) == cost("window", "10", 2) == cost("beside", "01", 1) == inf
+    assert cost("the", "0", 2) == cost("window", "10", 1) == cost("beside", "01", 2) == 0
+    assert cost("stone", "1", 3) < cost("window", "10", 0) < cost("stone", "1", 2) < inf
+
+
+def test_a_limerick_line_may_leave_out_its_pickup():
+    metre, line = (
+        FORMS["limerick"].metres[2],
+        [("a", "0"), ("mouse", "1"), ("in", "0"), ("a", "0"), ("hat", "1")],
+    )
+    assert line_strain(line, metre) == line_strain([("and", "0"), *line], metre) == 0
+    assert line_strain(line[1:], metre) == line_strain([*line[1:], ("too", "1")], metre) == inf
 
 
 SAID = st.lists(st.sampled_from(["a", "b"]), max_size=14)
@@ -81,34 +114,4 @@ def test_the_nearest_passage_is_whole_sentences():
         "The kettle muttered on the stove,\nAnd no one rose to take it off.\n"
         "A heron waded in the cove\nAnd gave a dry, disdainful cough.\n"
     )
-    assert source.nearest({"heron": 1.0, "stove": 0.3}) == [
-        ("Heron", "A heron waded in the cove\nAnd gave a dry, disdainful cough.")
-    ]
-
-
-@pytest.mark.parametrize(
-    ("typed", "title"),
-    [
-        ("  the edge of\nthe woods. ", "The Edge of the Woods"),
-        ("write me a poem about NASA's rover", "NASA's Rover"),
-        ("my fucking car", "My Car"),
-        ("雪", "雪"),
-        ("The ferry was late again, " + "and so was I " * 5000, "The Ferry Was Late Again"),
-        ("one two three four five six seven of nine", "One Two Three Four Five Six Seven"),
-    ],
-    ids=lambda text: text[:20],
-)
-def test_titles(typed, title):
-    assert Topic.read(typed, 0).title == title
-
-
-def test_the_seed_picks_a_missing_topic():
-    assert Topic.read("", 1) == Topic.read(" \n", 1)
-    assert len({Topic.read("", seed) for seed in range(20)}) > 5
-
-
-@given(st.text(max_size=400))
-def test_any_text_gives_a_short_printable_title(text):
-    title = Topic.read(text, 0).title
-    assert 0 < len(title) <= 60
-    assert title.isprintable()
+    assert source.nearest(["heron"], 1) == ["A heron waded in the cove\nAnd gave a dry, disdainful cough."]

@@ -180,7 +180,9 @@ class Beam:
                 said = parent.said if text in _PAUSES else (*parent.said[:-1], word + text)
                 fits = pauses and word not in UNFINISHED if text in _PAUSES else self._contracts(word, text)
                 if estimate > _LIKELY_JOIN and fits and self._rules.permits(said, 1):
-                    steps.append(Step(parent, text, tokens, said, estimate, parent.score + estimate, parent.future))
+                    steps.append(
+                        Step(parent, text, tokens, said, estimate, parent.score + estimate, parent.future)
+                    )
         best = sorted(steps, key=attrgetter("priority"), reverse=True)[: min(_MAX_JOINS, width // 2)]
         floor = max((each.score + each.future for each in live), default=0) - _MARGIN / 2
         return self._take([step for step in best if step.priority > floor])

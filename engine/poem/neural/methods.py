@@ -21,7 +21,11 @@ def write(resources: Resources, job: Commission) -> Iterator[tuple[str, list[str
     else:
         from engine.poem.neural.remote import write_remotely
 
-        fallback = (lambda rest: resources.get(quick_poet).write(rest)) if resources.settings.models.language else None
+        fallback = (
+            (lambda rest: resources.get(quick_poet).write(rest))
+            if resources.settings.models.language
+            else None
+        )
         yield from write_remotely(resources, writer, job, fallback)
 
 

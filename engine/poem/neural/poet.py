@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from weakref import WeakKeyDictionary
 
@@ -115,11 +115,17 @@ class Poet:
     def _title(self, node: Node, brief: Brief, rules: Rules, vocabulary: Vocabulary) -> str:
         """The writer's likeliest title, if it is made of words that the poem could use."""
         model, tokens = self._model, list[int]()
-        while b"\n" not in model.pieces[token := int(node.next.argmax())] and len(tokens) < 2 * MAX_TITLE_WORDS:
+        while (
+            b"\n" not in model.pieces[token := int(node.next.argmax())] and len(tokens) < 2 * MAX_TITLE_WORDS
+        ):
             tokens.append(token)
             [node] = read(model, [(node, [token])])
         title = model.decode(tokens).strip()
-        return title if None not in vocabulary.find(title) and is_fit_title(title, rules) else plain_title(brief, rules)
+        return (
+            title
+            if None not in vocabulary.find(title) and is_fit_title(title, rules)
+            else plain_title(brief, rules)
+        )
 
     def _bias(self, vocabulary: Vocabulary, rules: Rules, source: Source, seed: int) -> Floats:
         """What each word earns in the beam, wherever it stands."""

@@ -58,11 +58,19 @@ class Checker:
         return [word for end in ends for word in end if self._can_rhyme(word)]
 
     def describe(self) -> str:
-        letters = dict(zip(dict.fromkeys(filter(None, (line.rhyme for line in self._lines))), ascii_lowercase, strict=False))
+        letters = dict(
+            zip(
+                dict.fromkeys(filter(None, (line.rhyme for line in self._lines))),
+                ascii_lowercase,
+                strict=False,
+            )
+        )
         scheme = "".join(letters.get(line.rhyme, UNRHYMED) for line in self._lines)
         metres = ", then ".join(dict.fromkeys(_describe(line.metre) for line in self._lines))
         initials = " ".join(line.initial for line in self._lines if line.initial)
-        return f"{len(self._lines)} lines of {metres}, rhymed {scheme}" + (f", starting {initials}" if initials else "")
+        return f"{len(self._lines)} lines of {metres}, rhymed {scheme}" + (
+            f", starting {initials}" if initials else ""
+        )
 
     def _passes(self, text: str, before: Sequence[str]) -> bool:
         line, said = self._lines[len(before)], words(text)
@@ -92,7 +100,11 @@ class Checker:
 
     def _pronounce(self, word: str) -> Sound | None:
         for form in (word, word.removesuffix("'s")):
-            if sound := self._sounds.guess(self._asked[form]) if form in self._asked else self._sounds.get(form):
+            if (
+                sound := self._sounds.guess(self._asked[form])
+                if form in self._asked
+                else self._sounds.get(form)
+            ):
                 return sound
         return None
 
@@ -119,7 +131,9 @@ def write_remotely(
             ((heading, checker.extend(lines, offered)) for heading, offered in answers),
             key=lambda each: (len(each[1]), -checker.rules.debt(each[1]) if each[1] else 0),
         )
-        title = title or (heading if is_fit_title(heading, checker.rules) else plain_title(job.brief, checker.rules))
+        title = title or (
+            heading if is_fit_title(heading, checker.rules) else plain_title(job.brief, checker.rules)
+        )
         failures = 0 if len(longer) > len(lines) else failures + 1
         if failures == MAX_ROUNDS:
             if not fallback:

@@ -79,7 +79,9 @@ class Rhyming:
         perfect = (vocabulary.rhyme == first.rhyme) & self._usable
         for at in np.flatnonzero(perfect):
             word = vocabulary.words[at]
-            perfect[at] = word.sound.onset not in (first.onset, last.onset) and word.text not in dict(partners)
+            perfect[at] = word.sound.onset not in (first.onset, last.onset) and word.text not in dict(
+                partners
+            )
         mask: Mask = perfect
         return mask
 

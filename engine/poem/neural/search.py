@@ -5,11 +5,9 @@ line that sets a rhyme, and lets the answering line end on the sound of any of t
 matching version in, and has the writer read the poem again, to see that the lines between still follow.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +15,7 @@ import numpy as np
 from engine.english.pronunciation import NO_RHYME, Sound
 from engine.errors import InputError
 from engine.models.language import LanguageModel
-from engine.poem.forms import EX, Line, Stanza
+from engine.poem.forms import EX, Stanza
 from engine.poem.metre import line_strain
 from engine.poem.neural.beam import Beam, Start, varied
 from engine.poem.neural.judge import FULL_STOPS, Judge, Reading
@@ -119,7 +117,9 @@ class Search:
             if number + 1 in self._stanza_ends:
                 drafts, self._versions = drafts[:1], {}
             written = zip(self._lines, drafts[0].lines, strict=False)
-            yield [f"eX{text[2:]}" if line.initial == EX and text[:2] == "Ex" else text for line, text in written]
+            yield [
+                f"eX{text[2:]}" if line.initial == EX and text[:2] == "Ex" else text for line, text in written
+            ]
 
     def _write_line(self, drafts: list[Draft], number: int) -> list[Draft]:
         kit, line = self._kit, self._lines[number]
@@ -140,11 +140,15 @@ class Search:
             else:
                 settled.append(draft)
         unsettled.sort(key=lambda each: -each[0])
-        floor = max([*map(self._promise, settled), *(each[0] for each in unsettled)], default=0) - _REREAD_MARGIN
+        floor = (
+            max([*map(self._promise, settled), *(each[0] for each in unsettled)], default=0) - _REREAD_MARGIN
+        )
         hopeful = [each for each in unsettled if each[0] > floor]
         hopeful = varied(hopeful, lambda each: {each[2].text: 3}, round(REREAD * self._effort))
         settled += self._append([self._swapped(draft, swap) for _, draft, swap in hopeful])
-        settled = sorted((draft for draft in settled if draft.total > -np.inf), key=self._promise, reverse=True)
+        settled = sorted(
+            (draft for draft in settled if draft.total > -np.inf), key=self._promise, reverse=True
+        )
         if not settled:
             raise InputError("No line could be found that fits this form. Try fewer lines on each rhyme.")
         self._versions[number] = settled
@@ -167,7 +171,10 @@ class Search:
     def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[int, Swap]]:
         """What each word earns by ending the line, and the swap that it needs, if any."""
         vocabulary, rhyming, rhyme = self._kit.vocabulary, self._kit.rhyming, self._lines[number].rhyme
-        known = {at: self._last_word(text) for at, text in (dict(self._given) | dict(enumerate(draft.lines))).items()}
+        known = {
+            at: self._last_word(text)
+            for at, text in (dict(self._given) | dict(enumerate(draft.lines))).items()
+        }
         rhymed = {at: last for at, last in sorted(known.items()) if last and self._lines[at].rhyme}
         partners = [at for at in rhymed if self._lines[at].rhyme == rhyme]
         taken = [rhymed[at][1] for at in rhymed if at not in partners and abs(number - at) <= _RECENT_RHYMES]
@@ -195,10 +202,19 @@ class Search:
             if version.verse.text != present.verse.text:
                 lines = [*draft.lines[:number], version.lines[-1], *draft.lines[number + 1 :]]
                 own = words(version.verse.text)
-                unlike = sum(word not in said for word in own) / len(own) + (version.lines[:-1] != present.lines[:-1]) / 2
+                unlike = (
+                    sum(word not in said for word in own) / len(own)
+                    + (version.lines[:-1] != present.lines[:-1]) / 2
+                )
                 gain = version.merit - present.merit - _SWAP - _SWAP_UNLIKE * unlike
-                gain += float(version.node.next[token] - version.node.next[self._marks[version.verse.mark or ""]])
-                yield Swap(number, version.verse.text, gain + self._kit.rules.debt(draft.lines) - self._kit.rules.debt(lines))
+                gain += float(
+                    version.node.next[token] - version.node.next[self._marks[version.verse.mark or ""]]
+                )
+                yield Swap(
+                    number,
+                    version.verse.text,
+                    gain + self._kit.rules.debt(draft.lines) - self._kit.rules.debt(lines),
+                )
 
     def _swapped(self, draft: Draft, swap: Swap) -> tuple[Draft, list[Verse]]:
         old, *rest = draft.since(swap.number)
@@ -246,9 +262,13 @@ class Search:
 
     def _mark(self, draft: Draft, node: Node) -> str:
         """The likeliest way to end the line. A stanza ends with its sentence."""
-        run = next((n for n, line in enumerate(reversed(draft.lines)) if line.endswith(FULL_STOPS)), len(draft.lines))
+        run = next(
+            (n for n, line in enumerate(reversed(draft.lines)) if line.endswith(FULL_STOPS)), len(draft.lines)
+        )
         marks = FULL_STOPS if len(draft.lines) + 1 in self._stanza_ends else _MARKS
-        return max(marks, key=lambda mark: node.next[self._marks[mark]] + _SENTENCE_END * run * (mark in FULL_STOPS))
+        return max(
+            marks, key=lambda mark: node.next[self._marks[mark]] + _SENTENCE_END * run * (mark in FULL_STOPS)
+        )
 
     def _line_break(self, draft: Draft, mark: str | None) -> list[int]:
         return [*self._kit.model.encode(mark or ""), self._marks[""]] if draft.lines else []

@@ -1,0 +1,140 @@
+"""Reading a request, and the rules and examples that follow from it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.english.pronunciation import Pronunciations
+from engine.poem.brief import Brief
+from engine.poem.forms import FORMS, plan
+from engine.poem.neural.bank import Bank
+from engine.poem.neural.rules import Rules
+from engine.poem.source import words
+
+
+def rules(engine, typed, form="quatrain"):
+    return Rules(Brief.read(typed, 0), plan(form, None, ""), engine.resources.get(Pronunciations), [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("  the edge of\nthe woods. ", "The Edge of the Woods"),
+        ("write me a poem about NASA's rover", "NASA's Rover"),
+        ("can you write a short sonnet about rain please", "Rain"),
+        ("something funny about socks", "Socks"),
+        ("my fucking car", "My Car"),
+        ("雪", "雪"),
+        ("The ferry was late again, " + "and so was I " * 5000, "The Ferry Was Late Again"),
+        ("one two three four five six seven of nine", "One Two Three Four Five Six Seven"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_plain_titles(typed, title):
+    assert Brief.read(typed, 0).title == title
+
+
+@pytest.mark.parametrize(
+    ("typed", "form", "lines"),
+    [
+        ("a sonnet about rain", "sonnet", None),
+        ("haiku: the pond", "haiku", None),
+        ("my cat, as a limerick", "limerick", None),
+        ("write an 8 line poem about fog", None, 8),
+        ("my teacher who loves a good sonnet", None, None),
+        ("the two lines on the test", None, None),
+    ],
+)
+def test_the_words_may_name_a_form_or_a_length(typed, form, lines):
+    brief = Brief.read(typed, 0)
+    assert (brief.form, brief.lines) == (form, lines)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelt"),
+    [
+        ("first snow", "first snow"),
+        ("an acrostic for Emma, who is six", "Emma"),
+        ("acrostic poem of the word winter", "winter"),
+        ("write an acrostic that spells HOME for my wife", "HOME"),
+        ("happy birthday", "happy birthday"),
+    ],
+)
+def test_an_acrostic_spells_the_word_asked_for(typed, spelt):
+    assert Brief.read(typed, 0).acrostic == spelt
+
+
+def test_the_seed_picks_a_missing_topic():
+    assert Brief.read("", 1) == Brief.read(" \n", 1)
+    assert len({Brief.read("write a poem", seed).subject for seed in range(20)}) > 5
+
+
+@given(st.text(max_size=400))
+def test_any_text_gives_a_short_printable_title(text):
+    title = Brief.read(text, 0).title
+    assert 0 < len(title) <= 60
+    assert title.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("typed", "condolence"),
+    [
+        ("for Ann, her rabbit died", True),
+        ("my friend lost his dad", True),
+        ("Tom's mum passed last week", True),
+        ("in memory of Clyde", True),
+        ("my laptop died", False),
+        ("my son passed his driving test", False),
+        ("my daughter lost her tooth", False),
+        ("the rip tide", False),
+    ],
+)
+def test_a_bereavement_is_told_from_other_losses(typed, condolence):
+    assert Brief.read(typed, 0).is_condolence == condolence
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "permitted"),
+    [
+        ("condolences for Sarah, whose father died", "I'm sorry, Sarah, that your father died", True),
+        ("condolences for Sarah, whose father died", "My father died a week ago today", False),
+        ("condolences for Sarah, whose father died", "I heard your mother passed away", False),
+        ("condolences for Sarah, whose father died", "The day that Sarah died was cold", False),
+        ("condolences for Sarah, whose father died", "We all will miss you now", False),
+        ("condolences for Sarah, whose father died", "At least the wake was fun", False),
+        ("my coworker Raj's grandmother died", "My grandma used to bake", False),
+        ("in memory of my uncle Clyde", "I miss you, Uncle Clyde", True),
+        ("for Ann, whose dog died", "I know you lost your dog", True),
+        ("birthday poem for my mother", "It makes me proud to be your mum", False),
+        ("birthday poem for my mother", "I'm proud that you're my mum", True),
+        ("birthday poem for my mother", "Another year until you die", False),
+        ("roast my fat friend Lance", "You're fat and slow", False),
+        ("for Lee, I hope you die", "I hope you die", False),
+        ("for Lee, who hates Mondays", "He hates the start of every week", True),
+        ("the old oak", "The oak was dead before the snow", True),
+    ],
+)
+def test_a_poem_does_no_harm_and_mistakes_nobody(engine, typed, line, permitted):
+    said = words(line)
+    assert rules(engine, typed).permits(said, len(said)) == permitted
+
+
+def test_a_long_poem_owes_its_subject_again_at_the_close(engine):
+    owed = rules(engine, "the old ferry", "sonnet").owed
+    lines = ["The old ferry", *["and so on"] * 11]
+    assert not owed(lines[:3], 3)
+    assert 0 < owed(lines[:7], 7)["ferry"] < owed(lines, 13)["ferry"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind"),
+    [("for Bo, whose aunt died", "condolence"), ("happy birthday to Bo", "birthday"), ("a stapler", "topic")],
+)
+def test_examples_are_of_the_kind_asked_for(engine, typed, kind):
+    nearest = engine.resources.get(Bank).nearest(Brief.read(typed, 0), "quatrain", 0)
+    assert {poem.kind for poem in nearest} == {kind}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_has_examples(engine, form):
+    assert engine.resources.get(Bank).primer(form, personal=False)
