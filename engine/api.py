@@ -54,6 +54,8 @@ class Engine:
 
     rhymes = Operation(poem.rhymes)
     poem_card = Operation(poem.poem_card)
+    next_line = Operation(poem.next_line)
+    rewrite_line = Operation(poem.rewrite_line)
     poem = Operation(poem.poem)
 
     segment = Operation(segment.segment)

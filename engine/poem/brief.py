@@ -151,7 +151,8 @@ class Brief:
     def acrostic(self) -> str:
         """What an acrostic spells: a word in capitals or quotes, a name, or else the whole subject."""
         marked = re.search(
-            r"\b(?:that spells|spelling|to spell)(?: out)?(?: the word)? (\w+)|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b",
+            r"\b(?:that spells|spelling|to spell)(?: out)?(?: the word)? (\w+)"
+            r"|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b",
             self.text,
         )
         if marked and not self.text.isupper():

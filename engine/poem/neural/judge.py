@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import pairwise
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def features(reading: Reading, vocabulary: Vocabulary) -> dict[str, float]:
 def repetition(said: Sequence[str]) -> float:
     """How much the last of these words repeats the others: 1 for a content word that was just used."""
     word, near = said[-1], said[-_NEAR - 1 : -1]
-    pair = len(said) > 2 and (said[-2], word) in zip(near, near[1:], strict=False)
+    pair = len(said) > 2 and (said[-2], word) in pairwise(near)
     if word not in FUNCTION:
         key = stem(word)
         return 0.5 * pair + (1.0 if key in map(stem, near) else 0.4 * (key in map(stem, said[:-1])))

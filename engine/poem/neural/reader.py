@@ -55,7 +55,7 @@ def read(model: LanguageModel, branches: Iterable[tuple[Node, Sequence[int]]]) -
         for token in tokens:
             if (child := node.children.get(token)) is None:
                 child = node.children[token] = Node(node, token)
-                state, unread = new[node] if node in new else (node.state, ())
+                state, unread = new.get(node) or (node.state, ())
                 new[child] = state, (*unread, token)
             node = child
         ends.append(node)

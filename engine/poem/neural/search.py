@@ -49,6 +49,9 @@ class Verse(NamedTuple):
     """The punctuation after `text`. None leaves it to the writer."""
 
 
+_BLANK = Verse("", "")
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Draft:
     """A poem so far, as a linked list of its lines."""
@@ -56,7 +59,7 @@ class Draft:
     node: Node
     """The writer after the last word."""
     parent: "Draft | None" = None
-    verse: Verse = Verse("", "")
+    verse: Verse = _BLANK
     lines: tuple[str, ...] = ()
     merit: float = 0.0
     """The last line's score."""
