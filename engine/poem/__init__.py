@@ -152,6 +152,7 @@ def _write(
     stop: int | None = None,
 ) -> Poem:
     """Fill in `blank`, which has the seed and form, and the title if that is settled."""
+    from engine.poem.brief import title_case
     from engine.poem.source import Source, open_source
 
     settings, count = resources.settings, stop or sum(map(len, stanzas))
@@ -172,7 +173,7 @@ def _write(
             source = opened.derived(Source.of)
         title = blank.title or (brief.title if brief.is_bare else "")
         if stanzas[0][0].initial:
-            title = blank.title or Brief.read(brief.acrostic, blank.seed).title
+            title = blank.title or title_case(brief.acrostic)
         examples = nearest_form(blank.form, stanzas)
         writing = write(
             resources, Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop)

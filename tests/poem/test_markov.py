@@ -52,7 +52,9 @@ def test_the_reader_is_told_what_is_missing(engine):
 
 
 def test_it_serves_when_there_is_no_model(config):
-    config = config.model_copy(update={"models": config.models.model_copy(update={"language": None})})
+    config = config.model_copy(
+        update={"models": config.models.model_copy(update={"language": None, "writer": "auto"})}
+    )
     engine = Engine(config)
     assert engine.poem("oak", seed=1) == engine.poem("oak", seed=1, method="markov")
     assert "markov method wrote this" in engine.poem("oak", method="neural").note

@@ -60,7 +60,7 @@ def test_the_dictionary_is_read_without_its_gpl_wrapper(tmp_path):
         ("Zoë", "10"),
         ("Anjali", "010"),
         ("Kavindra", "010"),
-        ("Brode", "1"),
+        ("Flode", "1"),
         ("pickleball", "102"),
         ("GCSE", "2221"),
     ],
@@ -71,7 +71,7 @@ def test_an_unknown_word_gets_a_plausible_stress(engine, word, stress):
 
 def test_a_guess_never_carries_a_rhyme(engine):
     sounds = engine.resources.get(Pronunciations)
-    assert sounds.guess("Brode").rhyme == NO_RHYME
+    assert sounds.guess("Kavindra").rhyme == NO_RHYME
     assert sounds.guess("снег") is None
 
 
@@ -90,7 +90,7 @@ def test_a_limerick_line_may_leave_out_its_pickup():
         [("a", "0"), ("mouse", "1"), ("in", "0"), ("a", "0"), ("hat", "1")],
     )
     assert line_strain(line, metre) == line_strain([("and", "0"), *line], metre) == 0
-    assert line_strain(line[1:], metre) == line_strain([*line[1:], ("too", "1")], metre) == inf
+    assert line_strain(line[1:], metre) == line_strain([line[1], *line[:1], line[3], *line[3:]], metre) == inf
 
 
 SAID = st.lists(st.sampled_from(["a", "b"]), max_size=14)

@@ -33,6 +33,8 @@ _RARITY = 0.35
 """What a word earns for each nat of its rarity, since the likeliest line is the dullest."""
 _STYLE = 0.7
 """What a word earns by being one of the source's, where that is not Frost."""
+_SPURNED = 3.0
+"""What a word loses by being in the line that is to be written again."""
 _NOISE = 0.3
 """The scale of the seeded noise that makes each poem favour words of its own."""
 
@@ -97,7 +99,7 @@ class Poet:
         yield title, []
         [start] = read(model, [(heading, model.encode_before_word(f" {title}\n"))])
         seed = zlib.crc32(f"{job.seed} {job.brief.text}".encode())
-        bias = self._bias(vocabulary, rules, job.source, seed)
+        bias = self._bias(vocabulary, rules, job, seed)
         if job.source not in self._bigrams:
             self._bigrams[job.source] = Bigrams(self._bank, job.source)
         rhyming = Rhyming(vocabulary, self._bigrams[job.source], bias > -np.inf)
@@ -127,12 +129,13 @@ class Poet:
             else plain_title(brief, rules)
         )
 
-    def _bias(self, vocabulary: Vocabulary, rules: Rules, source: Source, seed: int) -> Floats:
+    def _bias(self, vocabulary: Vocabulary, rules: Rules, job: Commission, seed: int) -> Floats:
         """What each word earns in the beam, wherever it stands."""
         noise = np.random.default_rng([seed, 1]).normal(size=len(vocabulary.words))
         bias = _RARITY * vocabulary.rarity + _NOISE * vocabulary.content * noise
-        if source.imitated:
-            bias += _STYLE * vocabulary.content * vocabulary.among(source.counts)
+        bias -= _SPURNED * vocabulary.content * vocabulary.among(words(" ".join(job.spurned)))
+        if job.source.imitated:
+            bias += _STYLE * vocabulary.content * vocabulary.among(job.source.counts)
         return np.where(vocabulary.among(rules.barred), -np.inf, bias).astype(np.float32)
 
 

@@ -24,7 +24,6 @@ from engine.poem.neural.rhyming import Rhyming
 from engine.poem.neural.rules import Rules
 from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.source import RUN, words
-from engine.poem.word_classes import FUNCTION
 
 BEAM, KEPT, REREAD = 11, 3, 6
 """Hypotheses at each syllable, drafts that go on to the next line, and swaps that are read again."""
@@ -99,7 +98,7 @@ class Search:
     def __init__(
         self, kit: Kit, plan: Sequence[Stanza], given: Mapping[int, str], spurned: Sequence[str], seed: int
     ) -> None:
-        self._kit, self._given, self._spurned = kit, given, [set(words(line)) for line in spurned]
+        self._kit, self._given, self._spurned = kit, given, list(map(words, spurned))
         self._beam = Beam(kit.model, kit.vocabulary, kit.rules, kit.bias)
         self._lines = [line for stanza in plan for line in stanza]
         self._stanza_ends = set(accumulate(map(len, plan)))
@@ -134,7 +133,7 @@ class Search:
             ahead = kit.rhyming.look_ahead(line.metre, endings)
             origins[Start(node, said, draft.total - sum(owed.values()), owed, endings, ahead)] = draft, swaps
         finished = self._beam.fill(list(origins), line, round(BEAM * self._effort), self._opening(number))
-        finished = [each for each in finished if not self._is_spurned(each.text)]
+        finished = [each for each in finished if words(each.text) not in self._spurned]
         written = self._append([(origins[each.start][0], [Verse(each.text)]) for each in finished])
         settled, unsettled = [], []
         for each, draft in zip(finished, written, strict=True):
@@ -165,11 +164,6 @@ class Search:
             return np.array([0 if word.text.startswith(initial) else -np.inf for word in spelt], np.float32)
         noise = 0 if number and not self._spurned else _FIRST_WORD_NOISE
         return (noise * self._random.normal(size=len(spelt))).astype(np.float32)
-
-    def _is_spurned(self, text: str) -> bool:
-        """Whether the line says too little that a spurned one did not."""
-        meant = set(words(text)) - FUNCTION
-        return any(2 * len(meant & line) > len(meant) for line in self._spurned)
 
     def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[int, Swap]]:
         """What each word earns by ending the line, and the swap that it needs, if any."""
