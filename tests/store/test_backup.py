@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -112,3 +114,27 @@ def test_a_user_who_leaves_during_a_backup_costs_nobody_else_theirs(data_dir, co
     assert back_up(config.database, tmp_path / "saved.zip") == []
     with zipfile.ZipFile(tmp_path / "saved.zip") as saved:
         assert sum(name.endswith(".style") for name in saved.namelist()) == 2
+
+
+def test_a_style_is_saved_before_there_is_any_database(config, tmp_path):
+    Engine(config).train("kitchen", [File(name="a.txt", data=b"the kettle sings")])
+    back_up(config.database, tmp_path / "saved.zip")
+    with (tmp_path / "saved.zip").open("rb") as archive:
+        restore(archive, tmp_path / "elsewhere" / "frostline.db")
+    assert (tmp_path / "elsewhere/styles/shared/kitchen.style").is_file()
+
+
+def test_a_backup_does_not_replace_some_other_zip(data_dir, config, tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "photos.zip", "w") as photos:
+        photos.writestr("cat.jpg", "a cat")
+    with pytest.raises(InputError, match="not a Frostline backup"):
+        back_up(config.database, archive)
+
+
+def test_a_backup_killed_at_a_slow_pipe_leaves_no_copy(data_dir):
+    (data_dir / "plugins").mkdir()
+    (data_dir / "plugins" / "large").write_bytes(os.urandom(1 << 20))
+    with subprocess.Popen([sys.executable, "-m", "bot", "backup", "-"], stdout=subprocess.PIPE) as program:
+        assert program.stdout.read(2) == b"PK"
+        program.kill()
+    assert not list(data_dir.glob(".backup-*"))
