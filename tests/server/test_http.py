@@ -187,7 +187,10 @@ def test_a_client_that_sends_everything_first_still_reads_the_refusal(server):
 def test_progress_arrives_while_the_command_runs(client, fail, last):
     with client.stream("POST", "/v1/commands/hold", json={"fail": fail}, headers=STREAM) as response:
         stream = events(response.iter_lines())
-        assert next(stream) == ("progress", {"label": "Holding", "done": 1, "total": 2, "preview": "so far"})
+        assert next(stream) == (
+            "progress",
+            {"label": "Holding", "done": 1, "total": 2, "preview": "so far", "seconds_left": None},
+        )
         plugin.release.set()
         assert list(stream)[-1] == last
 
