@@ -31,7 +31,7 @@ class Chain(Reply):
 @command(
     examples={"The snow came down on Christmas Day": re.compile("rhyme with “Day”")},
     category="chat",
-    deadline=120,
+    deadline=300,
 )
 def chain(
     ctx: Context,

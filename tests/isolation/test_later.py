@@ -105,7 +105,7 @@ def test_users_list_cancel_export_and_forget_their_jobs(alarms):
     boss.say("/jobs cancel=1")
 
     assert "in another chat\n/remind candles" in ann_alone.say("/jobs").text
-    # EXPORT assert "secret" in json.dumps(json.loads(ann_alone.say("/export").files[0].data)).partition('"jobs"')[2]
+    assert "secret" in json.dumps(json.loads(ann_alone.say("/export").files[0].data)).partition('"jobs"')[2]
     ann_alone.say("/forget")
     ann_alone.press(ann_alone.buttons[0])
     assert ann.advance(DAY) == []

@@ -14,7 +14,7 @@ DAY = timedelta(days=1)
 
 
 @pytest.fixture
-def frostline_engine(config):
+def engine(config):
     """The instant poet: the tests of /poem cover the slow one."""
     return Engine(config.model_copy(update={"poem": config.poem.model_copy(update={"method": "markov"})}))
 

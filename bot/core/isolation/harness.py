@@ -51,8 +51,10 @@ class _Rights:
 class _Bot:
     """What a test's chats share. Implements `Courier`."""
 
-    def __init__(self, app: BlockingApp, clock: _Clock, specs: Sequence[CommandSpec]) -> None:
-        self.app, self.clock, self.specs = app, clock, specs
+    def __init__(self, app: BlockingApp, clock: _Clock) -> None:
+        self.app, self.clock = app, clock
+        self.specs: Sequence[CommandSpec] = ()
+        """The commands and listeners of the plugin under test."""
         self.runner = JobRunner(app.app.services, app.app.dispatcher, _FRONT, self)
         self.turns: defaultdict[str, list[Turn]] = defaultdict(list)
         """By chat."""
@@ -148,6 +150,14 @@ def _caller(user: str, chat: str, name: str = "", admin: bool = False) -> Caller
 
 
 @contextmanager
+def open_bot(config: Config, engine: Engine) -> Iterator[PluginChat]:
+    """A private chat with a bot whose clock stands still."""
+    clock = _Clock()
+    with open_blocking(config, engine=engine, clock=clock) as app:
+        yield PluginChat(_Bot(app, clock), _caller("tester", "tester"))
+
+
+@contextmanager
 def open_chat(
     path: Path, settings: Mapping[str, Any], data_dir: Path, engine: Engine
 ) -> Iterator[PluginChat]:
@@ -158,14 +168,13 @@ def open_chat(
     link.symlink_to(path)
     name = plugin_name(path.name.removesuffix(".py"))
     config = Config().model_copy(update={"data_dir": data_dir, "plugins": {name: settings}})
-    clock = _Clock()
-    with open_blocking(config, engine=engine, clock=clock) as app:
-        registry = app.app.registry
+    with open_bot(config, engine) as chat:
+        registry = chat._app.app.registry
         plugin = next((found for found in registry.third_party() if found.source.origin == str(link)), None)
         if not plugin or plugin.problem:
             problem = (
                 plugin.problem if plugin else "Give a .py file or a package whose name starts with a letter."
             )
             raise PluginError(f"{path} was not loaded.\n{problem}")
-        specs = [registry[command].spec for command in plugin.commands]
-        yield PluginChat(_Bot(app, clock, specs), _caller("tester", "tester"))
+        chat._bot.specs = [registry[command].spec for command in plugin.commands]
+        yield chat
