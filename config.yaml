@@ -30,7 +30,7 @@ corpora:
 
 styles:
   # The style of a user who has not chosen one.
-  default: blogs
+  default: chat
   # Private styles that one user may keep; 0 turns them off.
   per_user: 3
   # The most text that one private style may be trained on, in megabytes.

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from engine import generate, poem, predict, segment, spin, styles
+from engine.predict import personal
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
 
@@ -45,6 +46,9 @@ class Engine:
         """Carry out an operation. An engine that works elsewhere overrides this alone."""
         return operation.function(self.resources, *args, **kwargs)
 
+    learn = Operation(personal.learn)
+    is_half_typed = Operation(predict.is_half_typed)
+    replies = Operation(predict.replies)
     forget_session = Operation(predict.forget_session)
     predict = Operation(predict.predict)
 

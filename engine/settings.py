@@ -57,7 +57,7 @@ class Models(Section):
 
 
 class Styles(Section):
-    default: str = "blogs"
+    default: str = "chat"
     per_user: NonNegativeInt = 3
     max_upload_mb: PositiveInt = 20
     max_unpacked_mb: PositiveInt = 4000

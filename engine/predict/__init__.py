@@ -1,34 +1,40 @@
-"""The next word, or the rest of a half-typed one."""
+"""The next word, the rest of a half-typed one, a phrase, the end of the sentence, or a reply.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+`caret` says where a word goes, `slips` what the typed letters may stand for, and `spelling` what must not be
+offered. The methods, `ngrams` and `neural/`, implement `prediction.Method`.
+`personal` learns a writer's phrases.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from engine.english.obscenity import is_obscene
+from engine.english.words import FUNCTION_WORDS
 from engine.errors import InputError
 from engine.predict.caret import Caret
+from engine.predict.personal import Archives
+from engine.predict.prediction import (
+    MAX_ENDINGS,
+    MAX_PERSONAL,
+    MAX_TOP,
+    Method,
+    Prediction,
+    Query,
+    Ranked,
+    Suggestion,
+)
+from engine.predict.slips import Typed
+from engine.predict.spelling import Spelling
 from engine.resources import Resources
 from engine.settings import PredictMethod
 from engine.styles import Style
 
-MAX_TOP = 20
-MAX_PERSONAL = 3
 PERSONAL_SHARE = 0.26
 """The probability set aside for each personal word. Over a quarter assures a place in the top three."""
-
-
-@dataclass(frozen=True, slots=True)
-class Suggestion:
-    word: str
-    probability: float
-
-
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    words: list[Suggestion]
-    """Best first."""
-    before: str
-    """The text that a chosen word is added to: with the space it needs, and without the half-typed word."""
-    note: str = ""
+ENDING_STARTS = 5
+"""How many of the likeliest words may begin an ending."""
+MIN_WHOLE_SHARE = 0.01
+"""A last word is taken as whole if it has this share of the probability of all that it may stand for."""
 
 
 def predict(
@@ -38,6 +44,8 @@ def predict(
     style: Style | str | None = None,
     top: int = 3,
     partial: bool = False,
+    phrase: bool = False,
+    endings: bool = False,
     method: PredictMethod | None = None,
     session: str | None = None,
     personal: Sequence[str] = (),
@@ -45,45 +53,131 @@ def predict(
     """Suggest up to `top` words to follow `text`.
 
     Args:
-        partial: Complete the word that `text` ends in.
+        partial: Complete or correct the word that `text` ends in.
+        phrase: Also suggest two or more words, if they are likely enough.
+        endings: Also suggest up to three ways to finish the sentence.
         session: Names whoever is typing. The model's reading of their text is kept for their next call.
-        personal: Up to three words to put among the first three, as `engine.predict.habits` finds them.
+        personal: Up to three words or phrases to put among the first three, as `learn` finds them.
     """
-    from engine.styles.cache import open_style
-
     if not 1 <= top <= MAX_TOP:
         raise InputError(f"`top` must be from 1 to {MAX_TOP}.")
-    settings = resources.settings
-    method = method or settings.predict.method
-    if method == "neural" and not settings.models.language:
-        method = "kneser-ney"
-    caret, opened = Caret.at_end(text, partial), open_style(resources, style)
+    caret = Caret.at_end(text, partial)
+    chosen, note = _open(resources, caret, style, method, session)
+    ranked = chosen.words(max(top, ENDING_STARTS) if endings else top)
+    ranked = [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
-    def allowed(word: str) -> bool:
-        return settings.predict.allow_obscenity or not is_obscene(word)
+    decent = _decent(resources)
+    own = [caret.fit(words) for words in personal[:MAX_PERSONAL] if words.strip() and decent(words)]
+    whole = {words.partition(" ")[0]: words for words in own}
+    if whole:
+        ranked = _promote(ranked, list(whole))
+    next_words = ""
+    if phrase and ranked:
+        next_words = next((words for words in own if " " in words), "") or chosen.phrase(*ranked[0])
+    finished = []
+    if endings:
+        starts = [(whole.get(word, word), probability) for word, probability in ranked[:ENDING_STARTS]]
+        finished = _with_own(chosen.endings(starts), own)
+    return Prediction(
+        words=[Suggestion(*pair) for pair in ranked[:top]],
+        before=caret.before,
+        note=note,
+        phrase=caret.with_apostrophes(next_words),
+        endings=[caret.with_apostrophes(ending) for ending in finished],
+    )
 
-    if method == "neural":
-        from engine.predict.neural import Predictor
 
-        ranked = resources.get(Predictor).rank(opened, caret, top, allowed, session)
-    else:
-        from engine.predict import ngrams
+def is_half_typed(
+    resources: Resources,
+    text: str,
+    *,
+    style: Style | str | None = None,
+    method: PredictMethod | None = None,
+    session: str | None = None,
+) -> bool:
+    """Whether the last word of `text` looks unfinished or mistyped, so that `partial` would suit it."""
+    caret = Caret.at_end(text, partial=True)
+    if not caret.typed:
+        return False
+    spelling, typed = resources.get(Spelling), caret.prefix
+    if _method_name(resources, method) != "neural" and typed in spelling.common:
+        return spelling.is_misspelt(caret.typed)  # Counts know too few words to doubt a common one.
+    ranked = _open(resources, caret, style, method, session)[0].words(3)
+    words = {word.lower().replace("’", "'"): probability for word, probability in ranked}
+    if words.get(typed, 0) >= MIN_WHOLE_SHARE * sum(words.values()):
+        return False
+    # An unknown name is not a slip for a known one.
+    return not caret.may_be_name or next(iter(words)).replace("'", "").startswith(typed)
 
-        ranked = ngrams.rank(opened.model, caret, top, allowed, method)
-    if personal:
-        ranked = _promote(ranked, [caret.fit(word) for word in personal[:MAX_PERSONAL] if allowed(word)])
-    return Prediction([Suggestion(*pair) for pair in ranked[:top]], caret.before, opened.note)
+
+def replies(resources: Resources, message: str) -> list[str]:
+    """Up to three short replies to someone's message. It needs `models.language`."""
+    from engine.predict.neural.replies import write_replies
+
+    return write_replies(resources, message, _decent(resources))
 
 
 def forget_session(resources: Resources, session: str) -> None:
     """Drop all that memory holds of what `session` typed, and of their private styles."""
-    from engine.predict.memory import Memory
+    from engine.predict.neural.kv_cache import KvCache
 
-    if memory := resources.peek(Memory):
-        memory.forget(session)
+    if kv_cache := resources.peek(KvCache):
+        kv_cache.forget(session)
+    if archives := resources.peek(Archives):
+        archives.forget(session)
 
 
-def _promote(ranked: list[tuple[str, float]], personal: list[str]) -> list[tuple[str, float]]:
+def _method_name(resources: Resources, method: PredictMethod | None) -> PredictMethod:
+    method = method or resources.settings.predict.method
+    return "kneser-ney" if method == "neural" and not resources.settings.models.language else method
+
+
+def _open(
+    resources: Resources,
+    caret: Caret,
+    style: Style | str | None,
+    method: PredictMethod | None,
+    session: str | None,
+) -> tuple[Method, str]:
+    """The method at the caret, and the style's note."""
+    from engine.styles.cache import open_style
+
+    opened, spelling, decent = open_style(resources, style), resources.get(Spelling), _decent(resources)
+    english = spelling.is_english(opened)
+
+    @cache
+    def allowed(word: str) -> bool:
+        misspelt = english and spelling.is_misspelt(word) and not caret.has_name(word)
+        return not misspelt and decent(word)
+
+    query = Query(caret, Typed(caret.prefix, spelling.correction(caret.prefix) if english else ""), allowed)
+    match name := _method_name(resources, method):
+        case "neural":
+            from engine.predict.neural.method import Neural
+
+            return Neural(resources, opened, english, query, session), opened.note
+        case "backoff" | "kneser-ney":
+            from engine.predict.ngrams import Ngrams
+
+            return Ngrams(opened.model, name, query), opened.note
+    raise InputError(f"There is no method “{name}”. Use neural, kneser-ney or backoff.")
+
+
+def _decent(resources: Resources) -> Callable[[str], bool]:
+    return lambda words: resources.settings.predict.allow_obscenity or not is_obscene(words)
+
+
+def _with_own(endings: list[str], own: list[str]) -> list[str]:
+    """A learnt phrase that the method could not finish ends the sentence itself, if its last word can."""
+    missing = [
+        f"{words}."
+        for words in own
+        if words.split()[-1].lower() not in FUNCTION_WORDS and not any(words in ending for ending in endings)
+    ]
+    return (missing + endings)[:MAX_ENDINGS]
+
+
+def _promote(ranked: Ranked, personal: list[str]) -> Ranked:
     rest = 1 - PERSONAL_SHARE * len(personal)
     mixed = {word.lower(): (word, rest * probability) for word, probability in ranked}
     for word in personal:

@@ -4,8 +4,12 @@ import re
 import unicodedata
 from typing import NamedTuple, Self
 
-LONGEST_WORD = 40
+MAX_WORD_LETTERS = 40
+RECENT = 2000
+"""How many of the text's last characters lend their words."""
 
+_SLIPPED_CAPITAL = re.compile(r"[A-Z]{2}(?!s$)[a-z'’]+|[a-z][A-Z'’]{3,}")
+"""Neither "TVs" nor "iOS" is one."""
 _APOSTROPHES = "'’"
 _GLUES = re.compile(r"""(?:[\n(\[{“‘«„¿¡]|(?<!\S)["']|\w[-/])\Z""")
 _ENDS_SENTENCE = re.compile(
@@ -32,16 +36,41 @@ class Caret(NamedTuple):
         """What a fitting word starts with, in lower case."""
         return self.typed.lower().replace("’", "'")
 
+    @property
+    def cased(self) -> str:
+        """The typed letters with a slipped capital mended: Shift held too long, or Caps Lock left on."""
+        return self.typed.capitalize() if _SLIPPED_CAPITAL.fullmatch(self.typed) else self.typed
+
+    @property
+    def starts_sentence(self) -> bool:
+        return bool(_ENDS_SENTENCE.search(self.before[-12:]))
+
+    @property
+    def may_be_name(self) -> bool:
+        return self.typed[:1].isupper() and not self.starts_sentence
+
+    def has_name(self, word: str) -> bool:
+        """Whether the recent text has `word` with a capital inside a sentence."""
+        return word.istitle() and bool(re.search(rf"[\w,] {re.escape(word)}\b", self.before[-RECENT:]))
+
+    def after(self, words: str) -> "Caret":
+        """The caret once `words` are taken."""
+        return Caret(f"{self.before}{words} ", "")
+
+    def with_apostrophes(self, words: str) -> str:
+        """`words` with the kind of apostrophe that the writer uses."""
+        return words.replace("'", "’") if "’" in self.before[-200:] + self.typed else words
+
     def fit(self, word: str) -> str:
         """`word` with the capitals typed or due at a sentence's start, and the writer's apostrophe."""
-        typed, recent = self.typed, self.before[-200:]
+        typed = self.cased
         if len(typed) > 1 and typed.isupper():
             word = word.upper()
-        elif typed != typed.lower():
+        elif typed != typed.lower() and word.lower().startswith(self.prefix):
             word = typed + word[len(typed) :]
-        elif not typed and word.islower() and _ENDS_SENTENCE.search(recent[-12:]):
-            word = word.capitalize()
-        return word.replace("'", "’") if "’" in recent or "’" in typed else word
+        elif typed[:1].isupper() or (not typed and word.islower() and self.starts_sentence):
+            word = word[:1].upper() + word[1:]
+        return self.with_apostrophes(word)
 
 
 def is_letter(character: str) -> bool:
@@ -50,7 +79,7 @@ def is_letter(character: str) -> bool:
 
 
 def _start_of_last_word(text: str) -> int:
-    start, limit = len(text), max(0, len(text) - LONGEST_WORD)
+    start, limit = len(text), max(0, len(text) - MAX_WORD_LETTERS)
     while start > limit and (is_letter(text[start - 1]) or text[start - 1] in _APOSTROPHES):
         start -= 1
     return len(text) - len(text[start:].lstrip(_APOSTROPHES))

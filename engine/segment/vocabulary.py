@@ -69,7 +69,7 @@ def open_vocabulary(resources: Resources, style: Style | str | None) -> Vocabula
     """Built-in styles add nothing, as the lexicon already knows their kind of English."""
     listed = resources.get(_listed)
     name = style.name if isinstance(style, Style) else style
-    if normal(name or resources.settings.styles.default) in builtin.STYLES:
+    if normal(name or resources.settings.styles.default) in builtin.STYLES.keys() - {builtin.CHAT}:
         return listed
     from engine.styles.cache import open_style
 

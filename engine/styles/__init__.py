@@ -87,9 +87,14 @@ def list_styles(resources: Resources, owner: str | None = None) -> list[StyleInf
 
     shelf = Shelf(resources.settings)
     private = [] if owner is None else shelf.names(owner)
+    shared = shelf.names(None)
     return [
-        *(StyleInfo(name, "built-in") for name in builtin.available(resources)),
-        *(StyleInfo(name, "shared") for name in shelf.names(None) if name not in private),
+        *(
+            StyleInfo(name, "built-in")
+            for name in builtin.available(resources)
+            if name not in shared + private
+        ),
+        *(StyleInfo(name, "shared") for name in shared if name not in private),
         *(StyleInfo(name, "private") for name in private),
     ]
 

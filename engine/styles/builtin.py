@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from engine.corpus import Document, catalogue, starter
@@ -19,7 +19,7 @@ class Source:
 
 
 STYLES = {
-    **{label: Source("swiftkey", label) for label in ("blogs", "news", "twitter")},
+    **{label: Source("swiftkey", label) for label in ("chat", "blogs", "news", "twitter")},
     "frost": Source("frost"),
     "bbc": Source("bbc"),
     **{
@@ -29,8 +29,15 @@ STYLES = {
     "brown": Source("brown"),
 }
 
-STARTERS = {"swiftkey": {"blogs": "blogs", "news": "news", "twitter": "twitter"}, "frost": {"": "verse"}}
+STARTERS = {
+    "swiftkey": {"chat": "chat", "blogs": "blogs", "news": "news", "twitter": "twitter"},
+    "frost": {"": "verse"},
+}
 """For each corpus that has them, the starter text that stands in for each label."""
+
+CHAT = "chat"
+"""No corpus has everyday messages, so its starter text stays, as one more part of `swiftkey`. Users may have
+a trained style of this name already, so a trained one may take the name, and is found first."""
 
 
 def available(resources: Resources) -> list[str]:
@@ -42,12 +49,16 @@ def tables(resources: Resources, corpus: str, fetched: bool) -> Path:
     """The file of the corpus's styles or, unless `fetched`, of its starter's. It is built on first use."""
     from engine.ngram.archive import VERSION
 
-    identity = catalogue.identity(resources, corpus) if fetched else f"starter-{_starter_identity(corpus)}"
+    starters = _starter_identity(corpus)
+    identity = f"{catalogue.identity(resources, corpus)}-{starters}" if fetched else f"starter-{starters}"
 
     def build(folder: Path) -> None:
         from engine.styles.training import write_style
 
-        documents = catalogue.documents(resources, corpus) if fetched else _starter(corpus)
+        documents = _starter(corpus)
+        if fetched:
+            chat = (document for document in documents if document.label == CHAT)
+            documents = chain(catalogue.documents(resources, corpus), chat)
         with (folder / f"{corpus}.style").open("w+b") as file:
             write_style(file, folder, _parts(corpus, documents))
 
@@ -64,7 +75,8 @@ def _parts(corpus: str, documents: Iterator[Document]) -> Iterator[tuple[str, st
 
 
 def _starter(corpus: str) -> Iterator[Document]:
-    return (Document(label, starter.text(name).rstrip()) for label, name in STARTERS[corpus].items())
+    names = STARTERS.get(corpus, {})
+    return (Document(label, starter.text(name).rstrip()) for label, name in names.items())
 
 
 @cache

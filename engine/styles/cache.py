@@ -48,7 +48,8 @@ class StyleCache:
 
     def find(self, style: Style) -> OpenStyle | None:
         name = normal(style.name)
-        if source := builtin.STYLES.get(name):
+        source = builtin.STYLES.get(name)
+        if source and not (name == builtin.CHAT and self._shelf.find(style)):
             return self._built_in(name, source)
         if path := self._shelf.find(style):
             owner = style.owner if self._shelf.is_private(path) else None

@@ -40,7 +40,7 @@ def is_name(name: str) -> bool:
 def trainable(name: str) -> str:
     """The name under which a style would be stored."""
     name = normal(name)
-    if name in builtin.STYLES or name == DEFAULT:
+    if (name in builtin.STYLES and name != builtin.CHAT) or name == DEFAULT:
         raise InputError(f"“{name}” is a built-in style. Choose another name.")
     if not is_name(name):
         raise InputError(f"Name the style in one word of up to {MAX_NAME_LENGTH} letters, digits, - and _.")

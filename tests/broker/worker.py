@@ -9,7 +9,7 @@ from bot.core.rpc import OPERATIONS
 from bot.fronts.cli import main
 from engine import work
 from engine.api import Operation
-from engine.predict.memory import Memory
+from engine.predict.neural.kv_cache import KvCache
 from engine.resources import Resources
 
 
@@ -27,7 +27,7 @@ def hold(resources: Resources, gate: Path, loading: bool = False) -> int:
 
 def remembers(resources: Resources, text: str) -> tuple[int, bool]:
     """This process's id, and whether its memory of what users typed has anything filed under `text`."""
-    memory = resources.peek(Memory)
+    memory = resources.peek(KvCache)
     return os.getpid(), bool(memory) and text in repr(vars(memory))
 
 

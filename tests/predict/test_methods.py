@@ -4,8 +4,8 @@ import pytest
 from engine import Engine, File, InputError, Style
 from engine.english.obscenity import is_obscene
 from engine.models.language import LanguageModel
-from engine.predict import memory
-from engine.predict.memory import Memory
+from engine.predict.neural import kv_cache
+from engine.predict.neural.kv_cache import KvCache
 
 every_method = pytest.mark.parametrize("method", ["backoff", "kneser-ney", "neural"])
 
@@ -93,7 +93,7 @@ def test_a_probability_is_the_models_own_for_the_whole_word(engine):
     model = engine.resources.get(LanguageModel)
     text = "They have lived in the United"
     (found,) = engine.predict(text, top=1, session="odds").words
-    state = engine.resources.get(Memory).take("odds").state
+    state = engine.resources.get(KvCache).take("odds").state
     assert found.word == "States"
     assert found.probability == pytest.approx(
         np.exp(model.score(state, [model.encode(" States")])[0].sum()), abs=0.1
@@ -174,10 +174,10 @@ def test_outlandish_words_cost_a_bounded_number_of_tokens(engine, tokens_run):
 
 
 def test_sessions_are_bounded_by_bytes(engine, monkeypatch):
-    monkeypatch.setattr(memory, "SESSION_BYTES", 2 << 20)
+    monkeypatch.setattr(kv_cache, "MAX_SESSION_BYTES", 2 << 20)
     for user in range(12):
         engine.predict("See you at the", session=f"user {user}")
-    kept = [engine.resources.get(Memory).take(f"user {user}") for user in range(12)]
+    kept = [engine.resources.get(KvCache).take(f"user {user}") for user in range(12)]
     assert kept[-1]
     assert not kept[0]
     assert sum(position.nbytes for position in kept if position) <= 2 << 20

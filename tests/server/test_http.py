@@ -153,7 +153,7 @@ def test_a_chosen_style_serves_later_requests(client):
     assert client.put("/v1/style", json={"style": "News"}).json()["style"] == "news"
     assert predict() == predict(style="news") != usual
     assert (
-        "“newz”. Use one of: blogs, news" in client.put("/v1/style", json={"style": "newz"}).json()["error"]
+        "“newz”. Use one of: chat, blogs, news" in client.put("/v1/style", json={"style": "newz"}).json()["error"]
     )
     assert client.get("/v1/style").json()["style"] == "news"
     client.put("/v1/style", json={"style": ""})

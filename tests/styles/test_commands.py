@@ -5,7 +5,7 @@ import pytest
 from bot.core.conversation import Conversation
 from bot.fronts.local import LOCAL_USER
 from engine import Engine, File, InputError, Style
-from engine.predict.memory import Memory
+from engine.predict.neural.kv_cache import KvCache
 from engine.styles.cache import open_style
 from tests.corpus.mirror import fill
 from tests.corpus.test_chats import EXPORT
@@ -28,7 +28,7 @@ def test_choosing_a_style(chat):
     chat.press("news")
     assert selected(chat) == ["news"]
     assert chat.say("/style Twitter").current == chat.say("/style").current == "twitter"
-    with pytest.raises(InputError, match="Use one of: blogs, news"):
+    with pytest.raises(InputError, match="Use one of: chat, blogs, news"):
         chat.say("/style nonesuch")
     assert chat.say("/style default").current == "default"
 
@@ -57,7 +57,7 @@ def test_the_predictor_lets_go_of_a_deleted_or_replaced_style(chat, engine, line
     chat.say("/train diary", DIARY)
     engine.predict("to the", style=Style("diary", "tester"), method="neural")
     memory, identity = (
-        engine.resources.get(Memory),
+        engine.resources.get(KvCache),
         open_style(engine.resources, Style("diary", "tester")).identity,
     )
     assert memory.primer(identity)
@@ -94,7 +94,7 @@ def test_nobody_else_sees_a_private_style_nor_does_a_group(chat, blocking_app):
     group = Conversation(blocking_app, "tester", private=False)
     for other in (group, Conversation(blocking_app, "stranger")):
         assert "diary" not in other.say("/style").model_dump_json()
-        assert other.say("/stats pictures=false").name == "blogs"
+        assert other.say("/stats pictures=false").name == "chat"
         for line in ("/stats diary", "/style diary", "/style delete=diary confirm=true"):
             with pytest.raises(InputError):
                 other.say(line)

@@ -63,7 +63,7 @@ def test_private_styles_are_their_owners_alone(engine):
         assert "diary" not in [info.name for info in engine.styles(other)]
         with pytest.raises(InputError, match="no style"):
             open_style(engine.resources, Style("diary", other))
-        assert open_style(engine.resources, Style("diary", other, optional=True)).name == "blogs"
+        assert open_style(engine.resources, Style("diary", other, optional=True)).name == "chat"
         assert engine.delete_styles(other, "diary") == []
     engine.train("diary", text("we like jam"))
     assert [after(engine, Style("diary", owner)) for owner in ("ann", "bob")] == ["tea", "jam"]

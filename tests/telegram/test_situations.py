@@ -111,10 +111,10 @@ def test_two_users_inline_queries_share_no_personal_words(api, bot, ann, bob):
     ann.ask("/learn on")
     for _ in range(2):
         ann.ask("/predict I left it at Zennorwick")
-    personal = "I left it at Zennorwick"
+    personal = "I left it at Zennorwick."
     assert personal in ann.inline("I left it at", "sender")
     assert personal not in bob.inline("I left it at", "sender")
-    assert personal not in ann.inline("I left it at", "group")
+    assert personal in ann.inline("I left it at", "group")
 
 
 def test_predict_takes_a_tap_an_undo_and_a_typed_word(bot, ann):

@@ -7,5 +7,5 @@ from pathlib import Path
 
 
 def text(name: str) -> str:
-    """`name` is blogs, news, twitter or verse."""
+    """`name` is chat, blogs, news, twitter or verse."""
     return Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")

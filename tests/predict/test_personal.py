@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.predict.caret import Caret
-from engine.predict.habits import MAX_CHARACTERS, PAGE, Habits
+from engine.predict.personal import MAX_CHARACTERS, PAGE, Habits
 
 PHRASE = "meet me at Quillmoor station"
 
@@ -52,9 +52,9 @@ def test_however_it_is_written_it_takes_two_writings(write):
     write(habits, PHRASE)
     assert after(habits, "meet me at") == []
     write(habits, PHRASE)
-    assert after(habits, "please Meet me at") == ["Quillmoor"]
+    assert after(habits, "please Meet me at") in (["Quillmoor"], ["Quillmoor station"])
     assert after(habits, "near qui", partial=True) == ["Quillmoor"]
-    assert after(habits, "meet me") == ["at"]
+    assert after(habits, "meet me")[0].startswith("at Quillmoor")
 
 
 def test_backspacing_and_retyping_is_one_writing():

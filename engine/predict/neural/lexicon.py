@@ -7,25 +7,27 @@ completing a word seldom needs the model again.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import work
+from engine.english.frequencies import commonest
 from engine.models.language import LanguageModel
+from engine.predict.slips import LIKELY, Typed, corrections
 from engine.resources import Resources
 
-VERSION = 2
+VERSION = 3
 SIZE = 120_000
-COMMON = 5e-6
-"""The frequency of about the ten-thousandth word."""
 CASINGS = (str.lower, str.capitalize, str.upper)
 CASING_ODDS = (1.0, 0.3, 0.01)
 
 _WORD = re.compile(r"(?=.{1,24}$)[a-zé]+(?:'[a-z]+)?")
 
 Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
 
 
 class Lexicon:
@@ -35,10 +37,10 @@ class Lexicon:
         model = resources.get(LanguageModel)
         folder = resources.built(f"predict/{model.identity}-lexicon-{VERSION}", lambda to: _build(model, to))
         tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
-        self._words, self._common, self._first, self._share = tables[:4]
-        self.opening: NDArray[np.bool_] = tables[4]
+        self._words, self._first, self._share = tables[:3]
+        self.opening: NDArray[np.bool_] = tables[3]
         """Whether each token can begin a word, by whether a space comes first."""
-        lettered, self._apostrophes = tables[5:]
+        lettered, self._apostrophes = tables[4:]
         self._straight, self._curly = (model.encode(mark)[0] for mark in "'’")
         self.inside: NDArray[np.int64] = np.sort(np.concatenate([lettered, self._apostrophes]))
         """The tokens that can lengthen a word, in order."""
@@ -54,8 +56,10 @@ class Lexicon:
         inside = next_token.take(self.inside)
         return inside, max(0.0, 1 - float(inside.sum() - next_token[self._straight]))
 
-    def is_common(self, word: str) -> bool:
-        return (row := self._find(word)) is not None and bool(self._common[row])
+    def is_slip(self, word: str) -> bool:
+        """Whether one likely slip makes `word` from a listed word."""
+        meant = [other for other, odds in corrections(word.lower()) if odds >= LIKELY]
+        return bool(self._rows(dict.fromkeys(meant, 1.0), whole=True)[0].size)
 
     def share(self, spelling: str, spaced: bool) -> float | None:
         """The spelling's share of its first token, if it is listed."""
@@ -65,22 +69,37 @@ class Lexicon:
                     return float(share)
         return None
 
-    def estimate(self, next_token: Floats, typed: str, spaced: bool) -> tuple[int, Floats]:
-        """The first row that starts with `typed`, and from it on the estimates by word and casing."""
-        prefix = typed.lower().encode(errors="replace")
-        start, end = self._words.searchsorted([prefix, prefix + b"\xff"])
-        estimates = next_token.take(self._first[int(spaced), start:end]) * self._share[int(spaced), start:end]
-        if typed[:1].isupper():
+    def estimate(self, next_token: Floats, typed: Typed, spaced: bool, capital: bool) -> tuple[Rows, Floats]:
+        """The rows of the words that `typed` may stand for, and by row and casing the estimates, times the
+        odds of so typing them. A row may come twice."""
+        first, share = self._first[int(spaced)], self._share[int(spaced)]
+        if "" in typed.starts:
+            return np.arange(len(first)), next_token.take(first) * share
+        found = self._rows(typed.starts, whole=False), self._rows(typed.words, whole=True)
+        rows, odds = map(np.concatenate, zip(*found, strict=True))
+        estimates = next_token.take(first.take(rows, axis=0)) * share.take(rows, axis=0) * odds[:, None]
+        if capital:
             estimates[:, 0] = 0
-        return start, estimates
+        return rows, estimates
 
-    def best(self, start: int, estimates: Floats, count: int) -> Iterator[tuple[str, float]]:
+    def best(self, rows: Rows, estimates: Floats, count: int) -> Iterator[tuple[str, float]]:
         """The likeliest spellings, and their estimates."""
         flat = estimates.ravel()
         best = np.argpartition(-flat, count)[:count] if len(flat) > count else np.arange(len(flat))
         for index in best[flat[best] > 0].tolist():
             row, casing = divmod(index, len(CASINGS))
-            yield CASINGS[casing](self._words[start + row].decode()), float(flat[index])
+            yield CASINGS[casing](self._words[rows[row]].decode()), float(flat[index])
+
+    def _rows(self, odds: dict[str, float], whole: bool) -> tuple[Rows, Floats]:
+        """The rows that equal a key, or unless `whole` start with one, and each row's odds."""
+        keys = [key.encode(errors="replace") for key in odds]
+        end = b"\x01" if whole else b"\xff"
+        # Of the table's own width, or NumPy would widen a copy of the table for each search.
+        starts = self._words.searchsorted(np.array(keys, self._words.dtype))
+        ends = self._words.searchsorted(np.array([key + end for key in keys], self._words.dtype))
+        counts = ends - starts
+        rows = np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        return rows, np.repeat(np.array(list(odds.values()), np.float32), counts)
 
     def _find(self, word: str) -> int | None:
         encoded = word.encode(errors="replace")
@@ -88,17 +107,12 @@ class Lexicon:
         return row if row < len(self._words) and self._words[row] == encoded else None
 
 
-_TABLES = ("words", "common", "first", "share", "opening", "lettered", "apostrophes")
+_TABLES = ("words", "first", "share", "opening", "lettered", "apostrophes")
 
 
 def _build(model: LanguageModel, folder: Path) -> None:
-    import wordfreq
-
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("large")["en"])
-    listed = [(word, 10 ** (-rarity / 100)) for rarity, band in enumerate(bands) for word in band]
-    words, frequencies = zip(
-        *sorted([pair for pair in listed if _WORD.fullmatch(pair[0])][:SIZE]), strict=True
-    )
+    listed = (pair for pair in commonest() if _WORD.fullmatch(pair[0]))
+    words, frequencies = zip(*sorted(islice(listed, SIZE)), strict=True)
     odds = np.outer(frequencies, CASING_ODDS)
     odds[[len(word) == 1 for word in words], -1] = 0  # "A" is counted once.
 
@@ -113,7 +127,6 @@ def _build(model: LanguageModel, folder: Path) -> None:
     spaced = np.array([piece[:1] == b" " and _is_lettered(piece[1:]) for piece in model.pieces])
     tables = (
         np.array([word.encode() for word in words]),
-        np.array(frequencies) >= COMMON,
         first,
         np.array(share, np.float32),
         np.array([inside, spaced]),

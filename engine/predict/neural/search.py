@@ -1,9 +1,11 @@
 """From next tokens to whole words: propose cheaply, then have the model check the doubtful ones together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from engine.predict.caret import LONGEST_WORD, Caret
-from engine.predict.position import LAST_TOKEN_SHARE, UNLISTED_SHARE, Candidate, Position, Tokens
+from engine.predict.caret import MAX_WORD_LETTERS
+from engine.predict.neural.position import LAST_TOKEN_SHARE, UNLISTED_SHARE, Candidate, Position, Tokens
+from engine.predict.prediction import Query
+from engine.predict.slips import LIKELY
 
 PROPOSALS = 20
 """Spellings taken from the lexicon, besides three for each word asked for."""
@@ -14,33 +16,40 @@ LATER_TOLERANCE = 0.1
 """The doubt that is worth a second or third pass."""
 STEM = 3
 """From this many typed letters on, they are run as they stand."""
+MIN_UNSLIPPED = 5 * LIKELY
+"""Slips are looked for if the words that start with the typed letters have less probability than this."""
 
 
 class Search:
     """One request's candidates for the word at a position."""
 
-    def __init__(self, position: Position, caret: Caret, allowed: Callable[[str], bool]) -> None:
-        self._position, self._caret, self._allowed = position, caret, allowed
-        self._prefix = caret.prefix
+    def __init__(self, position: Position, query: Query) -> None:
+        self._position, self._caret, self._allowed = position, query.caret, query.allowed
+        self.typed = query.typed
+        self._english = False
         self._candidates: dict[Tokens, Candidate] = {}
         self._unproposed = 0.0
         """The estimate for all the fitting words that are not candidates."""
 
     def propose_listed(self, top: int) -> None:
-        """Add the lexicon's best guesses."""
-        position = self._position
-        lexicon, next_token = position.lexicon, position.next_token
-        start, estimates = lexicon.estimate(next_token, self._caret.typed.replace("’", "'"), position.spaced)
+        """Add the lexicon's best guesses. If the typed letters fit no likely word, allow for slips."""
+        position, caret = self._position, self._caret
+        lexicon, capital = position.lexicon, caret.cased[:1].isupper()
+        self._english = True
+        rows, estimates = lexicon.estimate(position.next_token, self.typed, position.spaced, capital)
+        if estimates.sum() < MIN_UNSLIPPED:
+            self.typed = self.typed.with_slip()
+            rows, estimates = lexicon.estimate(position.next_token, self.typed, position.spaced, capital)
         self._unproposed = float(estimates.sum())
-        for spelling, estimate in lexicon.best(start, estimates, PROPOSALS + 3 * top):
+        for spelling, estimate in lexicon.best(rows, estimates, PROPOSALS + 3 * top):
             self._unproposed -= estimate
-            tokens = position.tokens(spelling)
-            self._add(Candidate(spelling, tokens, estimate / float(next_token[tokens[0]]), whole=True))
+            share = lexicon.share(spelling, position.spaced) or 0.0
+            self._add(Candidate(spelling, position.tokens(spelling), share, whole=True))
 
     def propose(self, spelling: str, boost: float = 1.0) -> None:
         """Add a word known from elsewhere, taken to be `boost` times as likely as it is in general."""
         position, spelling = self._position, spelling.replace("’", "'")
-        if len(spelling) <= LONGEST_WORD and (tokens := position.tokens(spelling)):
+        if len(spelling) <= MAX_WORD_LETTERS and (tokens := position.tokens(spelling)):
             share = position.lexicon.share(spelling, position.spaced) or UNLISTED_SHARE / 4
             share = max(share, min(boost * share, LAST_TOKEN_SHARE))
             self._add(Candidate(spelling, tokens, share, whole=True))
@@ -50,7 +59,7 @@ class Search:
 
         The model checks the leading words until their doubt is under `tolerance` of all the probability.
         """
-        position, typed = self._position, self._caret.typed.replace("’", "'")
+        position, typed = self._position, self._caret.cased.replace("’", "'")
         self._discover(position.openings)
         # Running the typed letters themselves finds the words that no list has.
         stem = [Candidate(typed, position.tokens(typed), 0, whole=False)] if len(typed) >= STEM else []
@@ -65,21 +74,29 @@ class Search:
             if done == PASSES or not (doubtful or (unexplored and not words)):
                 break
             position.check(doubtful + unexplored)
-        self._candidates = {t: c for t, c in self._candidates.items() if c.whole or position.vouches_for(c)}
+        self._candidates = {t: c for t, c in self._candidates.items() if c.whole or self._is_word(c)}
         found = [(word[0].spelling, sum(c.probability for c in word)) for word in self._words()]
         return found, max(self._unproposed, 0)
+
+    def _is_word(self, unlisted: Candidate) -> bool:
+        """The model will finish any letters, a misspelling's too."""
+        position = self._position
+        return position.vouches_for(unlisted) and not (
+            self._english and position.lexicon.is_slip(unlisted.spelling)
+        )
 
     def _add(self, candidate: Candidate) -> None:
         known = self._candidates.get(candidate.tokens)
         if known is None:
-            if self._allowed(candidate.spelling):
+            candidate.odds = self.typed.odds(candidate.spelling)
+            if candidate.odds and self._allowed(candidate.spelling):
                 self._candidates[candidate.tokens] = candidate
         elif candidate.whole:
             known.share, known.whole = max(candidate.share, known.share * known.whole), True
 
     def _discover(self, found: Sequence[tuple[str, Tokens]]) -> None:
         for spelling, tokens in found:
-            if tokens not in self._candidates and spelling.lower().startswith(self._prefix):
+            if tokens not in self._candidates and self.typed.odds(spelling):
                 share = self._position.lexicon.share(spelling, self._position.spaced)
                 self._add(Candidate(spelling, tokens, share or UNLISTED_SHARE, whole=share is not None))
 

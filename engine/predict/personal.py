@@ -2,21 +2,107 @@
 
 Requests arrive word by word or letter by letter, each with the whole text so far. The work here is to tell a
 text that is still growing from a new one, so that each is counted once.
+
+The caller stores two things: a small `Draft`, which changes with each word, and the archive of earlier texts,
+which changes once for each text. The archive stays in memory, so the caller seldom has to read it.
 """
 
-from collections import Counter
+import hashlib
+import threading
+from collections import Counter, OrderedDict
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from engine.english import text
-from engine.predict import MAX_PERSONAL
 from engine.predict.caret import Caret
+from engine.predict.prediction import MAX_PERSONAL
+from engine.resources import Resources
 
+MAX_ARCHIVES = 200
+"""Kept in memory at once."""
+MAX_WORDS = 12
+"""In a learnt phrase."""
 MAX_CHARACTERS = 40_000
 PAGE = 5_000
 """A longer text is taken as pages of this many characters, and only the one being written is noted."""
 CONTEXT = 4
 START = "<start>"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """The latest text, as `Habits` holds it."""
+
+    writing: str = ""
+    last: str = ""
+    live: bool = False
+    archive: str = ""
+    """The digest of the archive that goes with it; empty for an empty one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Learnt:
+    personal: list[str]
+    """For `predict`."""
+    draft: Draft
+    archive: list[str] | None
+    """The archive, if it has changed."""
+
+
+def learn(
+    resources: Resources,
+    text: str,
+    draft: Draft,
+    *,
+    session: str,
+    archive: list[str] | None = None,
+    partial: bool = False,
+    note: bool = True,
+    resumed: bool = False,
+    live: bool = False,
+    fresh: bool = False,
+) -> Learnt | None:
+    """Note `text`, unless `note` is false, and find the writer's own words for what follows it.
+
+    Returns None if the draft's archive is not in memory: call again with `archive`. `Habits.note` explains
+    the last three arguments.
+    """
+    archives = resources.get(Archives)
+    earlier = archives.get(session, draft.archive) if archive is None else archive
+    if earlier is None:
+        return None
+    caret = Caret.at_end(text, partial)
+    habits = Habits([*earlier, draft.writing] if draft.writing else list(earlier), draft.last, draft.live)
+    if note:
+        habits.note(caret, resumed=resumed, live=live, fresh=fresh)
+    kept, writing = habits.writings[:-1], "".join(habits.writings[-1:])
+    digest = draft.archive if archive is None and kept == earlier else _digest(kept)
+    archives.keep(session, digest, kept)
+    changed = None if digest == draft.archive else kept
+    return Learnt(habits.after(caret), Draft(writing, habits.last, habits.live, digest), changed)
+
+
+class Archives:
+    """The archives that were used last, by session."""
+
+    def __init__(self, _: Resources) -> None:
+        self._kept: OrderedDict[str, tuple[str, list[str]]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, session: str, digest: str) -> list[str] | None:
+        kept_digest, archive = self._kept.get(session, ("", []))
+        return archive if kept_digest == digest else None
+
+    def keep(self, session: str, digest: str, archive: list[str]) -> None:
+        with self._lock:
+            self._kept[session] = digest, archive
+            self._kept.move_to_end(session)
+            if len(self._kept) > MAX_ARCHIVES:
+                self._kept.popitem(last=False)
+
+    def forget(self, session: str) -> None:
+        with self._lock:
+            self._kept.pop(session, None)
 
 
 @dataclass(slots=True)
@@ -51,16 +137,29 @@ class Habits:
             del self.writings[0]
 
     def after(self, caret: Caret) -> list[str]:
-        """The words written twice or more after the longest run of words that ends at the caret."""
+        """The words written twice or more after the longest run of words that ends at the caret.
+
+        Each goes on for as long as the words after it were written twice too.
+        """
         written = "".join(f" {START} {writing}" for writing in self.writings)
         folded = _fold(written)
-        before = [START, *_fold(_tokens(caret.before[-200:])).split()]
+
+        def followers(context: list[str], prefix: str = "") -> list[str]:
+            return _followers(written, folded, _fold(" ".join(["", *context, ""])), prefix)
+
+        def phrase(context: list[str], word: str) -> str:
+            words = [word]
+            while len(words) < MAX_WORDS and (found := followers([*context, *words])):
+                words.append(found[0])
+            return " ".join(words)
+
+        before = [START, *_tokens(caret.before[-200:]).split()]
         shortest = 0 if len(caret.typed) > 1 else 1
         for length in range(min(CONTEXT, len(before)), shortest - 1, -1):
-            phrase = " ".join(["", *before[len(before) - length :], ""])
-            if found := _followers(written, folded, phrase, caret.prefix):
-                # One word says little about the next, so it earns one place only.
-                return found[: MAX_PERSONAL if length > 1 else 1]
+            context = before[len(before) - length :]
+            if found := followers(context, caret.prefix):
+                # One word says little about the next, so it earns one place only, and no phrase.
+                return [phrase(context, word) for word in found[:MAX_PERSONAL]] if length > 1 else found[:1]
         return []
 
     def _resumed(self, written: str) -> str | None:
@@ -79,6 +178,10 @@ class Habits:
         if live or self.live:
             return bool(old) and len(old) - kept <= max(1, kept)
         return not fresh and 0 < kept == len(old) < len(new)
+
+
+def _digest(archive: list[str]) -> str:
+    return hashlib.sha256("\n".join(archive).encode(errors="replace")).hexdigest()[:16] if archive else ""
 
 
 def _tokens(written: str) -> str:

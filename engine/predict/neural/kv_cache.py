@@ -1,4 +1,4 @@
-"""What the neural method keeps between requests, within a fixed number of bytes."""
+"""The KV caches of prompts and of users' texts, kept between requests within a fixed number of bytes."""
 
 import threading
 from collections import OrderedDict
@@ -9,10 +9,10 @@ from engine.resources import Resources
 
 if TYPE_CHECKING:
     from engine.models.language import State
-    from engine.predict.position import Position
+    from engine.predict.neural.position import Position
 
-PRIMER_BYTES = 64 << 20
-SESSION_BYTES = 96 << 20
+MAX_PRIMER_BYTES = 64 << 20
+MAX_SESSION_BYTES = 96 << 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,7 +23,6 @@ class Primer:
     """The model after reading the style's prompt."""
     gap: str
     """The space, if any, between the prompt and the text."""
-    english: bool
     owner: str | None
     """Whose private style this is. Forgetting the session of that name drops it."""
 
@@ -32,7 +31,7 @@ class Primer:
         return self.root.nbytes
 
 
-class Memory:
+class KvCache:
     """Primers by style and positions by session. The least recently used go first."""
 
     def __init__(self, _: Resources) -> None:
@@ -50,7 +49,7 @@ class Memory:
     def keep_primer(self, style: str, primer: Primer) -> None:
         with self._lock:
             self._primers[style] = primer
-            while len(self._primers) > 1 and sum(p.nbytes for p in self._primers.values()) > PRIMER_BYTES:
+            while len(self._primers) > 1 and sum(p.nbytes for p in self._primers.values()) > MAX_PRIMER_BYTES:
                 self._drop_primer(next(iter(self._primers)))
 
     def take(self, session: str) -> "Position | None":
@@ -65,8 +64,13 @@ class Memory:
             if any(primer.root.shares_root(position.state) for primer in self._primers.values()):
                 self._sessions[session] = position, size
                 self._session_bytes += size
-            while self._session_bytes > SESSION_BYTES:
+            while self._session_bytes > MAX_SESSION_BYTES:
                 self._drop_session(next(iter(self._sessions)))
+
+    def recount(self, session: str) -> None:
+        """The session's KV cache may have grown since it was kept."""
+        if position := self.take(session):
+            self.keep(session, position)
 
     def forget(self, session: str) -> None:
         with self._lock:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.models.language import LanguageModel, State
-from engine.predict.caret import LONGEST_WORD, is_letter
-from engine.predict.lexicon import Floats, Lexicon
+from engine.predict.caret import MAX_WORD_LETTERS, is_letter
+from engine.predict.neural.lexicon import Floats, Lexicon
 
 Tokens = tuple[int, ...]
 
-CHECK_TOKENS = 48
+MAX_CHECK_TOKENS = 48
 """The most tokens in one check, whatever the candidates' number and length."""
 SURE_ENDING = 0.1
 """How likely the end of an unlisted word must be for it to be offered."""
@@ -46,6 +46,8 @@ class Candidate:
     """The guess at its share of its first token."""
     whole: bool
     """Whether it is known to be a word. Otherwise only the model's check can show that it is one."""
+    odds: float = 1.0
+    """Of the typed letters, if this word was meant."""
     probability: float = 0.0
     doubt: float = 0.0
     """How far off `probability` may be: 0 once checked."""
@@ -59,7 +61,9 @@ class Position:
         self.next_token: Floats = np.exp(model.log_probs([state])[0])
         """Given that a word comes next."""
         self.next_token *= lexicon.opening[int(spaced)]
-        self.next_token /= self.next_token.sum()
+        self.word_follows = float(self.next_token.sum())
+        """The chance that one does, and no punctuation or number."""
+        self.next_token /= self.word_follows
         likely = np.flatnonzero(self.next_token > WORTH_FOLLOWING)
         self.openings = self.spell([(token,) for token in likely.tolist()])
         """The likeliest first tokens, which may begin words that no list has."""
@@ -76,7 +80,7 @@ class Position:
     def weigh(self, candidate: Candidate) -> None:
         """Set the candidate's probability: exact as far as its tokens have been run, and a guess beyond."""
         tokens, share = candidate.tokens, candidate.share
-        probability = float(self.next_token[tokens[0]])
+        probability = float(self.next_token[tokens[0]]) * candidate.odds
         for length in range(1, len(tokens) + 1):
             if not (node := self.nodes.get(tokens[:length])):
                 break
@@ -99,7 +103,7 @@ class Position:
     def check(self, candidates: Sequence[Candidate]) -> None:
         """Run the candidates' tokens that have not been run, in one pass. The first have priority."""
         paths = list(dict.fromkeys(c.tokens[: end + 1] for c in candidates for end in range(len(c.tokens))))
-        paths = [path for path in paths if path not in self.nodes][:CHECK_TOKENS]
+        paths = [path for path in paths if path not in self.nodes][:MAX_CHECK_TOKENS]
         states = self.model.extend(map(self.nearest, paths))
         for path, state, log_probs in zip(paths, states, self.model.log_probs(states), strict=True):
             inside, ends = self.lexicon.lengthening(np.exp(log_probs))
@@ -113,6 +117,10 @@ class Position:
             state, length = node.state, length + 1
         return state, tokens[length:]
 
+    def branch(self, words: str) -> tuple[State, Tokens]:
+        """The same, for words as they are shown."""
+        return self.nearest(self.tokens(words.replace("’", "'")))
+
     def spell(self, paths: Sequence[Tokens]) -> list[tuple[str, Tokens]]:
         """Those of the paths that look like words, with their spellings."""
         spelt = ((self.model.decode(path).lstrip(" "), path) for path in paths)
@@ -124,4 +132,5 @@ class Position:
 
 
 def _is_spelling(text: str) -> bool:
-    return len(text) <= LONGEST_WORD and all(part and all(map(is_letter, part)) for part in text.split("'"))
+    parts = text.split("'")
+    return len(text) <= MAX_WORD_LETTERS and all(part and all(map(is_letter, part)) for part in parts)

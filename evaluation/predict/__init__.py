@@ -1,0 +1,1 @@
+"""For /predict: `prompts` compares prompts, and `phrases` thresholds. `data/` is model-written."""
