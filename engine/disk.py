@@ -10,10 +10,18 @@ MIN_FREE_BYTES = 100_000_000
 
 
 def room_left(data_dir: Path, quota_bytes: float) -> float:
-    """Bytes until the folder meets its quota or nearly fills its disk. Negative once it has."""
-    used = 0
-    for folder, _, names in os.walk(data_dir):
-        for name in names:
-            with suppress(FileNotFoundError):
-                used += Path(folder, name).lstat().st_size
-    return min(quota_bytes - used, shutil.disk_usage(data_dir).free - MIN_FREE_BYTES)
+    """Bytes until what users can store meets the quota or nearly fills the disk. Negative once it has."""
+    return min(quota_bytes - used_bytes(data_dir), shutil.disk_usage(data_dir).free - MIN_FREE_BYTES)
+
+
+def used_bytes(data_dir: Path) -> int:
+    """The database and the styles. Whatever else the operator keeps there is no user's doing."""
+    styles = (Path(at, name) for at, _, names in os.walk(data_dir / "styles") for name in names)
+    return sum(map(size_of, (*data_dir.glob("*.db"), *data_dir.glob("*.db-wal"), *styles)))
+
+
+def size_of(path: Path) -> int:
+    """0 for a file that has just been deleted."""
+    with suppress(FileNotFoundError):
+        return path.stat().st_size
+    return 0

@@ -29,6 +29,7 @@ def take_answer(request: Request) -> tuple[Request, bool | None]:
 
 
 def withdraw_answer(reply: Reply) -> None:
-    """A button inherits its request's options, but a yes was for that one request alone."""
-    for button in (button for row in reply.buttons for button in row if not button.command):
-        button.options = button.options | {_ANSWER: None}
+    """A button or follow-up inherits its request's options, but a yes was for that one request alone."""
+    for action in (reply.follow_up, *(button for row in reply.buttons for button in row)):
+        if action:
+            action.options = action.options | {_ANSWER: None}

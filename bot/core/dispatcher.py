@@ -27,6 +27,8 @@ __all__ = ["Caller", "Dispatcher", "Download"]
 
 log = logging.getLogger(__name__)
 
+MAX_BYTES_PER_CHARACTER = 4
+
 
 @dataclass(frozen=True, slots=True)
 class Download:
@@ -62,7 +64,7 @@ class Dispatcher:
             download: Stands for the data of `request.file`, whose name alone is read until then.
         """
         if caller.per_minute:
-            self._rates.spend(caller.user, caller.per_minute)
+            self._rates.spend(caller.share or caller.user, caller.per_minute)
         await self._services.registry.expect(request.command)
         command = self._services.registry[request.command]
         started, outcome = time.perf_counter(), "ok"
@@ -125,6 +127,8 @@ class Dispatcher:
         """Read a text file for a command that takes only text. Refuse what is too large or unreadable."""
         limit = self._services.config.limits.max_characters
         if request.file and not spec.files:
+            if len(request.file.data) > MAX_BYTES_PER_CHARACTER * (limit + 1):  # Too long to decode here.
+                raise TooLargeError(f"The file is over the limit of {limit:,} characters. Split it up.")
             request = Request(command=request.command, text=request.file.text(), options=request.options)
         if len(request.text) > limit:
             raise TooLargeError(

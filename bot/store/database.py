@@ -1,7 +1,9 @@
 """The connections to `frostline.db`. Writes that arrive together share one commit."""
 
 import asyncio
+import errno
 import math
+import os
 import sqlite3
 import threading
 import time
@@ -74,7 +76,7 @@ class Database:
             stack.enter_context(closing(reader))
             lock = WriteLock(path, LOCK_WAIT_SECONDS)
             with explained():
-                _prepare(reader, lock)
+                _prepare(reader, lock, path.parent)
                 writer = Writer(path, lock, LOCK_WAIT_SECONDS, quotas or StorageQuotas())
                 database = cls(path, await stack.enter_async_context(writer), reader)
             stack.push_async_callback(database._finish)
@@ -216,15 +218,20 @@ class Database:
 def _create(path: Path) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(path.parent, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its log the same mode.
     except OSError as error:
         raise StoreError(
-            f"Cannot create {path}: {error.strerror}. Set `data_dir` to a writable folder."
+            f"Cannot write {path}: {error.strerror}. Set `data_dir` to a writable folder."
         ) from None
 
 
-def _prepare(connection: sqlite3.Connection, lock: WriteLock) -> None:
+def _prepare(connection: sqlite3.Connection, lock: WriteLock, folder: Path) -> None:
+    # VACUUM copies the whole file, by default to /var/tmp. This setting holds for the whole process.
+    quoted = str(folder.absolute()).replace("'", "''")
+    connection.execute(f"PRAGMA temp_store_directory = '{quoted}'")
     # `pending` refuses a newer file before anything is written to it.
     if pending(connection) or connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
         with lock.held():

@@ -100,9 +100,5 @@ class Writer(aiosqlite.Connection):
     def _open(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=self._wait_seconds)
         connection.execute("PRAGMA secure_delete = ON")
-        # VACUUM copies the whole file, by default to /var/tmp. The setting is the process's, and it goes
-        # first because it drops temporary triggers.
-        folder = str(self._path.parent.absolute()).replace("'", "''")
-        connection.execute(f"PRAGMA temp_store_directory = '{folder}'")
         self._meter = quota.Meter(connection, self._path.parent, self._quotas)
         return connection

@@ -1,9 +1,8 @@
 """What one owner's styles hold, and whether there is room for another."""
 
-from contextlib import suppress
 from pathlib import Path
 
-from engine.disk import room_left
+from engine.disk import room_left, size_of
 from engine.errors import InputError, TooLargeError
 from engine.settings import Settings
 from engine.styles.shelf import Shelf, normal
@@ -14,7 +13,7 @@ MAX_SHARE_OF_FOLDER = 0.8
 
 def stored_bytes(settings: Settings, owner: str) -> int:
     shelf = Shelf(settings)
-    return sum(_size(shelf.path(name, owner)) for name in shelf.names(owner))
+    return sum(size_of(shelf.path(name, owner)) for name in shelf.names(owner))
 
 
 def kept_text(settings: Settings, owner: str, name: str) -> str:
@@ -29,14 +28,8 @@ def kept_text(settings: Settings, owner: str, name: str) -> str:
 
 def require_room(settings: Settings, size: int, replacing: Path) -> None:
     quota = settings.storage.total_mb * 1e6 * MAX_SHARE_OF_FOLDER
-    if size > room_left(settings.data_dir, quota + _size(replacing)):
+    if size > room_left(settings.data_dir, quota + size_of(replacing)):
         raise TooLargeError(
             "The bot has no room for a style of this size. Send less text, or delete a style. "
             "Its operator can free the disk, or raise `storage.total_mb`."
         )
-
-
-def _size(path: Path) -> int:
-    with suppress(FileNotFoundError):
-        return path.stat().st_size
-    return 0

@@ -16,9 +16,15 @@ _SAMPLE_CHARACTERS = 500_000
 _SAMPLE_WINDOWS = 100
 _WRAPPED_WIDTH = 100
 """In verse or wrapped prose, no line is longer and sentences run on. Elsewhere a line ends one."""
+_SECONDS_PER_BYTE, _PLOTTING_SECONDS = 3e-8, 1.0
 
 
 def describe(style: OpenStyle, with_pictures: bool) -> Stats:
+    with work.reserve(_SECONDS_PER_BYTE * style.size + (_PLOTTING_SECONDS if with_pictures else 0)):
+        return _describe(style, with_pictures)
+
+
+def _describe(style: OpenStyle, with_pictures: bool) -> Stats:
     model = style.model
     grams, coverages = [], []
     for n, counts in enumerate(_word_counts(model), 1):

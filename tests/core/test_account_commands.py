@@ -117,7 +117,7 @@ def test_help_lists_every_command_and_explains_one(chat, blocking_app):
 
 def test_start_offers_examples_that_work(chat):
     chat.say("/start")
-    assert chat.press("Try /predict").words
+    assert chat.press("Suggest the next word").words
 
 
 @pytest.mark.parametrize("line", ["/forget", "/history clear=true"])

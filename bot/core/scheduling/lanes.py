@@ -7,6 +7,7 @@ uses every core anyway.
 
 import math
 import threading
+import time
 from bisect import insort
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ BACKGROUND_PENALTY = 10
 """Work that nobody waits for queues as if it cost this many times as much."""
 POLL_SECONDS = 0.25
 """How soon a waiting job notices that it was cancelled."""
+REPEAT_SECONDS = 20.0
+"""How often an unchanged place is reported again, so that no proxy takes the stream for dead."""
 
 
 class Lanes:
@@ -98,17 +101,20 @@ class Lane:
             return job
 
     def _wait(self, job: _QueuedJob) -> None:
-        if not (place := self._place(job)):
+        if not self._place(job):
             return
+        shown, due = 0, 0.0
         with work.loading():
-            while shown := place:
-                work.report(f"Waiting in the queue, at number {place}")
-                while (place := self._place(job, shown)) == shown:
-                    work.checkpoint()
+            while place := self._place(job, shown):
+                work.checkpoint()
+                if place != shown or time.monotonic() > due:
+                    shown, due = place, time.monotonic() + REPEAT_SECONDS
+                    work.report(f"Waiting in the queue, at number {place}")
         work.report("Starting")
 
-    def _place(self, job: _QueuedJob, known: int | None = None) -> int:
-        """How many jobs are before it. Waits a little for that to differ from `known`."""
+    def _place(self, job: _QueuedJob, known: int = 0) -> int:
+        """How many jobs are before it. Waits a little for a `known` place to change."""
         with self._changed:
-            self._changed.wait_for(lambda: self._jobs.index(job) != known, POLL_SECONDS)
+            if self._jobs.index(job) == known > 0:
+                self._changed.wait(POLL_SECONDS)
             return self._jobs.index(job)

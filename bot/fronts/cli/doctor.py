@@ -17,9 +17,10 @@ from bot.core.logs import redact
 from bot.fronts.cli.plugins import try_plugins
 from bot.fronts.cli.shared import current_config
 from bot.fronts.progress import progress_bar
-from bot.store import backup
+from bot.store import backup, scratch
 from engine import Engine, FrostlineError, UnavailableError, Work, cache
 from engine.corpus import catalogue
+from engine.disk import used_bytes
 from engine.models.store import is_converted
 from engine.models.writer import choose_writer
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
@@ -60,6 +61,7 @@ def doctor(prepare: bool, prune: bool) -> None:
         ),
         "cache": partial(_cache, config.cache_dir),
         "database": partial(_database, config.database),
+        "storage": partial(_storage, config),
         "styles": partial(_styles, engine),
         "plugins": partial(_plugins, config),
         "broker": partial(_broker, config),
@@ -177,6 +179,17 @@ def _prune(engine: Engine, failed: Sequence[str]) -> str:
 
 def _megabytes(folders: Iterable[Path]) -> str:
     return f"{sum(file.stat().st_size for folder in folders for file in folder.iterdir()) / 2**20:,.1f} MB"
+
+
+def _storage(config: Config) -> str:
+    scratch.erase_abandoned(config.data_dir)
+    used, quota = used_bytes(config.data_dir) / 1e6, config.storage.total_mb
+    finding = f"{used:,.1f} of {quota:,} MB used"
+    if used >= quota:
+        raise UnavailableError(f"{finding}, so no more history is kept. Raise `storage.total_mb`.")
+    for folder in sorted(config.data_dir.glob("before-restore-*")):
+        finding += f"; {folder} holds users' text that /forget does not reach, so delete it once all is well"
+    return finding
 
 
 def _database(path: Path) -> str:
