@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from bot.contract.context import Context, PluginSettings
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import DEFAULT_DEADLINE, Category, CommandSpec, Declaration, Schema
+from bot.contract.spec import DEFAULT_DEADLINE, Category, CommandSpec, Declaration, Schema, Shortcuts
 from bot.contract.validation import explain
 from engine import FrostlineError, InputError
 
@@ -23,6 +23,7 @@ H = TypeVar("H", bound=Handler)
 
 NAME = re.compile(r"[a-z0-9_]{1,32}")
 """What Telegram accepts in its command menu."""
+MAX_SHORTCUTS = 3
 RESERVED_OPTIONS = frozenset({"command", "help", "json", "output"})
 
 
@@ -43,6 +44,7 @@ def command(
     history: bool = True,
     inline: bool = False,
     destructive: bool = False,
+    shortcuts: Shortcuts | None = None,
 ) -> Callable[[H], H]:
     """Declare a function, sync or async, as a command.
 
@@ -64,9 +66,15 @@ def command(
         history: Keep requests and replies in the user's history.
         inline: Answer Telegram's inline queries, with the text of each button as one result.
         destructive: It erases data for good, so the web page and MCP ask for confirmation.
+        shortcuts: Buttons that a chat shows while the command runs, as in `{"Quick": {"depth": 1}}`. One
+            cancels the request and runs it again with those options.
     """
     if not (name is None or isinstance(name, str)):
         raise PluginError("Write `@command()`, with the brackets.")
+    if len(shortcuts or ()) > MAX_SHORTCUTS or not all(
+        0 < len(label.encode()) <= 32 for label in shortcuts or ()
+    ):
+        raise PluginError(f"A command may have {MAX_SHORTCUTS} shortcuts, with labels of 1 to 32 bytes.")
     if category not in get_args(Category):
         raise PluginError(f"{category!r} is no category. Use one of: {', '.join(get_args(Category))}.")
 
@@ -84,6 +92,7 @@ def command(
             history=history,
             inline=inline,
             destructive=destructive,
+            shortcuts=shortcuts or {},
         )
         return function
 

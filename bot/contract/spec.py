@@ -8,6 +8,8 @@ DEFAULT_DEADLINE = 30.0
 TEXT_FILES = (".txt", ".text", ".md", "")
 
 Schema = dict[str, Any]
+Shortcuts = dict[str, dict[str, Any]]
+"""Options, by the label of the button that sets them."""
 
 Category = Literal["writing", "chat", "settings", "about"]
 """Works on the user's text; goes on in a chat over time; changes how the bot works; tells of the bot."""
@@ -37,6 +39,7 @@ class Declaration:
     """The regular expressions among the `examples`, which have None in their place."""
     patterns: tuple[str, ...] = field(default=(), kw_only=True)
     """What a listener listens for. A command has none."""
+    shortcuts: Shortcuts = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

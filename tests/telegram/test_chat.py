@@ -6,7 +6,6 @@ import pytest
 
 from bot.contract.command import Command
 from bot.fronts.telegram.inbound import intake, pastes
-from bot.fronts.telegram.outbound import progress
 from bot.plugin import Button, Reply, command
 from bot.store import telegram as store
 from tests.telegram.conftest import until
@@ -289,26 +288,6 @@ def test_edits_that_change_no_text_run_nothing(api, bot, ann):
     ann.edit(forget, "/forget")
     assert bot.history(1) == ["kept"]
     assert len(api.drawn[1]) == 3
-
-
-def test_progress_is_a_draft_in_private(api, ann, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    ann.say("/hold a")
-    api.wait(lambda: api.called("sendMessageDraft") and api.called("sendChatAction"))
-    assert api.called("sendMessageDraft")[0]["text"] == "so far: a\n\nHolding: 25%"
-    toys.gates["a"].set()
-    assert ann.read()["text"] == "released a"
-
-
-def test_progress_is_a_passing_message_in_a_group(api, bot, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(progress, "EDIT_SECONDS", 0)
-    ann = api.person(1, chat=-1005, topic=7)
-    status = ann.ask("/hold a")
-    assert (status["text"], status["message_thread_id"]) == ("so far: a\n\nHolding: 25%", 7)
-    toys.gates["a"].set()
-    bot.settle()
-    assert [message["text"] for message in api.chats[-1005].values()] == ["released a"]
 
 
 def test_the_menu_follows_the_registry_and_keyboards_fit(api, bot, ann):

@@ -6,6 +6,7 @@ client/      calls to the Bot API
 inbound/     from an update to a request
 outbound/    from a reply to messages
 elsewhere/   inline and guest mode
+unasked/     listeners and stored jobs
 owner/       the owner's commands, and approval
 profile      the description and menus
 incoming     an update as the front reads it

@@ -11,25 +11,34 @@ from http import HTTPStatus
 from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
-from telegram.error import BadRequest, TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.core.access import user_name
 from bot.core.app import App
 from bot.core.config_file import ConfigError
+from bot.core.jobs.runner import JobRunner
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
+from bot.fronts.telegram.inbound.callers import front_name
 from bot.fronts.telegram.inbound.intake import KINDS, Intake
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
+from bot.fronts.telegram.incoming import Place
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.profile import Profile
 from bot.fronts.telegram.tasks import Tasks
-from bot.fronts.telegram.wiring import build_intake
+from bot.fronts.telegram.wiring import build
 from bot.store import StoreError
 from bot.store.access import USAGE_DAYS, AccessStore
 from bot.store.telegram import TelegramStore
-from engine import UnavailableError
+from engine import InputError, UnavailableError
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5.0
+DELIVERY_SECONDS = 60.0
 KEEP_DAYS = 7
 """How long buttons work, unless history is kept for less."""
 
@@ -96,6 +105,21 @@ class TelegramFront:
             return HTTPStatus.SERVICE_UNAVAILABLE
         return HTTPStatus.OK
 
+    async def deliver(self, chat: int, reply: Reply) -> None:
+        """Send another front's reply, without its buttons, to a user's chat with the bot."""
+        interaction = Interaction(user_name(chat), Place(chat), 0, "", Request(command="answer"))
+        bare = reply.model_copy(update={"buttons": [], "follow_up": None})
+        try:
+            await asyncio.wait_for(
+                Sender(self._api, interaction.place).deliver(interaction, bare), DELIVERY_SECONDS
+            )
+        except (BadRequest, Forbidden):
+            raise InputError(
+                "I cannot write to you in Telegram. Open the chat with me and tap Start."
+            ) from None
+        except (TelegramError, TimeoutError):
+            raise UnavailableError("Telegram cannot be reached. Try again in a minute.") from None
+
     async def close(self) -> None:
         self._intake = None
         await self._duties.close()
@@ -117,9 +141,12 @@ class TelegramFront:
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
         self._duties.start(self._guard(self._keep_tidy(store)))
-        intake = build_intake(app, api, me, store, self._queues, self._errands)
+        intake, courier = build(app, api, me, store, self._queues, self._errands)
         await retry_write(intake.recover)
         self._intake = intake
+        self._duties.start(
+            self._guard(JobRunner(app.services, app.dispatcher, front_name(me), courier).run())
+        )
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
             try:

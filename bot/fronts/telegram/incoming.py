@@ -129,6 +129,8 @@ class Incoming:
     content: Content | None = None
     joined: bool = False
     """It says that the bot was added to a group."""
+    left: bool = False
+    """It says that the bot was removed from a chat, or blocked in it."""
     crash_count: int | None = None
     """For an update from the backlog at start-up, how often the process has died while running it."""
     acknowledged: bool = False
@@ -137,6 +139,8 @@ class Incoming:
     """It ran a destructive command, so no trace of the update itself may stay on the disk."""
     discarded: bool = False
     """The owner has banned or erased its sender since it arrived."""
+    shortcut: str = ""
+    """The label of the shortcut for which its request was cancelled."""
     arrived: float = field(default_factory=time.monotonic)
 
     @classmethod
@@ -148,7 +152,8 @@ class Incoming:
             was_in, is_in = (
                 one.status in _PRESENT for one in (change.old_chat_member, change.new_chat_member)
             )
-            return cls(update, change.chat, joined=is_in and not was_in and _is_group(change.chat))
+            joined = is_in and not was_in and _is_group(change.chat)
+            return cls(update, change.chat, joined=joined, left=not is_in)
         message = update.message or update.edited_message or update.guest_message
         if not message:
             return None
@@ -175,6 +180,10 @@ class Incoming:
     @property
     def name(self) -> str:
         return display_name(self.author)
+
+    @property
+    def is_from_bot(self) -> bool:
+        return isinstance(self.author, User) and self.author.is_bot
 
     @property
     def is_elsewhere(self) -> bool:

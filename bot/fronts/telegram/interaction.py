@@ -36,6 +36,8 @@ class Interaction:
     version: int = 0
     """The id of the update that was answered last. Buttons drawn for an earlier one are dead."""
     failed: bool = False
+    unasked: bool = False
+    """Like a failure, it leaves an earlier prompt waiting for the user's next message."""
     buttons: list[Button] = field(default_factory=list)
     follow_up: Action | None = None
     texts: list[int] = field(default_factory=list)
@@ -56,7 +58,13 @@ class Interaction:
         answer = self.texts[-1] if self.texts else None
         state = _JSON.dump_json(self).decode()
         return InteractionRow(
-            self.place.chat, self.origin, self.user, self.place.topic, self.failed, answer, state
+            self.place.chat,
+            self.origin,
+            self.user,
+            self.place.topic,
+            self.failed or self.unasked,
+            answer,
+            state,
         )
 
     def button_id(self, index: int) -> str:

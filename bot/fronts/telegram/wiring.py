@@ -9,6 +9,7 @@ from bot.fronts.telegram.elsewhere.inline import Inline
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders
 from bot.fronts.telegram.inbound.admission import Admission
 from bot.fronts.telegram.inbound.answers import Answers
+from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.cancelling import Cancelling
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.handlers import Handlers
@@ -19,23 +20,27 @@ from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.commands import OwnerCommands
 from bot.fronts.telegram.owner.gate import Gate
 from bot.fronts.telegram.tasks import Tasks
+from bot.fronts.telegram.unasked.courier import Courier
+from bot.fronts.telegram.unasked.overhearing import Overhearing
 from bot.store.telegram import TelegramStore
 
 
-def build_intake(
+def build(
     app: App, api: Api, me: User, store: TelegramStore, queues: SenderQueues, errands: Tasks
-) -> Intake:
+) -> tuple[Intake, Courier]:
     settings, access, refusals = app.config.telegram, Access(app.config, app.database), Refusals(api)
     groups = Groups(app, api, me, access)
-    admission = Admission(app, api, access, Quarantine(store))
+    callers, courier = Callers(settings, me, groups), Courier(api, store, access, groups)
+    overhearing = Overhearing(app.listeners, api, me, callers, courier)
+    admission = Admission(app, api, access, callers, Quarantine(store))
     cancelling = Cancelling(admission, queues, groups, refusals)
     gate = Gate(settings, api, access, store, refusals)
     owner = OwnerCommands(app, access, gate, cancelling.drop_all)
     answers = Answers(app.registry, api, store, access, admission, groups, owner, refusals)
-    handlers = Handlers(app, me, store, access, answers, groups, refusals)
+    handlers = Handlers(app, me, store, access, answers, groups, overhearing, refusals)
     placeholders = Placeholders(app.registry, api, me, admission, refusals)
     inline = Inline(app, api, placeholders)
-    return Intake(
+    intake = Intake(
         settings,
         me,
         store,
@@ -43,9 +48,12 @@ def build_intake(
         queues,
         handlers,
         gate,
+        groups,
+        overhearing,
         cancelling,
         inline,
         placeholders,
         refusals,
         errands,
     )
+    return intake, courier

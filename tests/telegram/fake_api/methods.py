@@ -253,6 +253,15 @@ class Methods:
         is_admin = is_anonymous or user_id == BOT["id"] or (chat_id, user_id) in self.admins
         return member_json(user_id, "administrator" if is_admin else "member", is_anonymous)
 
+    def api_getchatadministrators(self, chat_id):
+        sees_all = chat_id in self.admin_in
+        admins = self.admins | self.anonymous_admins if sees_all else self.admins - self.anonymous_admins
+        return [
+            member_json(user, "administrator", (chat, user) in self.anonymous_admins)
+            for chat, user in admins
+            if chat == chat_id
+        ]
+
     def api_getfile(self, file_id):
         require(file_id in self.files, "invalid file_id")
         if self.local_folder:

@@ -38,6 +38,12 @@ def keep(text: str) -> Reply:
     return Reply(text, buttons=[[Button("Copy", kind="copy"), Button("Send", kind="send"), louder]])
 
 
+@command(shortcuts={"Quick": {"quick": True}})
+def toil(ctx: Context, text: str, quick: bool = False) -> Reply:
+    """Hold, unless told to be quick."""
+    return Reply(f"quick {text}") if quick else hold(ctx, text)
+
+
 @command(deadline=120)
 def hold(ctx: Context, text: str) -> Reply:
     """Answer once the test opens the gate of this name."""

@@ -28,7 +28,7 @@ from bot.fronts.telegram.inbound.parse import NO_COMMAND, read
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.articles import article
-from bot.fronts.telegram.outbound.keyboard import one_key
+from bot.fronts.telegram.outbound.keyboard import one_row
 from bot.fronts.telegram.outbound.layout import Piece, as_one
 from bot.fronts.telegram.outbound.progress import STOPPED, PlaceholderProgress
 from bot.fronts.telegram.outbound.refusals import Refusals
@@ -78,7 +78,7 @@ class Placeholders:
         while len(self._offers) > MAX_OFFERS or next(iter(self._offers.values())).at < now - KEEP_SECONDS:
             self._offers.popitem(last=False)
         title = f"Send, and I will fill in /{spec.name}"
-        return article(token, title, WRITING, spec.summary, one_key("Tap to start", token))
+        return article(token, title, WRITING, spec.summary, one_row({"Tap to start": token}))
 
     async def take(self, incoming: Incoming) -> None:
         update = incoming.update
@@ -142,7 +142,9 @@ class Placeholders:
 
     async def _answer(self, incoming: Incoming, message: str, interaction: Interaction) -> Piece:
         request, is_guest = interaction.request, bool(incoming.update.guest_message)
-        caller = replace(self._admission.caller(incoming), history=is_guest, replied=interaction.replied)
+        caller = replace(
+            self._admission.callers.elsewhere(incoming), history=is_guest, replied=interaction.replied
+        )
         try:
             async with PlaceholderProgress(self._api, request, incoming.id, message) as progress:
                 reply = await self._admission.run(

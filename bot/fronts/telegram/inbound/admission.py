@@ -1,4 +1,4 @@
-"""Hands a request to the dispatcher: who asks, how to fetch its file, and how to cancel it."""
+"""Hands a request to the dispatcher: with a way to fetch its file, and a way to cancel it."""
 
 import asyncio
 import logging
@@ -17,6 +17,7 @@ from bot.core.app import App
 from bot.core.caller import Caller
 from bot.core.dispatcher import Download
 from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.quarantine import Quarantine
 from bot.fronts.telegram.incoming import Attachment, Incoming
 from bot.fronts.telegram.interaction import Interaction
@@ -28,37 +29,21 @@ from engine.errors import CancelledError, TooLargeError
 log = logging.getLogger(__name__)
 
 MAX_DOWNLOAD = 20 * 2**20
-ANONYMOUS = "telegram:anonymous"
-"""The one share of all who post as a chat, since one person can make any number of chats."""
 
 Listener = Callable[[Progress], None]
 
 
 class Admission:
-    def __init__(self, app: App, api: Api, access: Access, quarantine: Quarantine) -> None:
+    def __init__(self, app: App, api: Api, access: Access, callers: Callers, quarantine: Quarantine) -> None:
+        self.callers = callers
         self._app, self._api, self._access, self._quarantine = app, api, access, quarantine
         self._running: dict[Incoming, asyncio.Task[Reply]] = {}
 
-    def caller(self, incoming: Incoming) -> Caller:
-        """The sender, as seen by others and outside a conversation."""
-        # A backlog built up at the pace of the downtime, not of its users.
-        per_minute = self._app.config.telegram.requests_per_minute if incoming.crash_count is None else 0
-        share = ANONYMOUS if incoming.sender < 0 else ""
-        return Caller(incoming.user, private=False, per_minute=per_minute, name=incoming.name, share=share)
-
     async def in_chat(self, interaction: Interaction, incoming: Incoming, on_progress: Listener) -> Reply:
-        caller = replace(
-            self.caller(incoming),
-            private=interaction.place.private,
-            chat=True,
-            replied=interaction.replied,
-            patient=True,
+        caller, crashes = (
+            replace(self.callers.in_chat(incoming, interaction), patient=True),
+            incoming.crash_count,
         )
-        if (
-            interaction.user != incoming.user
-        ):  # An anonymous admin writes as the group, but presses as a person.
-            caller = replace(caller, user=interaction.user, name="", share=ANONYMOUS)
-        crashes = incoming.crash_count
         async with nullcontext() if crashes is None else self._quarantine.watching(incoming.id, crashes):
             return await self.run(
                 interaction.request, caller, incoming, on_progress, interaction.attachment, interaction.row

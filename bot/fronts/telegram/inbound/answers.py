@@ -1,7 +1,7 @@
 """Runs an interaction's request, and draws what comes of it."""
 
-from bot.contract.reply import Reply
-from bot.contract.spec import CommandSpec
+from bot.contract.reply import Action, Reply
+from bot.contract.spec import CommandSpec, Shortcuts
 from bot.core.access import Access
 from bot.core.chat import complaint
 from bot.core.chat.intent import HELP, START
@@ -50,7 +50,7 @@ class Answers:
         sender, name = Sender(self._api, interaction.place, interaction.origin), interaction.request.command
         spec = self._registry[name].spec if name in self._registry else None
         is_redrawn = bool(interaction.texts)
-        interaction.version, interaction.failed = incoming.id, False
+        interaction.version, interaction.failed, interaction.unasked = incoming.id, False, False
         try:
             reply = await self._reply(interaction, incoming, spec)
         except (RateLimitedError, BusyError) as error:
@@ -87,9 +87,23 @@ class Answers:
             return unasked(interaction, self._registry)
         if self._owner.offers(interaction.request.command, incoming.sender):
             return await self._owner.run(interaction, incoming)
-        async with ChatProgress(self._api, interaction) as progress:
-            reply = await self._admission.in_chat(interaction, incoming, progress.listen)
+        reply = await self._run(interaction, incoming, spec.shortcuts if spec else {})
         return with_copy(reply) if spec and spec.category == "writing" and not spec.destructive else reply
+
+    async def _run(self, interaction: Interaction, incoming: Incoming, shortcuts: Shortcuts) -> Reply:
+        """Run it again with a shortcut's options, if it is cancelled for one."""
+        request = interaction.request
+        labels = [
+            label for label, options in shortcuts.items() if not options.items() <= request.options.items()
+        ]
+        try:
+            async with ChatProgress(self._api, interaction, labels) as progress:
+                return await self._admission.in_chat(interaction, incoming, progress.listen)
+        except CancelledError:
+            if incoming.shortcut not in labels or incoming.discarded:
+                raise
+        interaction.request = request.then(Action(options=shortcuts[incoming.shortcut]))
+        return await self._run(interaction, incoming, {})
 
     async def _advice(self, interaction: Interaction, incoming: Incoming) -> str:
         """What only this front knows, for one who asks the way."""

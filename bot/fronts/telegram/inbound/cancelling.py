@@ -33,9 +33,11 @@ class Cancelling:
             for running in self._in_chat(incoming.sender):
                 self._admission.cancel(running)
             return
-        named = [running for running in self._admission.running() if press.data == f"{CANCEL}{running.id}"]
+        update_id, _, shortcut = (press.data or "").removeprefix(CANCEL).partition(":")
+        named = [running for running in self._admission.running() if str(running.id) == update_id]
         refusal = await self._groups.refusal_to_press(named[0].user, incoming) if named else FINISHED
         if not refusal:
+            named[0].shortcut = shortcut
             self._admission.cancel(named[0])
         await self._refusals.acknowledge(incoming, refusal)
 

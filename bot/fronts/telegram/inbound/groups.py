@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass
 
 from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner, User
 from telegram.error import TelegramError
@@ -9,6 +10,7 @@ from telegram.error import TelegramError
 from bot.contract.reply import Reply
 from bot.core.access import Access, user_name
 from bot.core.app import App
+from bot.core.caller import Rights
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
@@ -29,9 +31,12 @@ class Groups:
     def __init__(self, app: App, api: Api, me: User, access: Access) -> None:
         self._app, self._api, self._me, self._access = app, api, me, access
 
+    def rights(self, chat: int, user: int) -> Rights | None:
+        return _Rights(self, chat, user) if chat < 0 else None
+
     async def is_admin(self, chat: int, user: int) -> bool:
         """One who posts as the group is an anonymous admin."""
-        return user == chat or isinstance(await self._member(chat, user), Admin)
+        return user == chat or await self._admin(chat, user) is not None
 
     async def refusal_to_press(self, asker: str, press: Incoming) -> str:
         """Why this press may not act for the asker; empty if it may.
@@ -41,8 +46,7 @@ class Groups:
         """
         if not press.group or asker != user_name(press.group):
             return "" if asker == press.user else NOT_YOURS
-        member = await self._member(press.group, press.sender)
-        if isinstance(member, Admin) and member.is_anonymous:
+        if (admin := await self._admin(press.group, press.sender)) and admin.is_anonymous:
             return ""
         return NOT_YOURS if await self.is_admin(press.group, self._me.id) else CANNOT_TELL
 
@@ -83,13 +87,38 @@ class Groups:
         await Sender(self._api, Place(chat)).say(Reply(text, note=await self.advice(chat)))
         await retry_write(lambda: self._access.store.set_flags(chat, {"greeted": True}))
 
+    async def leave(self, incoming: Incoming) -> None:
+        """The bot was removed from a chat, or blocked in it."""
+        await retry_write(lambda: self._app.services.jobs.delete_chat(incoming.user))
+
     async def migrate(self, old: int, new: int) -> None:
         await retry_write(lambda: self._app.users.rename(user_name(old), user_name(new)))
         await retry_write(lambda: self._access.store.move(old, new))
         if old in self._app.config.telegram.allowed_groups:
             log.warning("The group %d is now %d. Change it in `telegram.allowed_groups`.", old, new)
 
-    async def _member(self, chat: int, user: int) -> ChatMember | None:
+    async def _admin(self, chat: int, user: int) -> Admin | None:
+        """getChatMember is sure only for a bot that is an admin. The list omits anonymous admins."""
         with suppress(TelegramError):
-            return await self._api.bot.get_chat_member(chat, user)
+            if isinstance(member := await self._api.bot.get_chat_member(chat, user), Admin):
+                return member
+            if member.status == ChatMember.MEMBER:
+                return None
+        with suppress(TelegramError):
+            for member in await self._api.bot.get_chat_administrators(chat):
+                if member.user.id == user and isinstance(member, Admin):
+                    return member
         return None
+
+
+@dataclass(frozen=True, slots=True)
+class _Rights:
+    groups: Groups
+    chat: int
+    user: int
+
+    async def is_admin(self) -> bool:
+        return await self.groups.is_admin(self.chat, self.user)
+
+    async def is_deaf(self) -> bool:
+        return await self.groups.is_deaf(self.chat)

@@ -18,12 +18,15 @@ from bot.fronts.telegram.client.api import Json
 from bot.fronts.telegram.elsewhere.inline import Inline
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders
 from bot.fronts.telegram.inbound.cancelling import Cancelling
+from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.handlers import Handlers
+from bot.fronts.telegram.inbound.pastes import may_go_on
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Content, Incoming, migration
 from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.gate import Gate
 from bot.fronts.telegram.tasks import Tasks
+from bot.fronts.telegram.unasked.overhearing import Overhearing
 from bot.store.telegram import TelegramStore, Waiting
 
 log = logging.getLogger(__name__)
@@ -43,7 +46,7 @@ SPINNER_SECONDS = 1.0
 QUEUED_SECONDS = 5.0
 QUEUED = "I will do this after your earlier request. /cancel stops that one."
 
-Errand = Callable[[Incoming], Coroutine[Any, Any, None]]
+Errand = Callable[[Incoming], Coroutine[Any, Any, object]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,8 @@ class Intake:
     queues: SenderQueues
     handlers: Handlers
     gate: Gate
+    groups: Groups
+    overhearing: Overhearing
     cancelling: Cancelling
     inline: Inline
     placeholders: Placeholders
@@ -80,15 +85,23 @@ class Intake:
         kept: list[Incoming] = []
         passing: list[tuple[Incoming, Errand]] = []
         added: Counter[int] = Counter()
+        latest: dict[int, Incoming] = {}
         for incoming in filter(None, map(self._read, fresh.values())):
             held = self.queues.held_by(incoming.sender) + added[incoming.sender]
             is_ours = self._is_for_us(incoming)
-            # In a group, a sender with a request in hand may be sending the rest of a paste.
-            if not (is_ours or (held and incoming.content and not incoming.content.command)):
+            if not (
+                is_ours
+                or _may_follow(latest.get(incoming.sender) or self.queues.latest(incoming.sender), incoming)
+            ):
+                if self.overhearing.may_hear(incoming) and self.access.admits(
+                    incoming.sender, incoming.group
+                ):
+                    passing.append((incoming, self.overhearing.hear))
                 continue
             if not (errand := self._errand(incoming, held, len(self.queues) + len(kept))):
                 kept.append(incoming)
                 added[incoming.sender] += 1
+                latest[incoming.sender] = incoming
             elif is_ours and not incoming.update.edited_message:
                 passing.append((incoming, errand))
         if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in passing]:
@@ -101,13 +114,13 @@ class Intake:
     def _is_for_us(self, incoming: Incoming) -> bool:
         message, content = incoming.message, incoming.content
         if not (message and content):
-            return incoming.joined or not incoming.update.my_chat_member
+            return incoming.joined or incoming.left or not incoming.update.my_chat_member
         if message.via_bot == self.me and (message.reply_markup or incoming.group):
             return False  # A placeholder, or a result that someone sent to others.
         if command := content.command:
             return command.bot in ("", (self.me.username or "").lower())
         if content.mentions_bot:  # Two bots that answered each other's mentions would never stop.
-            return not (isinstance(incoming.author, User) and incoming.author.is_bot)
+            return not incoming.is_from_bot
         if incoming.update.guest_message or message.chat.id > 0:
             return bool(content.text or content.attachment or content.medium)
         # Every message in a topic replies to the one that opened it, which has no text.
@@ -118,6 +131,8 @@ class Intake:
         """What is done at once, in place of storing the update. `held` is its sender's share of `backlog`."""
         if incoming.message and migration(incoming.message):
             return None
+        if incoming.left:
+            return self.groups.leave
         if not self.access.admits(incoming.sender, incoming.group):
             return self.gate.turn_away
         if self.cancelling.is_asked_by(incoming):
@@ -157,3 +172,9 @@ class Intake:
                 "Update %d could not be read (%s), and was skipped.", raw["update_id"], type(error).__name__
             )
             return None
+
+
+def _may_follow(last: Incoming | None, incoming: Incoming) -> bool:
+    """Whether a group's plain message may be the rest of the sender's paste."""
+    is_plain = incoming.update.message and incoming.content and not incoming.content.command
+    return bool(is_plain and last and last.content and may_go_on(last.content))

@@ -31,7 +31,7 @@ HINTS: dict[Medium, str] = {
 def read(interaction: Interaction, message: Message, me: User, registry: Registry) -> None:
     """Fill in the interaction's request from its parts, and from what `message` replies to."""
     content, replied = join(interaction.parts), _replied_to(message)
-    interaction.replied = _describe(message, replied, me)
+    interaction.replied = describe_replied(message, me)
     if base := None if content.command else interaction.base:
         file = _stand_in(content) if can_take(base.command, content, registry) else None
         interaction.attachment = content.attachment if file else interaction.attachment
@@ -100,8 +100,8 @@ def _replied_to(message: Message) -> Content | None:
     return content
 
 
-def _describe(message: Message, content: Content | None, me: User) -> RepliedMessage | None:
-    if not (content and (replied := message.reply_to_message)):
+def describe_replied(message: Message, me: User) -> RepliedMessage | None:
+    if not ((content := _replied_to(message)) and (replied := message.reply_to_message)):
         return None
     author = replied.sender_chat or replied.from_user
     return RepliedMessage(content.text, display_name(author) if author else "", from_bot=author == me)

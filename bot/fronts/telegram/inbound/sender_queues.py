@@ -31,6 +31,10 @@ class SenderQueues:
         queue = self._queues.get(sender)
         return len(queue.waiting) + len(queue.taken) if queue else 0
 
+    def latest(self, sender: int) -> Incoming | None:
+        queue = self._queues.get(sender)
+        return (queue.waiting or queue.taken)[-1] if queue else None
+
     def is_waiting(self, incoming: Incoming) -> bool:
         queue = self._queues.get(incoming.sender)
         return bool(queue and incoming in queue.waiting)

@@ -1,6 +1,6 @@
 """A reply's buttons as an inline keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from urllib.parse import quote
 
@@ -32,8 +32,11 @@ def with_copy(reply: Reply) -> Reply:
     return reply.model_copy(update={"buttons": [*reply.buttons, [Button("Copy", kind="copy")]]})
 
 
-def one_key(label: str, data: str) -> InlineKeyboardMarkup:
-    return InlineKeyboardMarkup.from_button(InlineKeyboardButton(label, callback_data=data))
+def one_row(data: Mapping[str, str]) -> InlineKeyboardMarkup:
+    """Buttons that belong to no interaction, from each one's label and data."""
+    return InlineKeyboardMarkup.from_row(
+        [InlineKeyboardButton(label, callback_data=data[label]) for label in data]
+    )
 
 
 def keyboard(interaction: Interaction, reply: Reply) -> InlineKeyboardMarkup | None:

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -15,7 +16,7 @@ from bot.contract.request import Request
 from bot.fronts.telegram.client.api import NO_PREVIEW, Api
 from bot.fronts.telegram.entities import muted_mentions, to_entities
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.outbound.keyboard import one_key
+from bot.fronts.telegram.outbound.keyboard import one_row
 from bot.fronts.telegram.outbound.layout import MAX_LENGTH
 from bot.fronts.telegram.outbound.sender import address
 from engine import Progress
@@ -31,15 +32,18 @@ PRIVATE_EDIT_SECONDS = 2.0
 EDIT_SECONDS = 4.0
 """A group takes 20 messages or edits a minute."""
 CANCEL = "cancel:"
-"""Opens a Cancel button's data. The id of the update being answered follows."""
+"""Opens a Cancel button's data. The id of the update being answered follows, then any shortcut's label."""
 STOPPED = "Stopped."
 WORKING = Progress("Working")
 
 
 class ProgressShow(ABC):
-    def __init__(self, api: Api, request: Request, update_id: int) -> None:
+    def __init__(self, api: Api, request: Request, update_id: int, shortcuts: Sequence[str] = ()) -> None:
         self._api = api
-        self._cancel = one_key("Cancel", f"{CANCEL}{update_id}")
+        self._cancel = one_row(
+            {label: f"{CANCEL}{update_id}:{label}" for label in shortcuts}
+            | {"Cancel": f"{CANCEL}{update_id}"}
+        )
         self._hides_preview = any(mark.kind == "spoiler" for mark in request.marks)
         self._latest = WORKING
         self._showing: asyncio.Task[None] | None = None
@@ -109,11 +113,12 @@ class ProgressShow(ABC):
 class ChatProgress(ProgressShow):
     """A silent message that makes way for the answer, which then notifies. In private, a draft first."""
 
-    def __init__(self, api: Api, interaction: Interaction) -> None:
-        super().__init__(api, interaction.request, interaction.version)
+    def __init__(self, api: Api, interaction: Interaction, shortcuts: Sequence[str]) -> None:
+        super().__init__(api, interaction.request, interaction.version, shortcuts)
         self._place, self._origin = interaction.place, interaction.origin
         # Only a new message clears a draft, and an earlier answer would be edited instead.
-        self._draft = interaction.version + 1 if self._place.private and not interaction.texts else 0
+        can_draft = self._place.private and not (interaction.texts or shortcuts)
+        self._draft = interaction.version + 1 if can_draft else 0
         self._message = 0
         self._typed_at = -math.inf
 
@@ -133,7 +138,7 @@ class ChatProgress(ProgressShow):
                 self._written = text
             return
         self._written = ""
-        if text := self._due(0 if self._draft else pause, place.chat):
+        if text := self._due(0 if self._draft else pause / 2, place.chat):
             sent = await bot.send_message(
                 text=text,
                 entities=to_entities(text, _muted(text)) or None,

@@ -1,0 +1,49 @@
+"""Hands plain messages to plugins' listeners. A group's are never stored on the way."""
+
+import logging
+from functools import partial
+
+from telegram import User
+from telegram.error import TelegramError
+
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.core.access import user_name
+from bot.core.listeners import Listeners
+from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.inbound.callers import Callers
+from bot.fronts.telegram.inbound.parse import describe_replied
+from bot.fronts.telegram.incoming import Content, Incoming, Place
+from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.unasked.courier import Courier
+
+log = logging.getLogger(__name__)
+
+
+class Overhearing:
+    def __init__(self, listeners: Listeners, api: Api, me: User, callers: Callers, courier: Courier) -> None:
+        self._listeners, self._api, self._me = listeners, api, me
+        self._callers, self._courier = callers, courier
+
+    def may_hear(self, incoming: Incoming, content: Content | None = None) -> bool:
+        """Other bots are not heard, or two could answer each other for ever."""
+        message, content = incoming.update.message, content or incoming.content
+        if not (message and content and content.text) or content.command or incoming.is_from_bot:
+            return False
+        return self._listeners.may_hear(content.text, user_name(message.chat.id), private=message.chat.id > 0)
+
+    async def hear(self, incoming: Incoming, content: Content | None = None) -> bool:
+        """Whether a listener answered. `content` stands for the message's own, if that began a paste."""
+        message, content = incoming.update.message, content or incoming.content
+        if not (message and content and self.may_hear(incoming, content)):
+            return False
+        place, replied = Place.of(message), describe_replied(message, self._me)
+        heard = Interaction(incoming.user, place, content.message, "", Request(command=""), replied=replied)
+        caller = self._callers.in_chat(incoming, heard)
+        return await self._listeners.hear(content.text, content.marks, caller, partial(self._deliver, heard))
+
+    async def _deliver(self, heard: Interaction, request: Request, reply: Reply) -> None:
+        try:
+            await self._courier.post(heard.user, heard.place, request, reply, heard.origin)
+        except TelegramError as error:
+            log.warning("A listener's reply could not be delivered. %s", self._api.describe(error))
