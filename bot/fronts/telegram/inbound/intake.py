@@ -4,9 +4,10 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from telegram import Update, User
@@ -22,7 +23,7 @@ from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.handlers import Handlers
 from bot.fronts.telegram.inbound.pastes import may_go_on
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
-from bot.fronts.telegram.incoming import Content, Incoming, migration
+from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
 from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.gate import Gate
 from bot.fronts.telegram.tasks import Tasks
@@ -85,14 +86,11 @@ class Intake:
         kept: list[Incoming] = []
         passing: list[tuple[Incoming, Errand]] = []
         added: Counter[int] = Counter()
-        latest: dict[int, Incoming] = {}
         for incoming in filter(None, map(self._read, fresh.values())):
             held = self.queues.held_by(incoming.sender) + added[incoming.sender]
             is_ours = self._is_for_us(incoming)
-            if not (
-                is_ours
-                or _may_follow(latest.get(incoming.sender) or self.queues.latest(incoming.sender), incoming)
-            ):
+            earlier = chain(reversed(kept), self.queues.newest_first(incoming.sender))
+            if not (is_ours or _may_follow(earlier, incoming)):
                 if self.overhearing.may_hear(incoming) and self.access.admits(
                     incoming.sender, incoming.group
                 ):
@@ -101,7 +99,6 @@ class Intake:
             if not (errand := self._errand(incoming, held, len(self.queues) + len(kept))):
                 kept.append(incoming)
                 added[incoming.sender] += 1
-                latest[incoming.sender] = incoming
             elif is_ours and not incoming.update.edited_message:
                 passing.append((incoming, errand))
         if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in passing]:
@@ -174,7 +171,12 @@ class Intake:
             return None
 
 
-def _may_follow(last: Incoming | None, incoming: Incoming) -> bool:
-    """Whether a group's plain message may be the rest of the sender's paste."""
-    is_plain = incoming.update.message and incoming.content and not incoming.content.command
-    return bool(is_plain and last and last.content and may_go_on(last.content))
+def _may_follow(earlier: Iterable[Incoming], incoming: Incoming) -> bool:
+    """Whether a group's plain message may be the rest of a paste, given the unanswered ones, newest first."""
+    message = incoming.update.message
+    if not (message and incoming.content) or incoming.content.command:
+        return False
+    for last in earlier:
+        if last.sender == incoming.sender and last.message and Place.of(last.message) == Place.of(message):
+            return bool(last.content and may_go_on(last.content))
+    return False

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 
 from bot.fronts.telegram.incoming import Incoming
@@ -31,9 +31,10 @@ class SenderQueues:
         queue = self._queues.get(sender)
         return len(queue.waiting) + len(queue.taken) if queue else 0
 
-    def latest(self, sender: int) -> Incoming | None:
-        queue = self._queues.get(sender)
-        return (queue.waiting or queue.taken)[-1] if queue else None
+    def newest_first(self, sender: int) -> Iterator[Incoming]:
+        if queue := self._queues.get(sender):
+            yield from reversed(queue.waiting)
+            yield from reversed(queue.taken)
 
     def is_waiting(self, incoming: Incoming) -> bool:
         queue = self._queues.get(incoming.sender)
