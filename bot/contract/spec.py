@@ -58,6 +58,8 @@ class CommandSpec(Declaration):
     @property
     def endings(self) -> tuple[str, ...]:
         """The kinds of file that it takes: its own, or else plain text in place of `text`."""
+        if ".jpeg" in self.files and ".jpg" not in self.files:  # A chat's photos have the shorter ending.
+            return (*self.files, ".jpg")
         return self.files or (TEXT_FILES if self.text != "none" else ())
 
     @property
