@@ -106,8 +106,12 @@ def is_half_typed(
     words = {word.lower().replace("’", "'"): probability for word, probability in ranked}
     if words.get(typed, 0) >= MIN_WHOLE_SHARE * sum(words.values()):
         return False
-    # An unknown name is not a slip for a known one.
-    return not caret.may_be_name or next(iter(words)).replace("'", "").startswith(typed)
+    if not caret.may_be_name:
+        return True
+    # An unknown name is neither a slip for a known one, nor the start of one that the model makes up.
+    best = ranked[0][0]
+    known = best.lower().replace("’", "'") in spelling.common or caret.has_name(best)
+    return known and next(iter(words)).replace("'", "").startswith(typed)
 
 
 def replies(resources: Resources, message: str) -> list[str]:

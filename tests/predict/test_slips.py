@@ -68,6 +68,8 @@ def test_names_slang_and_british_spellings_are_not_misspellings(engine):
         ("Thank you so", False),
         ("I parked the car", False),
         ("I spoke to Kerem", False),
+        ("I left it at Zennorwick", False),
+        ("See you on Satur", True),
         ("Happy birthd ", False),
         ("It costs 15", False),
     ],
