@@ -72,13 +72,17 @@ def neural(model: str, cases: list[Case], article: str) -> list[Row]:
     engine = open_engine(model)
     ask = partial(engine.predict, style="news", method="neural")
     rows = [("Load and first answer", f"{timed(ask, 'The'):.0f} ms")]
-    new, letters, taps = [], [], []
+    new, letters, taps, phrases, endings = [], [], [], [], []
     for text, word in cases[:CASES]:
         new.append(timed(ask, text, session="one"))
         letters += [
             timed(ask, f"{text} {word[:n]}", session="one", partial=True) for n in range(1, len(word))
         ]
         taps.append(timed(ask, f"{text} {ask(text, session='one').words[0].word}", session="one"))
+    for text, _ in cases[: CASES // 4]:
+        phrases.append(timed(ask, text, phrase=True))
+        endings.append(timed(ask, text, endings=True))
+    rows += [("New text, with a phrase", spread(phrases)), ("New text, with endings", spread(endings))]
     rows += [("New text", spread(new)), ("After a tap", spread(taps)), ("A further letter", spread(letters))]
     rows.append(("New text of 90,000 characters", f"{timed(ask, article[:90_000]):.0f} ms"))
 

@@ -62,6 +62,8 @@ def test_the_predictor_lets_go_of_a_deleted_or_replaced_style(chat, engine, line
     )
     assert memory.primer(identity)
     chat.say(line, file)
+    if file:
+        chat.press("Yes, go ahead")
     assert not memory.primer(identity)
 
 
