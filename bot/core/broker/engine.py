@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 R = TypeVar("R")
 
-AT_HOME = frozenset({"styles", "train", "delete_styles", "forget_session"})
+AT_HOME = frozenset({"styles", "train", "delete_styles", "learn", "forget_session"})
 """Operations on what is stored about styles and users, which stays with the bot."""
 EVERYWHERE = frozenset({"delete_styles", "forget_session"})
 """Those that every worker repeats, on its own copies and caches."""
