@@ -1,9 +1,9 @@
-"""Updates per second through `frostline serve`, beside a bare python-telegram-bot echo bot.
+"""What the Telegram front adds to a request, beside a bare python-telegram-bot echo bot.
 
 python -m benchmarks.telegram
 
-Each bot is a process of its own that drains a burst from the fake Bot API. Frostline runs with storage on
-and pacing off. Rounds alternate between the bots, and the median counts.
+Each bot is a process of its own, talking to the fake Bot API. Frostline answers `/predict` by its quickest
+method, with storage on and pacing off. Telegram allows 30 messages a second, so any rate above that is spare.
 """
 
 import os
@@ -20,16 +20,17 @@ from tests.telegram.fake_api import FakeTelegram
 from tests.telegram.process import SERVE, bot_process
 
 ECHO = ("-m", "benchmarks.telegram", "echo")
-UPDATES = 1000
-ROUNDS = 3
+USERS = 100
+BURST = 500
+SINGLES = 50
 OPENINGS = ["thanks for the", "I can't wait to", "the mayor said that", "it was a", "see you", "one of the"]
 
 
 @dataclass(frozen=True)
 class Run:
+    answer_ms: float
     per_second: float
     cpu_ms: float
-    first_answer_seconds: float
 
 
 def run_echo_bot() -> None:
@@ -46,50 +47,49 @@ def run_echo_bot() -> None:
     application.run_polling()
 
 
-def burst(api: FakeTelegram, updates: int, users: int) -> float:
+def answers(api: FakeTelegram) -> int:
+    """Progress messages, which are silent, do not count."""
+    return sum("disable_notification" not in call for call in api.called("sendMessage"))
+
+
+def burst(api: FakeTelegram, updates: int) -> float:
     """Seconds from the burst's arrival to its last answer."""
     with api.lock:
-        expected = api.draw_count + updates
+        drawn, expected = api.draw_count + updates, answers(api) + updates
         for number in range(updates):
-            api.person(1 + number % users).say(f"/predict {OPENINGS[number % len(OPENINGS)]}")
+            api.person(1 + number % USERS).say(f"/predict {OPENINGS[number % len(OPENINGS)]}")
         started = time.perf_counter()
-    api.wait(lambda: api.draw_count >= expected, 300)
+    api.wait(lambda: api.draw_count >= drawn and answers(api) >= expected, 300)
     return time.perf_counter() - started
 
 
-def measure(arguments: tuple[str, ...], users: int) -> Run:
+def measure(arguments: tuple[str, ...]) -> Run:
     with (
         tempfile.TemporaryDirectory() as folder,
         FakeTelegram() as api,
         bot_process(api, Path(folder), arguments, predict__method="kneser-ney") as process,
     ):
-        first_answer = burst(api, 1, 1)
-        burst(api, 200, users)
+        burst(api, 1)
+        burst(api, USERS)
+        single = statistics.median(burst(api, 1) for _ in range(SINGLES))
         usage = psutil.Process(process.pid)
         before = sum(usage.cpu_times()[:2])
-        seconds = burst(api, UPDATES, users)
+        seconds = burst(api, BURST)
         cpu = sum(usage.cpu_times()[:2]) - before
-    answers = [message for messages in api.drawn.values() for message in messages]
-    if arguments == SERVE and not all("reply_markup" in answer for answer in answers):
+    sent = [message for messages in api.drawn.values() for message in messages]
+    if arguments == SERVE and not all("reply_markup" in message for message in sent):
         sys.exit("Some answers were not predictions.")
-    return Run(UPDATES / seconds, 1000 * cpu / UPDATES, first_answer)
+    return Run(1000 * single, BURST / seconds, 1000 * cpu / BURST)
 
 
 def main() -> None:
-    print("| Users | Bot | Updates a second | Share of echo's | CPU per update | Start to first answer |")
-    print("|---|---|---|---|---|---|")
-    for users in (200, 1):
-        rounds = [(measure(ECHO, users), measure(SERVE, users)) for _ in range(ROUNDS)]
-        echo, ours = (
-            Run(*(statistics.median(vars(run)[name] for run in runs) for name in vars(runs[0])))
-            for runs in zip(*rounds, strict=True)
+    print(f"| Bot | One update, median | Updates a second, from {USERS} users | CPU per update |")
+    print("|---|---|---|---|")
+    for name, arguments in (("echo", ECHO), ("Frostline, `kneser-ney`", SERVE)):
+        run = measure(arguments)
+        print(
+            f"| {name} | {run.answer_ms:.1f} ms | {run.per_second:,.0f} | {run.cpu_ms:.2f} ms |", flush=True
         )
-        for name, run in (("echo", echo), ("Frostline, `kneser-ney`", ours)):
-            print(
-                f"| {users} | {name} | {run.per_second:,.0f} | {run.per_second / echo.per_second:.0%}"
-                f" | {run.cpu_ms:.2f} ms | {run.first_answer_seconds:.1f} s |",
-                flush=True,
-            )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.core.blocking import BlockingApp
 from bot.core.caller import Caller
-from bot.core.chat import follow, parse
+from bot.core.chat import follow
+from bot.core.chat.names import command_in
 from engine import File, InputError, Progress
 
 OnProgress = Callable[[Progress], None] | None
@@ -77,9 +78,8 @@ class Conversation:
         """
         caller = replace(self._caller, replied=replied, cause=_new_id())
         if line.startswith("/"):
-            name, *rest = line.split(maxsplit=1)
-            spec = self._app.app.registry[name[1:].lower()].spec
-            return self._ask(parse(spec, "".join(rest), file=file), caller, None, on_progress)
+            request = command_in(line, self._app.app.registry) or Request(command=line.split()[0][1:].lower())
+            return self._ask(request.model_copy(update={"file": file}), caller, None, on_progress)
         if (turn := self._waiting) and (action := turn.reply.follow_up):
             request = follow(turn.request, action, line, file=file)
             return self._ask(request, caller, self._row_of(turn), on_progress)

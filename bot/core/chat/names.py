@@ -64,7 +64,7 @@ def resolve(name: str, registry: Registry, text: str = "") -> Preset | None:
 
 def command_in(line: str, registry: Registry) -> Request | None:
     """The request in a line that opens with `/name`, if a command goes by that name."""
-    found = re.match(r"/(\w+)", line)
+    found = re.match(r"/([\w.]+)(?!\S)", line)
     typed = line[found.end() :] if found else ""
     preset = resolve(found[1].lower(), registry, typed) if found else None
     return preset.apply(parse(spec, typed)) if preset and (spec := preset.spec(registry)) else None

@@ -7,7 +7,7 @@ from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import names
-from bot.core.chat.intent import is_thanks
+from bot.core.chat.intent import is_thanks, may_ask_the_bot
 from bot.core.chat.names import Preset, is_verse, lacks_spaces, lacks_stops
 from bot.core.registry import Registry
 
@@ -18,6 +18,10 @@ MAX_FROM_PLUGINS = 10
 MAX_LABEL = 44
 
 LINK = "I do not open links. Paste the page's text, or save the page and send me the file."
+NO_CHAT = (
+    "I cannot chat or answer questions. I reword and correct English text, write poems, restore punctuation "
+    "and suggest next words; /start has examples."
+)
 
 Offer = tuple[str, Preset]
 
@@ -54,8 +58,9 @@ def offer(request: Request, registry: Registry) -> Reply:
     if not offers:
         kind = file.name[:100] if file else "that"
         return Reply(f"No command can read {kind}. Send text or a document; /help lists the commands.")
+    question = f"What shall I do with this {'file' if file else 'text'}?"
     return Reply(
-        f"What shall I do with this {'file' if file else 'text'}?",
+        f"{NO_CHAT}\n\n{question}" if may_ask_the_bot(text) else question,
         buttons=[
             [Button(label, command=preset.command, options=preset.options, replace=False)]
             for label, preset in offers

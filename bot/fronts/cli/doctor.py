@@ -39,11 +39,17 @@ Check = Callable[[], str]
 @click.command()
 @click.option("--prepare", is_flag=True, help="First download and build all that the commands need.")
 @click.option("--prune", is_flag=True, help="Prepare, and then erase the rest of the cache.")
-def doctor(prepare: bool, prune: bool) -> None:
+@click.option(
+    "--telegram", is_flag=True, help="Instead, try each feature of Telegram that the bot relies on."
+)
+@click.option("--chat", type=int, help="Your Telegram id, for --telegram. By default the first owner's.")
+def doctor(prepare: bool, prune: bool, telegram: bool, chat: int | None) -> None:
     """Check the config, token, models, disks, data, plugins and broker. Exits with 1 on a fault."""
     if not _report("config", lambda: f"valid; the data is in {current_config().data_dir}"):
         sys.exit(1)
     config = current_config()
+    if telegram:
+        sys.exit(0 if _try_telegram(config, chat) else 1)
     engine = Engine(config)
     checks = _rehearsals(engine) if prepare or prune else {}
     checks |= {
@@ -70,6 +76,15 @@ def doctor(prepare: bool, prune: bool) -> None:
     if prune and not _report("pruning", partial(_prune, engine, failed)):
         sys.exit(1)
     sys.exit(1 if failed else 0)
+
+
+def _try_telegram(config: Config, chat: int | None) -> bool:
+    from bot.fronts.telegram.probe import probing
+
+    with probing(config, chat) as (essential, others):
+        if not all(_report(name, check) for name, check in essential.items()):
+            return False
+        return not [name for name, check in others.items() if not _report(name, check)]
 
 
 def _report(name: str, check: Check) -> bool:

@@ -9,6 +9,7 @@ elsewhere/   inline and guest mode
 unasked/     listeners and stored jobs
 owner/       the owner's commands, and approval
 profile      the description and menus
+probe        what `frostline doctor --telegram` tries
 incoming     an update as the front reads it
 interaction  a request and the messages that answered it, as stored
 entities     marks to and from Telegram's entities

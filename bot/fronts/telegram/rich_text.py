@@ -59,6 +59,8 @@ class _Reader:
             if self._length > started:
                 self._gap = gap
             self._node(block)
+        if self._length > started:
+            self._gap = ""
 
     def _node(self, node: Any) -> None:
         if isinstance(node, str):
