@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import json
 import logging
+import time
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5.0
 DELIVERY_SECONDS = 60.0
+MAX_JOB_HOLD_SECONDS = 20.0
 KEEP_DAYS = 7
 """How long buttons work, unless history is kept for less."""
 
@@ -145,7 +147,7 @@ class TelegramFront:
         await retry_write(intake.recover)
         self._intake = intake
         self._duties.start(
-            self._guard(JobRunner(app.services, app.dispatcher, front_name(me), courier).run())
+            self._guard(self._run_jobs(JobRunner(app.services, app.dispatcher, front_name(me), courier)))
         )
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
@@ -158,6 +160,13 @@ class TelegramFront:
         else:
             await api.bot.delete_webhook()
             await self._poll(intake)
+
+    async def _run_jobs(self, runner: JobRunner) -> None:
+        """The backlog goes first: an update that is rerun must replace its job before that job can go out."""
+        give_up = time.monotonic() + MAX_JOB_HOLD_SECONDS
+        while self.backlog and time.monotonic() < give_up:
+            await asyncio.sleep(0.1)
+        await runner.run()
 
     async def _poll(self, intake: Intake) -> None:
         offset = None

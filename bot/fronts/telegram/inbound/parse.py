@@ -86,7 +86,7 @@ def can_take(name: str, content: Content, registry: Registry) -> bool:
     """Whether the message's file goes with the request. A picture that it cannot read leaves its caption."""
     if content.medium != "picture":
         return content.attachment is not None
-    return any(".jpg" in spec.files for spec in registry.specs() if name in (spec.name, NO_COMMAND))
+    return any(".jpg" in spec.endings for spec in registry.specs() if name in (spec.name, NO_COMMAND))
 
 
 def _replied_to(message: Message) -> Content | None:
