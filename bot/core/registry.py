@@ -78,7 +78,7 @@ class Registry:
         """The names that a built-in command holds only until a plugin takes them."""
         self.matchers: Sequence[Matcher] = ()
         """One for each listener."""
-        self.listeners: list[Callable[[], None]] = []
+        self.observers: list[Callable[[], None]] = []
         """Called after each change."""
         self.built_in: frozenset[str] = frozenset()
         self.isolated: MutableSet[str] = set()
@@ -145,8 +145,8 @@ class Registry:
         self.matchers = matchers + [Matcher(command.spec) for command in commands if "." in command.name]
         self._offers, self._commands = offers, aliases | yielding | named
         self._yielding = frozenset(yielding.keys() - named.keys())
-        for listener in self.listeners:
-            listener()
+        for observer in self.observers:
+            observer()
 
     def lasting_name(self, name: str) -> str:
         """The name under which a stored job will find this command, whatever is installed by then."""

@@ -32,7 +32,7 @@ def problems(config, engine):
 
 def test_a_file_is_followed_from_arrival_to_deletion(live, config):
     chat, registry, menus = Conversation(live, "tester"), live.app.registry, []
-    registry.listeners.append(lambda: menus.append("greet" in registry.names()))
+    registry.observers.append(lambda: menus.append("greet" in registry.names()))
     path = drop_in(config, "greet.py", saying("greet", "one"))
     eventually(lambda: menus == [True])
     assert chat.say("/greet").text == "one"

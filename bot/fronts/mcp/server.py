@@ -81,9 +81,9 @@ class ToolServer:
                     await self.session.send_tool_list_changed()
 
         announcer = asyncio.create_task(announce())
-        self._app.registry.listeners.append(changed.set)
+        self._app.registry.observers.append(changed.set)
         try:
             yield
         finally:
-            self._app.registry.listeners.remove(changed.set)
+            self._app.registry.observers.remove(changed.set)
             announcer.cancel()

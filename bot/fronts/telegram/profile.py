@@ -43,7 +43,7 @@ class Profile:
     async def keep(self) -> None:
         """Set it all, and then the menus again whenever a plugin changes."""
         changed = asyncio.Event()
-        self._app.registry.listeners.append(changed.set)
+        self._app.registry.observers.append(changed.set)
         try:
             await self._set_menus()
             await self._logged("description", self._describe())
@@ -52,7 +52,7 @@ class Profile:
                 changed.clear()
                 await self._set_menus()
         finally:
-            self._app.registry.listeners.remove(changed.set)
+            self._app.registry.observers.remove(changed.set)
 
     async def _set_menus(self) -> None:
         specs = self._app.registry.specs()
