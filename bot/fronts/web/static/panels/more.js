@@ -1,38 +1,45 @@
-// More: a generated form for every command that has no tab. It follows plugins as they come and go.
+// More: the styles, the user's data, and a generated form for every other command.
 
-import { listCommands } from "../api.js";
-import { fill, h } from "../dom.js";
-import { commandForm } from "../form.js";
+import { html, useDesk } from "../core/view.js";
+import { CommandForm } from "../parts/form.js";
+import { Outcome, useJob } from "../parts/job.js";
+import { Hint } from "../parts/message.js";
+import { goTo, Tabs, useOpened } from "../parts/tabs.js";
+import { DataPanel } from "./data.js";
+import { StylesPanel } from "./styles.js";
 
-const REFRESH_MS = 3000;
+/** The commands that the page has controls for, and the tab that has them. */
+export const SETTINGS = {
+  style: "styles", train: "styles", stats: "styles",
+  learn: "data", export: "data", privacy: "data", forget: "data",
+};
+/** Commands that make sense only in a chat. */
+const FOR_CHATS = ["cancel", "help", "start", "listen"];
+const TABS = [
+  { name: "styles", label: "Styles", Panel: StylesPanel },
+  { name: "data", label: "Your data", Panel: DataPanel },
+  { name: "tools", label: "Commands", Panel: ToolsPanel },
+];
 
-export function morePanel(excluded) {
-  const menu = h("select", { onchange: draw });
-  const about = h("p", { className: "hint" });
-  const place = h("div");
-  const head = h("div", { className: "controls" }, h("label", { className: "field" }, "Command", menu), about);
-  const element = h("div", { className: "stack" }, head, place);
-  let specs = [];
-  let drawn;
+export const MorePanel = ({ shown }) => html`<${Tabs} label="More" tabs=${TABS} within=${["more"]} shown=${shown} />`;
 
-  /** A form keeps what was typed in it unless its own command has changed. */
-  function draw() {
-    const spec = specs.find(({ name }) => name === menu.value);
-    if (JSON.stringify(spec) === drawn) return;
-    drawn = JSON.stringify(spec);
-    about.textContent = spec.summary;
-    fill(place, commandForm(spec, { action: "Run" }));
-  }
+function ToolsPanel() {
+  const { specs, placeOf } = useDesk();
+  const tools = specs.filter(({ name }) => placeOf(name) === `more/tools/${name}` && !FOR_CHATS.includes(name));
+  const [open, opened] = useOpened(tools.map(({ name }) => name), ["more", "tools"]);
+  return html`
+    <div class="controls">
+      <label class="field">Command
+        <select value=${open} onChange=${({ target }) => goTo(placeOf(target.value))}>
+          ${tools.map(({ name }) => html`<option key=${name}>${name}</option>`)}
+        </select>
+      </label>
+      <${Hint} text=${tools.find(({ name }) => name === open)?.summary} />
+    </div>
+    ${tools.filter(({ name }) => opened.has(name)).map((spec) => html`<${Tool} key=${spec.name} spec=${spec} hidden=${spec.name !== open} />`)}`;
+}
 
-  async function refresh() {
-    const found = (await listCommands().catch(() => specs)).filter(({ name }) => !excluded.includes(name));
-    if (JSON.stringify(found) === JSON.stringify(specs)) return;
-    specs = found;
-    const chosen = menu.value;
-    fill(menu, specs.map(({ name }) => h("option", { selected: name === chosen }, name)));
-    draw();
-  }
-
-  setInterval(() => element.checkVisibility() && !document.hidden && refresh(), REFRESH_MS);
-  return { element, shown: refresh };
+function Tool({ spec, hidden }) {
+  const job = useJob(spec.name);
+  return html`<div class="stack tool" hidden=${hidden}><${CommandForm} spec=${spec} job=${job} /><${Outcome} job=${job} /></div>`;
 }

@@ -1,138 +1,164 @@
 // The writing window: suggestions change at each letter, and Tab or a tap takes one.
 
-import { run } from "../api.js";
-import { caretAt, stillFits } from "../caret.js";
-import { button, copyButton, fill, h, withCode } from "../dom.js";
-import { picker } from "../styles.js";
+import { html, useDesk, useEffect, useLayoutEffect, useMemo, useRedraw, useRef, useState } from "../core/view.js";
+import { useFillForm, useForm } from "../parts/form.js";
+import { Message } from "../parts/message.js";
+import { Copy, Send } from "../parts/share.js";
+import { completes } from "../text/caret.js";
+import { Editor } from "../text/editor.js";
+import { Suggester } from "../text/suggester.js";
 
-const DRAFT = "frostline.draft";
-const TOP = 5;
-const CONTEXT = 20000;
+const KEYS = [["Tab", "take"], ["↓", "next"], ["Esc", "dismiss"]];
 
-export function writePanel(spec) {
-  const box = h("textarea", {
-    className: "prose",
-    placeholder: "Start typing…",
-    value: sessionStorage.getItem(DRAFT) ?? "",
-    spellcheck: false,
-    "aria-label": "Your text",
-    "aria-describedby": "write-keys",
-  });
-  const [written, ghost] = [h("span"), h("span", { className: "ghost" })];
-  const mirror = h("div", { className: "prose mirror", "aria-hidden": "true" }, written, ghost, "\n");
-  const chips = h("div", { className: "chips", role: "group", "aria-label": "Suggestions" });
-  const status = h("p", { className: "hint", role: "status" });
+/** Keeps the caret in the box, and a phone's keyboard open. */
+const keepFocus = (event) => event.preventDefault();
 
-  let offer = { at: {}, words: [] };
-  let chosen = 0;
-  let asking = false;
-  let dismissed = false;
-  let takeAt = null; // The text at which Tab was pressed before its suggestions came.
-  let spaceAt = null; // The text that ends in a space that we added.
+export function WritePanel({ spec, shown }) {
+  const desk = useDesk();
+  const form = useForm(spec.name);
+  const fillForm = useFillForm();
+  const redraw = useRedraw();
+  const [box, bar, mark, editor] = [useRef(), useRef(), useRef(), useRef()];
+  const suggester = useMemo(() => new Suggester((body, how) => desk.api.run(spec.name, body, { ...how, history: false }), redraw), []);
+  /** What the keys have done since the last edit. It is not state, since the next key may come before a redraw. */
+  const keys = useRef({});
+  const hasEdited = useRef(false);
+  const [endings, setEndings] = useState(null);
+  const [cleared, setCleared] = useState("");
 
-  const here = () => caretAt(box.value.slice(0, box.selectionStart));
-  const fitting = (now) => offer.words.filter(({ word }) => stillFits(word, offer.at, now));
+  function follow() {
+    const { caret, tail } = editor.current;
+    redraw();
+    return caret && suggester.follow(caret, Boolean(caret.asked.trim()) && !tail.trim());
+  }
 
-  /** One request at a time: whatever is typed meanwhile is asked about once, when it returns. */
-  async function suggest() {
-    draw();
-    const at = here();
-    if (asking || at.text === offer.at.text) return;
-    asking = true;
-    const body = { text: at.text.slice(-CONTEXT).toWellFormed(), top: TOP, partial: true };
-    const onProgress = ({ label, done, total }) => {
-      status.textContent = total ? `${label}: ${Math.floor((100 * done) / total)}%` : `${label}…`;
-    };
-    const asked = offer;
-    const reply = await run(spec.name, body, { history: false, onProgress }).catch(({ message }) => {
-      return { words: [], note: message };
+  useLayoutEffect(() => {
+    editor.current = new Editor(box.current, () => {
+      keys.current = {};
+      hasEdited.current = true;
+      form.set({ text: box.current.value });
+      follow();
     });
-    asking = false;
-    if (offer === asked) [offer, chosen] = [{ at, words: reply.words }, 0];
-    fill(status, withCode(reply.note ?? ""));
-    if (takeAt === at.text && takeAt === here().text && reply.words.length) take(reply.words[0].word);
-    suggest();
-  }
-
-  function draw() {
-    const now = here();
-    const usable = box.selectionStart === box.selectionEnd ? fitting(now) : [];
-    const first = dismissed ? undefined : usable[Math.min(chosen, usable.length - 1)];
-    const atEnd = box.selectionStart === box.value.length;
-    written.textContent = box.value;
-    ghost.textContent = first && atEnd && box.value ? now.gap + first.word.slice(now.typed.length) : "";
-    fill(chips, offer.words.map((each) => chip(each, each === first, usable.includes(each))));
-  }
-
-  function chip({ word, probability }, first, usable) {
-    const share = h("small", {}, probability < 0.01 ? "<1%" : `${Math.round(100 * probability)}%`);
-    const element = button([h("span", {}, word), share], () => take(word), first ? "selected" : "");
-    element.disabled = !usable;
-    element.onmousedown = (event) => event.preventDefault(); // Keeps the caret, and a phone's keyboard.
-    return element;
-  }
-
-  /** `execCommand` is the only edit that the browser's undo remembers. */
-  function replaceBeforeCaret(length, text) {
-    box.focus();
-    box.setSelectionRange(box.selectionStart - length, box.selectionStart);
-    document.execCommand("insertText", false, text);
-  }
-
-  function take(word) {
-    const { typed, gap } = here();
-    const spaced = /^[^\p{L}\p{N}\n]/u.test(box.value.slice(box.selectionStart));
-    replaceBeforeCaret(typed.length, gap + word + (spaced ? "" : " "));
-    [takeAt, spaceAt] = [null, spaced ? null : here().text];
-  }
-
-  box.onbeforeinput = (event) => {
-    const follows = event.inputType === "insertText" && box.selectionStart === box.selectionEnd;
-    if (follows && spaceAt === here().text && /^[.,;:!?]$/.test(event.data)) {
-      event.preventDefault();
-      replaceBeforeCaret(1, `${event.data} `);
-      spaceAt = here().text;
-    } else if (follows && spaceAt === here().text && event.data === " ") {
-      event.preventDefault();
-      spaceAt = null;
-    }
-  };
-  box.oninput = () => {
-    [dismissed, chosen, takeAt] = [false, 0, null];
-    sessionStorage.setItem(DRAFT, box.value);
-    suggest();
-  };
-  box.onkeydown = (event) => {
-    if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey) return;
-    if (dismissed || box.selectionStart !== box.selectionEnd) return;
-    const usable = fitting(here());
-    if (event.key === "Escape") {
-      dismissed = true;
-    } else if (event.key === "Tab" && box.value && (usable.length || asking)) {
-      event.preventDefault();
-      if (usable.length) take(usable[Math.min(chosen, usable.length - 1)].word);
-      else takeAt = here().text;
-    } else if (event.key === "ArrowDown" && usable.length && box.selectionStart === box.value.length) {
-      event.preventDefault();
-      chosen = (chosen + 1) % usable.length;
-    } else {
-      return;
-    }
-    draw();
-  };
-  box.onkeyup = box.onclick = () => here().text === offer.at.text || suggest();
-  box.onfocus = () => (dismissed = false);
-  picker.addEventListener("settled", () => {
-    offer = { ...offer, at: {} };
-    suggest();
+    box.current.setSelectionRange(form.text.length, form.text.length);
+    if (shown && matchMedia("(hover: hover)").matches && document.activeElement === document.body) box.current.focus();
+    const fit = () => box.current.closest(".card").style.setProperty("--view", `${visualViewport.height}px`);
+    fit();
+    visualViewport.addEventListener("resize", fit);
+    return () => visualViewport.removeEventListener("resize", fit);
+  }, []);
+  useEffect(() => suggester.reset(), [desk.style, desk.styles]);
+  useEffect(() => void (shown && !document.hidden && follow()), [shown, desk.style, desk.styles, form.text]);
+  useLayoutEffect(() => {
+    if (hasEdited.current) for (const { current } of [bar, mark]) current.scrollIntoView({ block: "nearest" });
+    hasEdited.current = false;
   });
 
-  const keys = h(
-    "p",
-    { className: "hint keys", id: "write-keys" },
-    [["Tab", "take"], ["↓", "next"], ["Esc", "dismiss"]].map(([key, does]) => h("span", {}, h("kbd", {}, key), does)),
-  );
-  const editor = h("div", { className: "editor" }, mirror, box);
-  const foot = h("div", { className: "actions" }, keys, status, copyButton(() => box.value));
-  return { element: h("div", { className: "card" }, editor, chips, foot), shown: suggest };
+  /** The suggestions as they stand now, and the one that Tab would take. */
+  function offered() {
+    const caret = editor.current?.caret ?? null;
+    const { words, phrase, isPending } = suggester.at(caret);
+    const isAtEnd = !editor.current?.tail.trim();
+    const choices = [isAtEnd && phrase, ...words.filter(({ fits }) => fits).map(({ word }) => word)].filter(Boolean);
+    const chosen = keys.current.isDismissed ? undefined : choices.includes(keys.current.chosen) ? keys.current.chosen : choices[0];
+    return { caret, words, choices, chosen, isPending };
+  }
+
+  /** A Tab that comes before its suggestions waits for them, unless more is typed. */
+  async function takeWhenOffered() {
+    const [pressed, { asked }] = [keys.current, editor.current.caret];
+    pressed.tabs = (pressed.tabs ?? 0) + 1;
+    if (pressed.tabs > 1) return;
+    await follow();
+    const { caret, chosen } = offered();
+    const tabs = pressed.tabs;
+    pressed.tabs = 0;
+    if (keys.current !== pressed || caret?.asked !== asked || !chosen) return;
+    editor.current.take(chosen);
+    for (let more = 1; more < tabs; more++) takeWhenOffered();
+  }
+
+  function onKeyDown(event) {
+    if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (/^Arrow(Left|Right)$/.test(event.key)) keys.current = {};
+    follow();
+    const { caret, choices, chosen, isPending } = offered();
+    if (!caret || keys.current.isDismissed) return;
+    const at = choices.indexOf(chosen);
+    if (event.key === "Tab" && box.current.value && (chosen || isPending)) {
+      event.preventDefault();
+      if (chosen) editor.current.take(chosen);
+      else takeWhenOffered();
+    } else if (event.key === "ArrowDown" && (chosen || isPending)) {
+      event.preventDefault();
+      keys.current.chosen = choices[(at + 1) % choices.length];
+    } else if (event.key === "ArrowUp" && at > 0) {
+      event.preventDefault();
+      keys.current.chosen = choices[at - 1];
+    } else if (event.key === "Escape" || event.key === "ArrowUp") {
+      keys.current.isDismissed = true; // Tab now leaves the box, and the arrows move through the lines.
+    }
+  }
+
+  function resume() {
+    keys.current = {};
+    follow();
+  }
+
+  async function finishSentence() {
+    const { caret } = editor.current;
+    setEndings({ asked: caret.asked });
+    const found = await suggester.endings(caret);
+    setEndings((old) => (old?.asked === caret.asked ? { ...old, found } : old));
+  }
+
+  function clearOrRestore() {
+    setCleared(form.text);
+    editor.current.rewrite(form.text ? "" : cleared);
+  }
+
+  const { caret, words, chosen } = offered();
+  const at = Math.min(box.current?.selectionStart ?? 0, form.text.length);
+  const [head, tail] = [form.text.slice(0, at), form.text.slice(at)];
+  const isGhosted = chosen && head && /^(\n|$)/.test(tail) && completes(chosen, caret);
+  const ghost = isGhosted ? (caret.typed ? "" : caret.gap) + chosen.slice(caret.typed.length) : "";
+  const take = (text) => () => editor.current.take(text);
+  return html`
+    <div class="card write">
+      <div class="scroller">
+        <div class="editor">
+          <textarea ref=${box} class="prose" value=${form.text} placeholder="Start typing…" spellcheck=${false}
+            aria-label="Your text" aria-describedby="write-keys"
+            onKeyDown=${onKeyDown} onKeyUp=${follow} onSelectionChange=${follow} onClick=${resume} onFocus=${resume} />
+          <div class="prose mirror" aria-hidden="true">
+            ${head}<span ref=${mark} class="caret" />${!tail.trim() && html`<wbr />`}<span
+              class=${tail.trim() ? "ghost clipped" : "ghost"} onMouseDown=${keepFocus} onClick=${take(chosen)}>${ghost}</span>${tail}${"\n"}
+          </div>
+        </div>
+      </div>
+      <div ref=${bar} class="chips" role="group" aria-label="Suggestions" onMouseDown=${keepFocus}>
+        ${words.map(({ word, probability, fits }) => html`
+          <button key=${word} class=${word === chosen ? "selected" : ""} disabled=${!fits} onClick=${take(word)}>
+            <span>${word}</span><small>${probability < 0.01 ? "<1%" : `${Math.round(100 * probability)}%`}</small>
+          </button>`)}
+      </div>
+      ${endings && endings.asked === caret?.asked && html`
+        <div class="choices" role="group" aria-label="Endings" onMouseDown=${keepFocus}>
+          ${endings.found?.map((ending) => html`<button onClick=${take(ending)}>…${ending}</button>`)}
+          ${!endings.found?.length && html`<p class="hint">${endings.found ? "I found no ending. Write a word more." : "Looking…"}</p>`}
+        </div>`}
+      <div class="actions">
+        <span class="tools" onMouseDown=${keepFocus}>
+          <button class="quiet" disabled=${!caret?.asked.trim()} onClick=${finishSentence}>Finish sentence</button>
+          ${desk.spec("spin") && html`<button class="quiet" disabled=${!form.text.trim()} onClick=${() => fillForm("spin", form.text)}>Reword</button>`}
+          <button class="quiet" disabled=${!(form.text || cleared)} onClick=${clearOrRestore}>${!form.text && cleared ? "Restore" : "Clear"}</button>
+        </span>
+        <${Copy} text=${form.text} />
+        <${Send} text=${form.text} />
+      </div>
+    </div>
+    <p class="hint keys" id="write-keys">
+      ${KEYS.map(([key, does]) => html`<span class="with-keys"><kbd>${key}</kbd>${does}</span>`)}
+      <span class="with-touch">Tap a word, or the grey text, to take it.</span>
+    </p>
+    <p class="hint centred" role="status"><${Message} text=${suggester.status} /></p>`;
 }

@@ -1,0 +1,119 @@
+// The signed-in page: the header, and a tab for each panel that the server's commands allow.
+
+import { miniApp } from "./core/telegram.js";
+import { signOut } from "./core/session.js";
+import { DeskContext, html, useDesk, useEffect, useKept, useMemo, useRef, useState } from "./core/view.js";
+import { HistoryPanel } from "./panels/history.js";
+import { MorePanel, SETTINGS } from "./panels/more.js";
+import { PoemPanel } from "./panels/poem.js";
+import { SegmentPanel } from "./panels/segment.js";
+import { SpinPanel } from "./panels/spin.js";
+import { WritePanel } from "./panels/write.js";
+import { useConfirm } from "./parts/confirm.js";
+import { Problem } from "./parts/message.js";
+import { Tabs, useRoute } from "./parts/tabs.js";
+
+/** The commands that have a tab of their own. */
+const OWN_TABS = {
+  predict: { name: "write", label: "Write", Panel: WritePanel },
+  spin: { name: "spin", label: "Spin", Panel: SpinPanel },
+  poem: { name: "poem", label: "Poem", Panel: PoemPanel },
+  segment: { name: "segment", label: "Segment", Panel: SegmentPanel },
+};
+const COMMON_TABS = [
+  { name: "history", label: "History", Panel: HistoryPanel },
+  { name: "more", label: "More", Panel: MorePanel },
+];
+const REFRESH_MS = 5000;
+
+/** The address of the place where a command is used. */
+const placeOf = (command) =>
+  OWN_TABS[command]?.name ?? (command === "history" ? command : `more/${SETTINGS[command] ?? `tools/${command}`}`);
+
+export function Masthead({ children }) {
+  return html`<header><h1><img src="static/icon.svg" alt="" width="28" height="28" /><span>Frostline</span></h1>${children}</header>`;
+}
+
+export function Desk({ session, problem, notice }) {
+  const [offer, refresh] = useOffer(session);
+  const [confirm, dialog] = useConfirm();
+  const [complaint, complain] = useState("");
+  const desk = useMemo(() => {
+    const spec = (command) => offer.specs.find(({ name }) => name === command);
+    return { ...session, ...offer, spec, refresh, confirm, complain, placeOf };
+  }, [offer]);
+  const [place] = useRoute();
+  useEffect(() => complain(""), [place]);
+
+  const own = offer.specs.filter(({ name }) => name in OWN_TABS).map((spec) => ({ ...OWN_TABS[spec.name], spec }));
+  const ordered = Object.values(OWN_TABS).flatMap(({ name }) => own.filter((tab) => tab.name === name));
+  return html`
+    <${DeskContext} value=${desk}>
+      <${Masthead}><${Account} /><//>
+      <main>
+        <${Problem} text=${complaint || problem} />
+        <${Unsaved} />
+        ${notice && html`<p class="notice" role="status">${notice}</p>`}
+        <${Tabs} label="Tools" tabs=${[...ordered, ...COMMON_TABS]} />
+      </main>
+      ${dialog}
+    <//>`;
+}
+
+/** The commands and styles on offer, and the style in force. A chat, a plugin or another tab may change them. */
+function useOffer({ api, offer: first }) {
+  const [offer, setOffer] = useState(first);
+  const asked = useRef(0);
+
+  async function refresh() {
+    const turn = ++asked.current;
+    const found = await api.readOffer().catch(() => null); // The last one known stays, and is asked for again.
+    if (found && turn === asked.current) setOffer((old) => (JSON.stringify(old) === JSON.stringify(found) ? old : found));
+  }
+
+  useEffect(() => {
+    const ifSeen = () => document.hidden || refresh();
+    const timer = setInterval(ifSeen, REFRESH_MS);
+    const listening = new AbortController();
+    for (const event of ["focus", "visibilitychange"]) addEventListener(event, ifSeen, { signal: listening.signal });
+    return () => {
+      clearInterval(timer);
+      listening.abort();
+    };
+  }, []);
+  return [offer, refresh];
+}
+
+function Account() {
+  const { api, name, style, styles, refresh, confirm, complain } = useDesk();
+  const [choosing, setChoosing] = useState(null);
+  const inForce = styles.some((each) => each.name === style) ? style : "";
+
+  async function choose({ target: { value } }) {
+    setChoosing(value);
+    complain(await api.chooseStyle(value).then(() => "", ({ message }) => message));
+    await refresh();
+    setChoosing(null);
+  }
+
+  async function leave() {
+    const question = `This erases the drafts kept in this browser. Your history stays, and \`frostline keys link ${name}\` lets you back in.`;
+    if (await confirm(question, "Sign out")) signOut();
+  }
+
+  return html`
+    <div class="account">
+      <label for="style">Style</label>
+      <select id="style" value=${choosing ?? inForce} aria-busy=${choosing !== null} onChange=${choose}>
+        <option value="">default style</option>
+        ${styles.map(({ name, kind }) => html`<option key=${name} value=${name}>${kind === "private" ? `${name} (yours)` : name}</option>`)}
+      </select>
+      <a class="who" href="#more/data" title="Signed in as ${name}">${name}</a>
+      ${!miniApp && html`<button class="quiet" onClick=${leave}>Sign out</button>`}
+    </div>`;
+}
+
+function Unsaved() {
+  const [unsaved] = useKept("unsaved", false);
+  return html`<${Problem} text=${unsaved && "This browser's storage is full or turned off, so your work will not outlast the page."} />`;
+}

@@ -1,0 +1,67 @@
+// Styles: the figures of the one in force, and the user's own, to train or delete.
+
+import { html, useDesk, useEffect } from "../core/view.js";
+import { CommandForm } from "../parts/form.js";
+import { Outcome, useJob } from "../parts/job.js";
+import { Hint } from "../parts/message.js";
+import { Files, Report } from "../parts/reply.js";
+
+const GRAMS = ["Words", "Bigrams", "Trigrams"];
+const MAX_BARS = 10;
+
+export function StylesPanel({ shown }) {
+  const { spec, style, styles, confirm } = useDesk();
+  const [figures, change] = [useJob(), useJob()];
+  const own = styles.filter(({ kind }) => kind === "private");
+  useEffect(() => {
+    if (shown && spec("stats")) figures.start("stats", { pictures: false }, { quietly: true });
+  }, [shown, style, change.result]);
+
+  async function erase(name) {
+    const question = `Erase ${name} and the text that it learnt from? That cannot be undone.`;
+    if (await confirm(question, "Erase it")) await change.start("style", { delete: name, confirm: true }, { confirmed: true });
+  }
+
+  return html`
+    <${Outcome} job=${figures} Result=${Figures} />
+    <h2>Your own styles</h2>
+    <${Hint} text="A style learns from your text, and only you can use it. Choose it at the top of the page." />
+    ${own.length > 0 && html`
+      <ul class="card own">
+        ${own.map(({ name }) => html`
+          <li key=${name} class="file"><span>${name}</span><button class="quiet" aria-label="Delete ${name}" onClick=${() => erase(name)}>Delete</button></li>`)}
+      </ul>`}
+    ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} action="Train" placeholder="A name, in one word" folded />`}
+    <${Outcome} job=${change} Result=${Changed} />`;
+}
+
+function Changed({ job }) {
+  const { command, body } = job.result;
+  return command === "style" ? html`<p class="report">Erased ${body.delete}.</p>` : html`<${Report} job=${job} />`;
+}
+
+/** The bars are text, so they are readable at any width and in any script that the device has a font for. */
+function Figures({ job }) {
+  const { reply, plots } = job.result;
+  const rows = [...reply.text.matchAll(/\n([^:\n]+?) +(~?[\d,.]+)$/gm)]; // The table's rows each end in a figure.
+  return html`
+    <h2>${reply.name}</h2>
+    <dl class="figures">${rows.map(([, label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+    <div class="plots">${reply.grams.map((gram) => html`<${Commonest} ...${gram} />`)}</div>
+    <${Hint} text=${reply.note} />
+    ${plots ? html`<${Files} files=${plots.files} />` : html`
+      <div class="actions"><button onClick=${() => job.attach("plots", "stats", { text: reply.name })}>As pictures</button></div>`}`;
+}
+
+function Commonest({ n, commonest, distinct, cover_half: half, cover_most: most }) {
+  const [[, highest] = []] = commonest;
+  return commonest.length > 0 && html`
+    <section>
+      <h3>${GRAMS[n - 1]}</h3>
+      <ol class="bars">
+        ${commonest.slice(0, MAX_BARS).map(([gram, count]) => html`
+          <li style=${{ "--share": `${(100 * count) / highest}%` }}><span>${gram}</span><span>${count.toLocaleString("en")}</span></li>`)}
+      </ol>
+      <p class="hint">Of ${distinct.toLocaleString("en")}, ${half.toLocaleString("en")} cover 50% and ${most.toLocaleString("en")} cover 90%.</p>
+    </section>`;
+}

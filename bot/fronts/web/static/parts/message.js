@@ -1,0 +1,19 @@
+// The server's messages and descriptions, which are worded for a chat or a terminal.
+
+import { html, useDesk } from "../core/view.js";
+
+/** What is between backticks is set as code, and a `/command` becomes a link to its place on the page. */
+export function Message({ text }) {
+  const desk = useDesk();
+  return text.split(/(`[^`]+`|(?<!\S)\/[a-z]\w*)/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    if (part.startsWith("`")) return html`<code>${part.slice(1, -1).replace(/^\//, "")}</code>`;
+    const name = part.slice(1);
+    return desk?.spec(name) ? html`<a href="#${desk.placeOf(name)}">${name}</a>` : part;
+  });
+}
+
+export const Hint = ({ text }) => text && html`<p class="hint"><${Message} text=${text} /></p>`;
+export const Problem = ({ text }) => text && html`<p class="problem" role="alert"><${Message} text=${text} /></p>`;
+
+export const capitalised = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
