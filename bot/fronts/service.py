@@ -17,6 +17,7 @@ from bot.core.config import Config, telegram_token
 from bot.fronts.http.api import create_api
 from bot.fronts.http.listener import bind, listening
 from bot.fronts.http.metrics import Metrics
+from bot.fronts.http.mini_app import MiniApp
 from bot.fronts.mcp.http import McpEndpoint
 from bot.fronts.web import page_address, sign_in_link
 from bot.store import StoreError
@@ -54,6 +55,7 @@ async def serving(
     metrics, mcp = Metrics(app), McpEndpoint(app)
     routes: list[BaseRoute] = [Route("/mcp", mcp)]
     failed: Callable[[], Awaitable[Any]] = asyncio.Future
+    mini_app = None
     async with AsyncExitStack() as chat:
         if token:
             from bot.fronts.telegram import run_telegram
@@ -67,7 +69,9 @@ async def serving(
             routes.append(Route("/telegram", webhook, methods=["POST"]))
             metrics.watch("telegram_backlog", "Stored updates not yet answered.", lambda: telegram.backlog)
             failed = telegram.failed
-        async with aclosing(mcp), listening(create_api(app, metrics, routes), bound) as http:
+            if app.config.server.public_url:
+                mini_app = MiniApp(app, token, telegram.deliver)
+        async with aclosing(mcp), listening(create_api(app, metrics, routes, mini_app), bound) as http:
             try:
                 yield failed
             finally:
@@ -88,7 +92,7 @@ async def _announce(app: App, port: int) -> None:
     if not made:
         try:
             await keys.create(BROWSER_KEY)
-            link = sign_in_link(host, port, await keys.create_link(BROWSER_KEY))
+            link = sign_in_link(app.config.server, port, await keys.create_link(BROWSER_KEY))
             hint = f"This link signs your browser in, once, within {LINK_MINUTES} minutes:\n  {link}"
         except StoreError as error:
             log.error("No sign-in link was made. %s", error)

@@ -28,6 +28,12 @@ _RECORD = """
 """
 
 
+def _in_any_case(character: str) -> str:
+    """A GLOB pattern for the character. LIKE would fold the case of ASCII alone."""
+    cases = {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
+    return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character
+
+
 class Users:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -50,12 +56,16 @@ class Users:
             (_RECORD, (user, exchange, time.time(), request.command, text, options, answer))
         )
 
-    async def history(self, user: str, skip: int = 0, limit: int = -1) -> list[HistoryEntry]:
-        """Newest first."""
+    async def history(
+        self, user: str, skip: int = 0, limit: int = -1, search: str = ""
+    ) -> list[HistoryEntry]:
+        """Newest first. Each has every word of `search` in its command, text or reply."""
+        patterns = [f"*{''.join(map(_in_any_case, word))}*" for word in search.split()]
+        having = " AND (command || ' ' || text || ' ' || reply) GLOB ?" * len(patterns)
         rows = await self._database.read(
             "SELECT at, command, text, options, reply FROM history"
-            " WHERE user = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-            *(user, limit, skip),
+            f" WHERE user = ?{having} ORDER BY id DESC LIMIT ? OFFSET ?",
+            *(user, *patterns, limit, skip),
         )
         return [
             HistoryEntry(datetime.fromtimestamp(at, UTC), command, text, json.loads(options), reply)

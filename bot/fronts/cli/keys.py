@@ -68,7 +68,7 @@ def revoke(name: str, erase: bool) -> None:
 def _link(config: Config, name: str) -> str:
     token = _run(config, lambda database: Keys(database).create_link(name))
     click.echo(f"The link works once, within {LINK_MINUTES} minutes.", err=True)
-    return sign_in_link(config.server.host, config.server.port, token)
+    return sign_in_link(config.server, config.server.port, token)
 
 
 def _run(config: Config, step: Callable[[Database], Awaitable[T]]) -> T:

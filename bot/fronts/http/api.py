@@ -15,6 +15,7 @@ from bot.fronts.http.commands import PREFIX, Commands
 from bot.fronts.http.errors import refusal
 from bot.fronts.http.gate import Gate
 from bot.fronts.http.metrics import Metrics
+from bot.fronts.http.mini_app import MiniApp
 from bot.fronts.http.openapi import openapi_schema
 from bot.fronts.http.page import add_page
 from bot.fronts.http.routes import fixed_routes
@@ -23,8 +24,10 @@ from bot.store.keys import Keys
 from engine import FrostlineError, InputError
 
 
-def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASGIApp:
-    commands, keys = Commands(app), Keys(app.database)
+def create_api(
+    app: App, metrics: Metrics, other_fronts: list[BaseRoute], mini_app: MiniApp | None = None
+) -> ASGIApp:
+    commands, keys = Commands(app, mini_app), Keys(app.database)
     api = FastAPI(
         title="Frostline",
         version=version("frostline"),
@@ -37,9 +40,11 @@ def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASG
         generate_unique_id_function=lambda route: route.name,
     )
     api.include_router(fixed_routes(app))
-    api.include_router(sign_in_routes(keys))
+    api.include_router(sign_in_routes(keys, app.config.server))
+    if mini_app:
+        api.include_router(mini_app.routes())
     api.router.routes += [Route(PREFIX + "{name:path}", commands, methods=["POST"]), *other_fronts]
-    add_page(api)
+    add_page(api, in_telegram=bool(mini_app))
 
     @api.get("/metrics", response_class=PlainTextResponse)
     async def read_metrics() -> Response:
@@ -50,7 +55,7 @@ def create_api(app: App, metrics: Metrics, other_fronts: list[BaseRoute]) -> ASG
     async def read_schema() -> Response:
         return JSONResponse(openapi_schema(api, app.registry))
 
-    return Gate(api, keys, app.config.server, metrics.count_response)
+    return Gate(api, keys, mini_app, app.config.server, metrics.count_response)
 
 
 async def _explain(request: Request, error: Exception) -> Response:

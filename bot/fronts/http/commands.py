@@ -1,7 +1,9 @@
 """`POST /v1/commands/<name>`, answered as JSON or as server-sent events."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,8 +16,8 @@ from starlette.types import Receive, Scope, Send
 
 from bot.contract.reply import Reply
 from bot.core.app import App
-from bot.core.dispatcher import Caller
 from bot.fronts.http.errors import refusal, status_of
+from bot.fronts.http.mini_app import MiniApp
 from bot.fronts.programs import dispatch_with_progress, typed_request
 from engine import FrostlineError, InputError, Progress, UnavailableError
 from engine.files import decode
@@ -33,7 +35,8 @@ _STREAM_HEADERS = [
 class Commands:
     """An ASGI endpoint for every command in the registry, behind the `Gate`."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, mini_app: MiniApp | None) -> None:
+        self._mini_app = mini_app
         self._registry = app.registry
         self._dispatcher = app.dispatcher
 
@@ -42,10 +45,12 @@ class Commands:
         events = _Events(send)
         try:
             await self._registry.expect(name := scope["path"].removeprefix(PREFIX))
-            request = typed_request(self._registry[name].spec, _parse((await receive())["body"]))
+            spec = self._registry[name].spec
+            request = typed_request(spec, _parse((await receive())["body"]))
             query = QueryParams(scope["query_string"])
-            caller = Caller(
-                scope["user"],
+            caller = replace(
+                scope["caller"],
+                per_minute=0 if spec.inline else scope["caller"].per_minute,  # Those come at each keystroke.
                 history=_flag(query, "history", default=True),
                 can_confirm=_flag(query, "ask", default=False),
             )
@@ -53,7 +58,12 @@ class Commands:
                 answer = dispatch_with_progress(self._dispatcher, request, caller, events.tell)
             else:
                 answer = self._dispatcher.dispatch(request, caller)
-            reply = (await _while_wanted(answer, receive)).as_json()
+            started = time.monotonic()
+            try:
+                reply = (await _while_wanted(answer, receive)).as_json()
+            finally:
+                if self._mini_app and scope["from_telegram"]:
+                    await self._mini_app.count(caller, spec, time.monotonic() - started)
         except FrostlineError as error:
             if events.opened:
                 await events.emit("error", {"error": str(error), "status": status_of(error)})

@@ -18,12 +18,17 @@ class KeyRefusedError(FrostlineError):
     """The request has no key that works."""
 
 
+class ForbiddenError(FrostlineError):
+    """The caller is known, and may not do this."""
+
+
 class Error(BaseModel):
     error: str
 
 
 STATUSES: dict[type[FrostlineError], tuple[int, str]] = {
     KeyRefusedError: (401, "The key is missing, wrong or revoked."),
+    ForbiddenError: (403, "The Mini App's user has no access to the bot."),
     UnknownCommandError: (404, "There is no such command."),
     UnconfirmedError: (409, "With `ask=true`: it would destroy something, and the message is the question."),
     TooLargeError: (413, "The body or its text is past a limit, or the key's storage is full."),

@@ -10,9 +10,11 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bot.core.caller import Caller
 from bot.core.config import Server
 from bot.core.rate_limit import RateLimiter
 from bot.fronts.http.errors import KeyRefusedError, refusal
+from bot.fronts.http.mini_app import SCHEME, MiniApp
 from bot.store.keys import Keys
 from engine import FrostlineError
 from engine.errors import TooLargeError
@@ -24,15 +26,27 @@ OPEN_PATHS = frozenset({"/", "/healthz", "/telegram", SIGN_IN_PATH})
 """These, and the page's files, need no key. Telegram's webhook has a secret of its own."""
 OPEN_FOLDER = "/static/"
 OPEN_BODY_MB = 1
+OPTIONS_BYTES = 1 << 16
 LINGER_SECONDS = 5
 
 
 class Gate:
-    """ASGI middleware that sets `scope["user"]`, and hands on the whole body as one message."""
+    """ASGI middleware that says who asks, and hands on the whole body as one message.
 
-    def __init__(self, inner: ASGIApp, keys: Keys, settings: Server, count: Callable[[int], None]) -> None:
+    It sets `caller` in the scope, their `user`, and whether they come `from_telegram`.
+    """
+
+    def __init__(
+        self,
+        inner: ASGIApp,
+        keys: Keys,
+        mini_app: MiniApp | None,
+        settings: Server,
+        count: Callable[[int], None],
+    ) -> None:
         self._inner = inner
         self._keys = keys
+        self._mini_app = mini_app
         self._settings = settings
         self._count = count
         self._rates = RateLimiter()
@@ -62,14 +76,22 @@ class Gate:
             megabytes = OPEN_BODY_MB
         else:
             megabytes = self._settings.max_body_mb
-            scope["user"] = self._identify(headers.get(b"authorization", b"").decode("latin-1"))
+            caller, from_telegram = self._identify(
+                headers.get(b"authorization", b"").decode("latin-1"), scope["path"]
+            )
+            scope.update(caller=caller, user=caller.user, from_telegram=from_telegram)
             if self._settings.requests_per_minute:
                 self._rates.spend(scope["user"], self._settings.requests_per_minute)
         return await _read(receive, int(headers.get(b"content-length", 0)), megabytes)
 
-    def _identify(self, authorization: str) -> str:
+    def _identify(self, authorization: str, path: str) -> tuple[Caller, bool]:
+        scheme, _, init_data = authorization.partition(" ")
+        if scheme.lower() == SCHEME:
+            if not self._mini_app:
+                raise KeyRefusedError("The Mini App is off. It needs a bot token and `server.public_url`.")
+            return self._mini_app.identify(init_data, path), True
         if key := self._keys.find(bearer_secret(authorization)):
-            return key.user
+            return Caller(key.user), False
         raise KeyRefusedError("The key is wrong or revoked. `frostline keys create NAME` makes a new one.")
 
 
@@ -94,7 +116,15 @@ async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:
             raise ClientDisconnect
         chunks.append(message["body"])
         size, more = size + len(message["body"]), message["more_body"]
-    raise TooLargeError(f"The request is over the limit of {megabytes} MB. Send it in parts.")
+    raise TooLargeError(
+        f"The request is over the limit of {megabytes} MB. A file grows by a third in base64, "
+        f"so it may have {max_file_bytes(megabytes) / 2**20:.3g} MB. Send it in parts."
+    )
+
+
+def max_file_bytes(body_megabytes: int) -> int:
+    """The largest file that fits in a body, in base64 and with room for the options."""
+    return ((body_megabytes << 20) - OPTIONS_BYTES) * 3 // 4
 
 
 def _replay(body: bytes, receive: Receive) -> Receive:

@@ -63,9 +63,10 @@ def fixed_routes(app: App) -> APIRouter:
         request: Request,
         skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
         limit: Annotated[int, Query(ge=1, le=100)] = 20,
+        search: Annotated[str, Query(max_length=200, description="Words that an entry must all have.")] = "",
     ) -> HistoryPage:
         """This key's past requests, newest first."""
-        found = await app.users.history(request.user, skip, limit + 1)
+        found = await app.users.history(request.user, skip, limit + 1, search)
         return HistoryPage(found[:limit], more=len(found) > limit)
 
     @router.get("/v1/style")

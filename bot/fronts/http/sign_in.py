@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from bot.core.config import Server
 from bot.fronts.http.errors import Error, KeyRefusedError
-from bot.fronts.http.gate import SIGN_IN_PATH, bearer_secret
+from bot.fronts.http.gate import SIGN_IN_PATH, bearer_secret, max_file_bytes
 from bot.store.keys import LINK_MINUTES, Keys
 
 
@@ -27,9 +28,10 @@ class SignedIn:
 class KeyHolder:
     name: str
     user: str
+    max_file_bytes: int
 
 
-def sign_in_routes(keys: Keys) -> APIRouter:
+def sign_in_routes(keys: Keys, settings: Server) -> APIRouter:
     router = APIRouter()
 
     @router.post(
@@ -48,9 +50,14 @@ def sign_in_routes(keys: Keys) -> APIRouter:
 
     @router.get("/v1/session")
     async def read_session(request: Request) -> KeyHolder:
-        """Whose key this is."""
-        key = keys.find(bearer_secret(request.headers["authorization"]))
-        return KeyHolder(key.name if key else "", request.user)
+        """Whose key this is, and the largest file that they may send."""
+        key = (
+            None
+            if request.scope["from_telegram"]
+            else keys.find(bearer_secret(request.headers["authorization"]))
+        )
+        name = key.name if key else request.scope["caller"].name
+        return KeyHolder(name, request.user, max_file_bytes(settings.max_body_mb))
 
     @router.delete("/v1/session", status_code=204)
     async def sign_out(request: Request) -> None:

@@ -1,6 +1,15 @@
-"""The web page: static files that call the HTTP API, and the links that lead to them."""
+"""The web page: static files that call the HTTP API, and the links that lead to them.
+
+static/main.js   the way in                    static/desk.js   the header and the tabs
+static/core/     the session, the API, storage, Telegram's protocol and the view library's hooks
+static/parts/    forms, jobs, replies and dialogs, for any command
+static/panels/   a file for each tab           static/text/     the editor, its suggestions, and word diffs
+static/css/      the looks                     static/vendor/   Preact, htm and idb-keyval, as published
+"""
 
 from pathlib import Path
+
+from bot.core.config import Server
 
 STATIC = Path(__file__).with_name("static")
 
@@ -11,6 +20,6 @@ def page_address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def sign_in_link(host: str, port: int, token: str) -> str:
+def sign_in_link(settings: Server, port: int, token: str) -> str:
     """The token goes in the fragment, which a browser sends to no server or proxy."""
-    return f"{page_address(host, port)}#key={token}"
+    return f"{settings.public_url or page_address(settings.host, port)}#key={token}"

@@ -63,7 +63,7 @@ export class Api {
     });
     if (response.ok) return response;
     const { error } = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-    if (response.status === 401) this.#onRefused(error);
+    if (response.status === 401 || response.status === 403) this.#onRefused(error);
     throw failure(error, response.status);
   }
 }

@@ -123,10 +123,12 @@ export function Outcome({ job, Result = AnyResult, Preview = PlainPreview }) {
     </div>`;
 }
 
-function Progress({ label, done, total, onStop }) {
+const roughly = (seconds) => (seconds < 90 ? `${5 * Math.ceil(seconds / 5)} s` : `${Math.round(seconds / 60)} min`);
+
+function Progress({ label, done, total, seconds_left: seconds, onStop }) {
   return html`
     ${total ? html`<progress key="known" value=${done / total} aria-label="Progress" />` : html`<progress key="unknown" aria-label="Progress" />`}
-    <span class="hint" role="status"><${Message} text=${label} />…</span>
+    <span class="hint" role="status"><${Message} text=${label} />${seconds ? `, about ${roughly(seconds)} left` : "…"}</span>
     <button onClick=${onStop}>Stop</button>`;
 }
 
