@@ -46,9 +46,7 @@ class MiniApp:
         """Checked at each request, so that a ban takes effect at once."""
         user = signed_user(init_data, self._token)
         if not self._access.admits(user.id):
-            raise ForbiddenError(
-                "You have no access to this bot. If it takes requests, send it a message to ask."
-            )
+            raise ForbiddenError("You have no access to this bot. Send it a message to learn more.")
         if not path.startswith(FOLDER):
             raise ForbiddenError("This path needs a key.")
         per_minute = self._config.telegram.requests_per_minute
