@@ -67,14 +67,20 @@ def config(config, settings, monkeypatch):
 
 
 @pytest.fixture
-def server(blocking_app):
+def token():
+    """The bot's. With one, the server runs the Telegram front too."""
+    return None
+
+
+@pytest.fixture
+def server(blocking_app, token):
     for event in (plugin.started, plugin.stopped, plugin.release):
         event.clear()
     with bind(Server(port=0)) as bound:
         running = Running(blocking_app, f"http://127.0.0.1:{bound.getsockname()[1]}")
         running.key = running.new_key("test")
         running.offer("shout", "mirror", "hold", "dawdle", "crash")
-        running.wait(running.fronts.enter_async_context(serving(running.app, bound)))
+        running.wait(running.fronts.enter_async_context(serving(running.app, bound, token)))
         yield running
         plugin.release.set()
         running.stop()

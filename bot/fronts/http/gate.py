@@ -118,7 +118,7 @@ async def _read(receive: Receive, declared: int, megabytes: int) -> bytes:
         size, more = size + len(message["body"]), message["more_body"]
     raise TooLargeError(
         f"The request is over the limit of {megabytes} MB. A file grows by a third in base64, "
-        f"so it may have {max_file_bytes(megabytes) / 2**20:.3g} MB. Send it in parts."
+        f"so it may have {max_file_bytes(megabytes) * 10 // 2**20 / 10} MB. Send it in parts."
     )
 
 

@@ -105,7 +105,7 @@ function Account() {
     <div class="account">
       <label for="style">Style</label>
       <select id="style" value=${choosing ?? inForce} aria-busy=${choosing !== null} onChange=${choose}>
-        <option value="">default style</option>
+        <option value="">default</option>
         ${styles.map(({ name, kind }) => html`<option key=${name} value=${name}>${kind === "private" ? `${name} (yours)` : name}</option>`)}
       </select>
       <a class="who" href="#more/data" title="Signed in as ${name}">${name}</a>

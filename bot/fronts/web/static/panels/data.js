@@ -19,7 +19,8 @@ export function DataPanel({ shown }) {
   }
 
   async function forget() {
-    const reply = await job.start("forget", {});
+    const question = "Erase your history, your styles, your drafts and all else that is kept about you? That cannot be undone.";
+    const reply = (await confirm(question, "Erase it all")) && (await job.start("forget", {}, { confirmed: true }));
     if (reply) eraseWork(reply.text);
   }
 

@@ -9,7 +9,7 @@ import { Prose, Reply } from "../parts/reply.js";
 import { Sentence } from "./sentence.js";
 
 /** The result's own controls do these jobs: "Another version" and its pages stand for `variants`. */
-const OMITTED = ["variants", "diff", "clean", "undo", "retry", "wording"];
+const OMITTED = ["variants", "diff", "clean", "undo", "retry", "wording", "sentence"];
 const QUICK = "neural";
 const VIEWS = [["sentences", "Side by side"], ["text", "Whole text"]];
 

@@ -23,7 +23,6 @@ export function StylesPanel({ shown }) {
   }
 
   return html`
-    <${Outcome} job=${figures} Result=${Figures} />
     <h2>Your own styles</h2>
     <${Hint} text="A style learns from your text, and only you can use it. Choose it at the top of the page." />
     ${own.length > 0 && html`
@@ -32,7 +31,8 @@ export function StylesPanel({ shown }) {
           <li key=${name} class="file"><span>${name}</span><button class="quiet" aria-label="Delete ${name}" onClick=${() => erase(name)}>Delete</button></li>`)}
       </ul>`}
     ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} action="Train" placeholder="A name, in one word" folded />`}
-    <${Outcome} job=${change} Result=${Changed} />`;
+    <${Outcome} job=${change} Result=${Changed} />
+    <${Outcome} job=${figures} Result=${Figures} />`;
 }
 
 function Changed({ job }) {
@@ -45,7 +45,7 @@ function Figures({ job }) {
   const { reply, plots } = job.result;
   const rows = [...reply.text.matchAll(/\n([^:\n]+?) +(~?[\d,.]+)$/gm)]; // The table's rows each end in a figure.
   return html`
-    <h2>${reply.name}</h2>
+    <h2>Figures for ${reply.name}</h2>
     <dl class="figures">${rows.map(([, label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     <div class="plots">${reply.grams.map((gram) => html`<${Commonest} ...${gram} />`)}</div>
     <${Hint} text=${reply.note} />
@@ -53,7 +53,7 @@ function Figures({ job }) {
       <div class="actions"><button onClick=${() => job.attach("plots", "stats", { text: reply.name })}>As pictures</button></div>`}`;
 }
 
-function Commonest({ n, commonest, distinct, cover_half: half, cover_most: most }) {
+function Commonest({ n, commonest, cover_half: half, cover_most: most }) {
   const [[, highest] = []] = commonest;
   return commonest.length > 0 && html`
     <section>
@@ -62,6 +62,6 @@ function Commonest({ n, commonest, distinct, cover_half: half, cover_most: most 
         ${commonest.slice(0, MAX_BARS).map(([gram, count]) => html`
           <li style=${{ "--share": `${(100 * count) / highest}%` }}><span>${gram}</span><span>${count.toLocaleString("en")}</span></li>`)}
       </ol>
-      <p class="hint">Of ${distinct.toLocaleString("en")}, ${half.toLocaleString("en")} cover 50% and ${most.toLocaleString("en")} cover 90%.</p>
+      <p class="hint">The top ${half.toLocaleString("en")} cover 50%, and the top ${most.toLocaleString("en")} cover 90%.</p>
     </section>`;
 }

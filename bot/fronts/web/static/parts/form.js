@@ -106,7 +106,7 @@ function FilePicker({ endings, onFile }) {
     const [file] = target.files;
     if (!file) return;
     if (file.size > maxFileBytes) {
-      const [size, limit] = [Math.ceil((10 * file.size) / MEGABYTE) / 10, Math.floor(maxFileBytes / MEGABYTE)];
+      const [size, limit] = [Math.ceil((10 * file.size) / MEGABYTE) / 10, Math.floor((10 * maxFileBytes) / MEGABYTE) / 10];
       setProblem(`${file.name} is ${size} MB, and this server takes files up to ${limit} MB.`);
     } else {
       const bytes = await file.arrayBuffer().catch(() => null);
