@@ -94,7 +94,7 @@ def test_a_phrase_is_grey_text_and_a_sentence_can_be_finished(page, client):
     box = write(page, "Please feed the purple walrus before noon. Please feed the pur")
     expect(ghost := page.locator(".ghost")).to_have_text(re.compile("^ple walrus"))
     expected = f"{box.input_value()}{ghost.text_content()} "
-    ghost.tap(position={"x": 5, "y": 10})
+    ghost.tap()
     expect(box).to_have_value(expected)
 
     write(page, "Please feed the ")
