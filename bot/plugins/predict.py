@@ -31,6 +31,10 @@ _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _making_lock = threading.Lock()
 
 
+class Learning(Reply):
+    on: bool
+
+
 class Suggestions(Reply):
     words: list[Suggestion] = Field(default_factory=list)
     phrase: str = ""
@@ -236,7 +240,7 @@ def _read(record: dict[str, Any]) -> tuple[Draft, list[str] | None]:
     category="settings",
     history=False,
 )
-def learn(ctx: Context, text: str = "") -> Reply:
+def learn(ctx: Context, text: str = "") -> Learning:
     """Let /predict learn your phrases: on or off.
 
     While it is on, a phrase that you have written twice with /predict in private is suggested to you: in
@@ -244,7 +248,7 @@ def learn(ctx: Context, text: str = "") -> Reply:
     """
     choice = text.strip().lower()
     if choice not in ("", "on", "off"):
-        raise InputError("Say `/learn on` or `/learn off`.")
+        raise InputError("The choices are `on` and `off`.")
     with _lock(ctx.user):
         on = ctx.storage.get(HABITS) is not None
         if choice == "on" and not on:
@@ -253,7 +257,7 @@ def learn(ctx: Context, text: str = "") -> Reply:
             ctx.storage.delete(ARCHIVE)
             ctx.storage.delete(HABITS)
             ctx.engine.forget_session(ctx.user)
-    if choice == "on" or (on and not choice):
+    if on := choice == "on" or (on and not choice):
         answer = (
             "Learning is on. What you write twice with /predict in private is suggested to you: in private, "
             "and in the inline list of any chat, which only you see."
@@ -262,4 +266,4 @@ def learn(ctx: Context, text: str = "") -> Reply:
     else:
         answer = "Learning is off, and no phrase of yours is kept for it."
         switch = Button("Turn on", text="on")
-    return Reply(answer, buttons=[[switch]] if ctx.chat else [])
+    return Learning(text=answer, on=on, buttons=[[switch]] if ctx.chat else [])

@@ -19,9 +19,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_MS = int(
-    __import__("os").environ.get("P", 300_000)
-)  # A first run downloads and converts the models.
+PATIENCE_MS = 300_000  # A first run downloads and converts the models.
 
 
 @pytest.fixture(scope="module")

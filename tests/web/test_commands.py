@@ -103,6 +103,9 @@ def test_styles_are_trained_shown_and_deleted(page, client):
     expect(panel.locator("dt").first).to_have_text("Bytes")
     expect(panel.locator(".bars").first).to_contain_text("你")
 
+    expect(panel.locator("form .file")).to_have_count(0)
+    upload(panel, "b.txt", b"Something else.")
+    expect(panel.locator("form .file")).to_contain_text("b.txt")
     press(panel, "Train")
     expect(page.get_by_role("dialog")).to_contain_text("mine")
     press(page.get_by_role("dialog"), "Cancel")

@@ -34,6 +34,7 @@ export function DataPanel({ shown }) {
           isLearning ? "Turn off" : "Turn on", switchLearning)}
         ${row("privacy", "Your drafts and latest results are kept on this device. Read what the server keeps.", "Privacy", () => job.start("privacy", {}))}
         ${row("export", "Get a copy of all that the server keeps about you.", nextPart ? "Next part" : "Export", () => job.start("export", { skip: nextPart ?? undefined }))}
+        ${row("history", "Erase your past requests from the server, and keep the rest.", "Clear history", () => job.start("history", { clear: true }))}
         ${row("forget", "Erase your history, your styles and all else, on the server and on this device.", "Forget me", forget)}
       </ul>
       <${Problem} text=${learning.problem} />

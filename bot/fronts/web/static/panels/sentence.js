@@ -16,6 +16,12 @@ function located(hunks) {
   return hunks.map((hunk) => ({ ...hunk, start: end, end: (end += hunk.new.length) }));
 }
 
+/** Sent with each revision, so that the other sentences stay even if the server has forgotten what it wrote. */
+function wordingOf({ body, reply }) {
+  const standing = reply.sentences.filter(({ number }) => !body.undo?.includes(number));
+  return { ...body.wording, ...Object.fromEntries(standing.map((sentence) => [sentence.number, sentence.new])) };
+}
+
 export function Sentence({ sentence, job }) {
   const { number, old, new: fresh, alternatives } = sentence;
   const hunks = useMemo(() => located(diff(old, fresh)), [old, fresh]);
@@ -29,7 +35,7 @@ export function Sentence({ sentence, job }) {
     setRemark("");
     const reply = await job.revise(({ undo = [], retry = [], wording = {} }) => {
       return { undo: undo.filter((each) => each !== number), ...edit({ undo, retry, wording }) };
-    });
+    }, { wording: wordingOf(job.result) });
     setWaiting(false);
     if (reply) setMenu(null);
     return reply?.sentences[number - 1].new;

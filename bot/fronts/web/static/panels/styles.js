@@ -1,7 +1,7 @@
 // Styles: the figures of the one in force, and the user's own, to train or delete.
 
 import { html, useDesk, useEffect } from "../core/view.js";
-import { CommandForm } from "../parts/form.js";
+import { CommandForm, useForm } from "../parts/form.js";
 import { Outcome, useJob } from "../parts/job.js";
 import { Hint } from "../parts/message.js";
 import { Files, Report } from "../parts/reply.js";
@@ -12,10 +12,15 @@ const MAX_BARS = 10;
 export function StylesPanel({ shown }) {
   const { spec, style, styles, confirm } = useDesk();
   const [figures, change] = [useJob(), useJob()];
+  const { setFile } = useForm("train");
   const own = styles.filter(({ kind }) => kind === "private");
   useEffect(() => {
     if (shown && spec("stats")) figures.start("stats", { pictures: false }, { quietly: true });
   }, [shown, style, change.result]);
+
+  useEffect(() => {
+    if (change.result?.command === "train") setFile(null); // Or the text would outlast its style.
+  }, [change.result]);
 
   async function erase(name) {
     const question = `Erase ${name} and the text that it learnt from? That cannot be undone.`;

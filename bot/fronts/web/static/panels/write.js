@@ -36,7 +36,7 @@ export function WritePanel({ spec, shown }) {
     editor.current = new Editor(box.current, () => {
       keys.current = {};
       hasEdited.current = true;
-      form.set({ text: box.current.value });
+      form.setText(box.current.value);
       follow();
     });
     box.current.setSelectionRange(form.text.length, form.text.length);
@@ -47,7 +47,7 @@ export function WritePanel({ spec, shown }) {
     return () => visualViewport.removeEventListener("resize", fit);
   }, []);
   useEffect(() => suggester.reset(), [desk.style, desk.styles]);
-  useEffect(() => void (shown && !document.hidden && follow()), [shown, desk.style, desk.styles, form.text]);
+  useEffect(() => void (shown && !document.hidden && follow()), [shown, desk.style, desk.styles]);
   useLayoutEffect(() => {
     if (hasEdited.current) for (const { current } of [bar, mark]) current.scrollIntoView({ block: "nearest" });
     hasEdited.current = false;

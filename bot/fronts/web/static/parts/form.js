@@ -6,17 +6,22 @@ import { resultsKey } from "./job.js";
 import { capitalised, Problem } from "./message.js";
 import { goTo } from "./tabs.js";
 
-const EMPTY = { text: "", options: {}, file: null };
+const EMPTY = { text: "", options: {} };
 const MEGABYTE = 2 ** 20;
 
 const formKey = (command) => `form:${command}`;
+/** Apart from the rest, or it would be written again at each keystroke. */
+const fileKey = (command) => `file:${command}`;
 
 /** A command's `text`, `options` as typed, and `file`; and the functions that change them. */
 export function useForm(command) {
   const [form, change] = useKept(formKey(command), EMPTY);
+  const [file, changeFile] = useKept(fileKey(command), null);
   return {
     ...form,
-    set: (fields) => change((old) => ({ ...old, ...fields })),
+    file,
+    setFile: (chosen) => changeFile(() => chosen),
+    setText: (text) => change((old) => ({ ...old, text })),
     setOptions: (typed) => change((old) => ({ ...old, options: { ...old.options, ...typed } })),
   };
 }
@@ -31,7 +36,8 @@ export function useFillForm() {
     if (isLost && !(await confirm(`This replaces the text that you left there: “${old.text.slice(0, 80)}”`, "Replace it"))) return;
     const given = Object.entries(options ?? {}).filter(([name, value]) => value !== null && name !== "seed");
     const typed = Object.fromEntries(given.map(([name, value]) => [name, typedFrom(value)]));
-    store.set(formKey(command), { text, options: options ? typed : old.options, file: null });
+    store.set(formKey(command), { text, options: options ? typed : old.options });
+    store.set(fileKey(command), null);
     goTo(placeOf(command));
   };
 }
@@ -63,7 +69,7 @@ export function CommandForm({ spec, job, action = "Run", placeholder, omitted = 
   }
 
   function tryExample() {
-    form.set({ text: example });
+    form.setText(example);
     send(example);
   }
 
@@ -78,14 +84,14 @@ export function CommandForm({ spec, job, action = "Run", placeholder, omitted = 
       ${takesText && html`
         <textarea class="prose" rows=${spec.long_text ? 5 : 2} value=${form.text} aria-label="Text for ${spec.name}"
           placeholder=${placeholder ?? (spec.text === "required" ? spec.prompt : "Text (optional)")}
-          onInput=${({ target }) => form.set({ text: target.value })}
+          onInput=${({ target }) => form.setText(target.value)}
           onKeyDown=${(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit()} />`}
       ${file && html`
-        <p class="file"><span>${file.name}</span><button type="button" class="quiet" onClick=${() => form.set({ file: null })}>Remove</button></p>`}
+        <p class="file"><span>${file.name}</span><button type="button" class="quiet" onClick=${() => form.setFile(null)}>Remove</button></p>`}
       ${children}
       ${!folded && fields.length > 0 && grid}
       <div class="actions">
-        ${endings.length > 0 && html`<${FilePicker} endings=${endings} onFile=${(file) => form.set({ file })} />`}
+        ${endings.length > 0 && html`<${FilePicker} endings=${endings} onFile=${form.setFile} />`}
         ${example && takesText && !form.text && html`<button type="button" class="quiet" onClick=${tryExample}>Example</button>`}
         <button class="primary">${action}</button>
       </div>

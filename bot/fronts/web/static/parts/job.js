@@ -57,9 +57,12 @@ export function useJob(name) {
 
   const amended = (old, fields) => ({ ...old, results: old.results.map((each) => (each.id === result.id ? { ...each, ...fields } : each)) });
 
-  /** Ask for the result in view again, with `edit(body)` changed. It builds on a revision that is still running. */
-  function revise(edit) {
-    const base = running.current?.revising === result.id ? running.current.body : { ...result.body, ...result.reply.replay };
+  /**
+   * Ask for the result in view again, with the fields that `edit(body)` gives. It builds on a revision that is still
+   * running, or else on the result's own body and the options that `hold` it as it is.
+   */
+  function revise(edit, hold = {}) {
+    const base = running.current?.revising === result.id ? running.current.body : { ...result.body, ...result.reply.replay, ...hold };
     const body = { ...base, ...edit(base) };
     return perform(result.command, body, (old, reply) => amended(old, { body, reply }), { revising: result.id, history: false });
   }
