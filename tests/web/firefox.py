@@ -48,7 +48,8 @@ class Tab:
     def click(self, selector, text=""):
         """With the mouse, on the first element in view that matches and whose text starts so."""
         found = f"""[...document.querySelectorAll({json.dumps(selector)})]
-            .find((each) => each.checkVisibility() && each.textContent.trim().startsWith({json.dumps(text)}))"""
+            .filter((each) => each.checkVisibility())
+            .find((each) => each.textContent.trim().startsWith({json.dumps(text)}))"""
         self.expect(f"Boolean({found})")
         self.evaluate(f"{found}.scrollIntoView({{ block: 'center' }})")
         box = json.loads(self.evaluate(f"JSON.stringify({found}.getBoundingClientRect())"))
