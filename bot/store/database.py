@@ -78,7 +78,8 @@ class Database:
             with explained():
                 _prepare(reader, lock, path.parent)
                 writer = Writer(path, lock, LOCK_WAIT_SECONDS, quotas or StorageQuotas())
-                database = cls(path, await stack.enter_async_context(writer), reader)
+                await stack.enter_async_context(writer)
+            database = cls(path, writer, reader)
             stack.push_async_callback(database._finish)
             yield database
 
