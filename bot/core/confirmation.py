@@ -4,6 +4,7 @@ from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 
+YES, NO = "Yes, go ahead", "No"
 DECLINED = "Nothing was changed."
 
 _ANSWER = "_confirmed"
@@ -15,8 +16,12 @@ def question_for(spec: CommandSpec) -> str:
 
 
 def as_reply(question: str) -> Reply:
-    answers = [Button("Yes, go ahead", options={_ANSWER: True}), Button("No", options={_ANSWER: False})]
+    answers = [Button(YES, options={_ANSWER: True}), Button(NO, options={_ANSWER: False})]
     return Reply(question, buttons=[answers])
+
+
+def is_question(reply: Reply) -> bool:
+    return any(button.options.get(_ANSWER) for row in reply.buttons for button in row)
 
 
 def take_answer(request: Request) -> tuple[Request, bool | None]:

@@ -11,7 +11,7 @@ from bot.core.services import Services
 from bot.store import Database
 from bot.store.keys import Keys
 from engine import FrostlineError
-from engine.styles.shelf import Shelf
+from engine.styles.store import StyleStore
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,9 @@ async def expire_revoked_keys(services: Services, database: Database) -> None:
     with _logged("A revoked key's data was not erased."):
         for key in await Keys(database).all():
             is_due = key.revoked and key.revoked < cutoff
-            if is_due and (services.users.stored_bytes(key.user) or Shelf(services.config).names(key.user)):
+            if is_due and (
+                services.users.stored_bytes(key.user) or StyleStore(services.config).names(key.user)
+            ):
                 await services.erase_user(key.user)
 
 
@@ -40,7 +42,7 @@ async def keep_house(services: Services, database: Database) -> None:
         await expire_history(services)
         await expire_revoked_keys(services, database)
         with _logged("A half-trained style was not erased."):
-            await asyncio.to_thread(Shelf(services.config).erase_abandoned_drafts)
+            await asyncio.to_thread(StyleStore(services.config).erase_abandoned_drafts)
         with _logged("The database was not tidied."):
             if hour % 24 == 1:
                 await database.recount()

@@ -17,7 +17,7 @@ from bot.store.schema import migrate, migrations, pending
 from bot.store.scratch import scratch_folder
 from engine import InputError, UnavailableError
 from engine.resources import publish
-from engine.styles import shelf
+from engine.styles import store
 
 FOLDERS = ("styles", "plugins")
 TRANSIENT = {"__pycache__", ".locks", ".draft"}
@@ -37,8 +37,8 @@ def damaged_styles(data_dir: Path) -> list[str]:
     faults = []
     for path in _files_in(data_dir / "styles"):
         try:
-            if path.suffix == shelf.SUFFIX:
-                shelf.verify(path)
+            if path.suffix == store.SUFFIX:
+                store.verify(path)
         except UnavailableError as error:
             if path.exists():
                 faults.append(f"{path}: {error}")

@@ -1,4 +1,10 @@
-"""Styles: built in, trained for everyone, or trained by one owner for their own use."""
+"""Styles: built in, trained for everyone, or trained by one owner for their own use.
+
+names      what a style may be called     store       trained styles' files
+builtin    styles from corpora            private     an owner's text and quota
+training   text to a style's file         stored      a style's file, opened
+cache      the open styles                statistics, evaluation   figures about one
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -83,11 +89,11 @@ class Stats:
 def list_styles(resources: Resources, owner: str | None = None) -> list[StyleInfo]:
     """The styles that `owner` can use now."""
     from engine.styles import builtin
-    from engine.styles.shelf import Shelf
+    from engine.styles.store import StyleStore
 
-    shelf = Shelf(resources.settings)
-    private = [] if owner is None else shelf.names(owner)
-    shared = shelf.names(None)
+    store = StyleStore(resources.settings)
+    private = [] if owner is None else store.names(owner)
+    shared = store.names(None)
     return [
         *(
             StyleInfo(name, "built-in")
@@ -139,9 +145,9 @@ def delete_styles(resources: Resources, owner: str | None, name: str | None = No
     With no owner, erase the shared style called `name`.
     """
     from engine.styles.cache import StyleCache
-    from engine.styles.shelf import Shelf
+    from engine.styles.store import StyleStore
 
-    erased = Shelf(resources.settings).delete(owner, name)
+    erased = StyleStore(resources.settings).delete(owner, name)
     resources.get(StyleCache).drop_stale()
     return erased
 

@@ -9,7 +9,8 @@ from engine.corpus import catalogue
 from engine.errors import InputError
 from engine.resources import Resources
 from engine.styles import Style, builtin, list_styles
-from engine.styles.shelf import Shelf, normal, unknown
+from engine.styles.shelf import normal, unknown
+from engine.styles.store import StyleStore
 from engine.styles.stored import OpenStyle, open_archive
 
 MAX_OPEN = 16
@@ -41,7 +42,7 @@ class StyleCache:
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._shelf = Shelf(resources.settings)
+        self._store = StyleStore(resources.settings)
         self._corpora = {name: catalogue.folder(resources, name) for name in catalogue.CATALOGUE}
         self._open: dict[tuple[Path, str], tuple[Stamp, OpenStyle]] = {}
         self._lock = threading.Lock()
@@ -49,10 +50,10 @@ class StyleCache:
     def find(self, style: Style) -> OpenStyle | None:
         name = normal(style.name)
         source = builtin.STYLES.get(name)
-        if source and not (name == builtin.CHAT and self._shelf.find(style)):
+        if source and not (name == builtin.CHAT and self._store.find(style)):
             return self._built_in(name, source)
-        if path := self._shelf.find(style):
-            owner = style.owner if self._shelf.is_private(path) else None
+        if path := self._store.find(style):
+            owner = style.owner if self._store.is_private(path) else None
             return self._kept(
                 path,
                 name,

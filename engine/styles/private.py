@@ -5,25 +5,26 @@ from pathlib import Path
 from engine.disk import room_left, size_of
 from engine.errors import InputError, TooLargeError
 from engine.settings import Settings
-from engine.styles.shelf import Shelf, normal
+from engine.styles.shelf import normal
+from engine.styles.store import StyleStore
 
 MAX_SHARE_OF_FOLDER = 0.8
 """Training stops there, so that a few large uploads cannot end everyone else's history."""
 
 
 def stored_bytes(settings: Settings, owner: str) -> int:
-    shelf = Shelf(settings)
-    return sum(size_of(shelf.path(name, owner)) for name in shelf.names(owner))
+    store = StyleStore(settings)
+    return sum(size_of(store.path(name, owner)) for name in store.names(owner))
 
 
 def kept_text(settings: Settings, owner: str, name: str) -> str:
     """The text inside one of the owner's styles. All else in the file is counted from what they sent."""
     from engine.styles.stored import OpenStyle, open_archive
 
-    shelf = Shelf(settings)
-    if normal(name) not in shelf.names(owner):
+    store = StyleStore(settings)
+    if normal(name) not in store.names(owner):
         raise InputError("You have no private style of that name. /style lists yours.")
-    return OpenStyle(name, open_archive(shelf.path(name, owner))).text()
+    return OpenStyle(name, open_archive(store.path(name, owner))).text()
 
 
 def require_room(settings: Settings, size: int, replacing: Path) -> None:

@@ -20,7 +20,8 @@ from engine.resources import Resources
 from engine.settings import Settings
 from engine.styles import Trained, private
 from engine.styles.cache import StyleCache
-from engine.styles.shelf import Shelf, trainable
+from engine.styles.shelf import trainable
+from engine.styles.store import StyleStore
 from engine.styles.stored import open_archive
 
 KEPT_TEXT_BYTES = 16_000_000
@@ -45,9 +46,9 @@ def train(
     resources: Resources, name: str, owner: str | None, reader: Reader, order: int, min_count: int
 ) -> Trained:
     name = trainable(name)
-    shelf = Shelf(resources.settings)
-    path = shelf.path(name, owner)
-    with work.reserve(TRAINING_SECONDS), shelf.writing(name, owner) as file:
+    store = StyleStore(resources.settings)
+    path = store.path(name, owner)
+    with work.reserve(TRAINING_SECONDS), store.writing(name, owner) as file:
         replaced = path.exists()
         if owner is None:
             write_style(file, path.parent, ((WHOLE, block) for block in reader), order, min_count)

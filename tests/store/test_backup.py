@@ -8,7 +8,7 @@ import pytest
 from bot.store import Database, StoreError, Users
 from bot.store.backup import back_up, restore
 from engine import Engine, File, InputError
-from engine.styles.shelf import Shelf
+from engine.styles.store import StyleStore
 from tests.races import vanish_when_listed
 
 
@@ -107,7 +107,7 @@ def test_a_folder_that_cannot_be_read_is_not_left_out_in_silence(data_dir, confi
 
 
 def test_a_user_who_leaves_during_a_backup_costs_nobody_else_theirs(data_dir, config, tmp_path, monkeypatch):
-    engine, styles = Engine(config), Shelf(config)
+    engine, styles = Engine(config), StyleStore(config)
     for owner in ("ann", "bob", "cy"):
         engine.train("mine", [File(name="a.txt", data=b"we like tea")], owner)
     vanish_when_listed(styles.files()[0].parent, monkeypatch)

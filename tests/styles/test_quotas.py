@@ -5,7 +5,7 @@ import pytest
 from engine import Engine, File, Settings
 from engine.errors import TooLargeError
 from engine.styles import private, training
-from engine.styles.shelf import DRAFT, Shelf
+from engine.styles.store import DRAFT, StyleStore
 
 
 def test_text_that_never_repeats_makes_no_larger_a_style_than_english(tmp_path, monkeypatch):
@@ -28,9 +28,9 @@ def test_a_nearly_full_folder_takes_no_new_style_and_keeps_the_old(tmp_path):
 def test_a_killed_trainings_draft_is_erased(tmp_path):
     engine = Engine(Settings(data_dir=tmp_path))
     engine.train("mine", [File(name="a.txt", data=b"we like tea")], "ann")
-    (style,) = (shelf := Shelf(engine.settings)).files()
+    (style,) = (store := StyleStore(engine.settings)).files()
     style.with_name(DRAFT).write_text("half of someone's diary")
-    shelf.erase_abandoned_drafts()
+    store.erase_abandoned_drafts()
     assert list(style.parent.iterdir()) == [style]
 
 

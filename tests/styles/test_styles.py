@@ -10,9 +10,9 @@ import pytest
 from engine import Engine, File, InputError, Style, UnavailableError, Work
 from engine.errors import TooLargeError
 from engine.ngram import archive
-from engine.styles import cache, shelf
+from engine.styles import cache, store
 from engine.styles.cache import open_style
-from engine.styles.shelf import Shelf
+from engine.styles.store import StyleStore
 from tests.corpus.mirror import engine_in
 from tests.corpus.test_reading import zipped
 from tests.races import vanish_when_listed
@@ -105,7 +105,7 @@ def test_another_engine_notices_retraining_and_identity_follows_content(engine, 
     for word in ("tea", "jam", "tea"):
         engine_in(tmp_path).train("mine", text(f"we like {word}"))
         assert after(engine, "mine") == word
-        identities.append(shelf.identity(*Shelf(engine.settings).files()))
+        identities.append(store.identity(*StyleStore(engine.settings).files()))
     assert identities[0] == identities[2] != identities[1]
 
 
@@ -159,7 +159,7 @@ with Work(lambda step: step.label == "Saving" and os.kill(os.getpid(), signal.SI
 )
 def test_damage_gets_a_clear_error_and_can_be_mended(engine, damage):
     engine.train("mine", text("we like tea"))
-    [path] = Shelf(engine.settings).files()
+    [path] = StyleStore(engine.settings).files()
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(UnavailableError, match="“mine” is damaged"):
         open_style(engine.resources, "mine")
@@ -218,9 +218,9 @@ assert not {"numba", "nltk", "matplotlib", "requests"} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("walk", [Shelf.files, lambda styles: styles.names("ann")])
+@pytest.mark.parametrize("walk", [StyleStore.files, lambda styles: styles.names("ann")])
 def test_a_folder_may_vanish_as_it_is_listed(engine, monkeypatch, walk):
     engine.train("mine", text("we like tea"), "ann")
-    styles = Shelf(engine.settings)
+    styles = StyleStore(engine.settings)
     vanish_when_listed(styles.path("mine", "ann").parent, monkeypatch)
     assert walk(styles) == []

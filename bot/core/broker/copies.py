@@ -1,4 +1,4 @@
-"""Trained styles on workers. The bot's shelf holds the originals, and a worker copies from it as it must."""
+"""Trained styles on workers. The bot's store holds the originals, and a worker copies from it as it must."""
 
 import secrets
 import shutil
@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from bot.core.rpc import reader
 from engine import Engine, Settings, work
-from engine.styles.shelf import Shelf
+from engine.styles.store import StyleStore
 
 CHUNK_BYTES = 2 << 20
 
@@ -24,15 +24,15 @@ Ask = Callable[[str, list[Any]], Any]
 
 class Originals:
     def __init__(self, settings: Settings) -> None:
-        self._shelf = Shelf(settings)
+        self._store = StyleStore(settings)
 
     def listing(self, owner: str | None) -> Listing:
-        stamps = {name: _stamp(self._shelf.path(name, owner)) for name in self._shelf.names(owner)}
+        stamps = {name: _stamp(self._store.path(name, owner)) for name in self._store.names(owner)}
         return {name: stamp for name, stamp in stamps.items() if stamp}
 
     def chunk(self, owner: str | None, name: str, stamp: str, offset: int) -> bytes | None:
         """Part of a style's file, or None if the style has since been replaced or deleted."""
-        path = self._shelf.path(name, owner)
+        path = self._store.path(name, owner)
         with suppress(FileNotFoundError), path.open("rb") as file:
             file.seek(offset)
             if _stamp(path) == stamp:
@@ -45,7 +45,7 @@ class _ChangedError(Exception):
 
 
 class Copies:
-    """The shelf in a worker's own data folder."""
+    """The store in a worker's own data folder."""
 
     def __init__(self) -> None:
         self._held: dict[str | None, Listing] = {}
@@ -62,7 +62,7 @@ class Copies:
                     for name in held.keys() - listing.keys():
                         self._delete(engine, owner, name)
                     for name, stamp in listing.items() - held.items():
-                        _copy(Shelf(engine.settings), owner, name, stamp, ask)
+                        _copy(StyleStore(engine.settings), owner, name, stamp, ask)
                         self._held[owner] = self._held.get(owner, {}) | {name: stamp}
 
     def delete(self, engine: Engine, owner: str | None, name: str | None = None) -> None:
@@ -72,7 +72,7 @@ class Copies:
 
     def _delete(self, engine: Engine, owner: str | None, name: str | None) -> None:
         engine.delete_styles(owner, name)
-        on_disk = Shelf(engine.settings).names(owner)
+        on_disk = StyleStore(engine.settings).names(owner)
         if left := {kept: stamp for kept, stamp in self._held.get(owner, {}).items() if kept in on_disk}:
             self._held[owner] = left
         else:
@@ -105,8 +105,8 @@ def erase_abandoned(root: Path) -> None:
             lock.unlink(missing_ok=True)
 
 
-def _copy(shelf: Shelf, owner: str | None, name: str, stamp: str, ask: Ask) -> None:
-    with shelf.writing(name, owner) as file:
+def _copy(store: StyleStore, owner: str | None, name: str, stamp: str, ask: Ask) -> None:
+    with store.writing(name, owner) as file:
         while (chunk := ask("chunk", [owner, name, stamp, file.tell()])) != "":
             if chunk is None:
                 raise _ChangedError

@@ -14,6 +14,7 @@ from bot.contract.examples import check_example
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
+from bot.core import confirmation
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.caller import Address, Caller
 from bot.core.config import Config
@@ -124,6 +125,8 @@ class PluginChat(Conversation):
         for number, (spec, typed) in enumerate(examples):
             chat = self.as_user(f"example-{number}")
             reply = chat.say(typed if spec.patterns else f"/{spec.name} {typed}")
+            if reply and confirmation.is_question(reply):
+                reply = chat.press(confirmation.YES)
             if spec.patterns:  # Another listener may have answered too.
                 reply = next((turn.reply for turn in chat._turns if turn.request.command == spec.name), None)
             if not reply:

@@ -25,7 +25,7 @@ from engine.models.store import is_converted
 from engine.models.writer import choose_writer
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
 from engine.styles import builtin
-from engine.styles.shelf import Shelf
+from engine.styles.store import StyleStore
 
 log = logging.getLogger(__name__)
 
@@ -223,7 +223,7 @@ def _styles(engine: Engine) -> str:
         raise UnavailableError("\n".join(faults))
     default = engine.settings.styles.default
     engine.predict("a", style=default, method="kneser-ney")
-    return f"the default is {default}; trained and intact: {len(Shelf(engine.settings).files())}"
+    return f"the default is {default}; trained and intact: {len(StyleStore(engine.settings).files())}"
 
 
 def _plugins(config: Config) -> str:
