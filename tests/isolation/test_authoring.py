@@ -44,6 +44,14 @@ def test_a_plugin_writes_with_the_bots_model(plugin_chat, tmp_path):
     assert len(line.split()) > 1
 
 
+def test_a_destructive_commands_example_is_of_its_answer_and_not_of_the_question(plugin_chat, tmp_path):
+    code = "@command(examples={'': 'Wiped.'}, destructive=True)\ndef wipe():\n    return Reply('Wiped.')\n"
+    (tmp_path / "wipe.py").write_text(HEADER + code)
+    chat = plugin_chat(tmp_path / "wipe.py")
+    chat.run_examples()
+    assert "cannot be undone" in chat.say("/wipe").text
+
+
 def test_the_settings_example_works_as_written(plugin_chat, tmp_path):
     (tmp_path / "tally.py").write_text(TALLY)
     chat = plugin_chat(tmp_path / "tally.py", daily_goal=10)
