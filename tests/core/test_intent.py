@@ -70,3 +70,4 @@ def test_a_question_that_the_bot_cannot_answer_is_told_so():
 def test_an_alias_sets_options_that_the_user_can_override():
     assert command_in("/haiku form=sonnet rain", REGISTRY).options == {"form": "sonnet"}
     assert command_in("/fix thecatsatonthematallday", REGISTRY).command == "segment"
+    assert command_in("/help /rephrase", REGISTRY).text == "spin"

@@ -103,6 +103,7 @@ def test_a_mention_is_read_as_a_private_message_would_be(api, monkeypatch):
 def test_anyone_may_press_a_shared_button_and_it_runs_as_them(api, bot):
     ann, bob = api.person(1, chat=-5), api.person(2, chat=-5)
     answer = ann.ask("/keep quiet")
+    bot.settle()
     bob.press(answer, "Louder")
     assert (bot.history(1), bot.history(2)) == (["quiet"], ["QUIET"])
     assert api.chats[-5][answer["message_id"]] == answer

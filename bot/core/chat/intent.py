@@ -9,11 +9,10 @@ from collections.abc import Sequence
 
 from bot.contract.reply import Mark
 from bot.contract.request import Request
-from bot.core.chat.names import ALIASES, FORMALISE, PUNCTUATE, SHORTEN, SIMPLIFY, Preset, resolve
+from bot.core.chat.names import ALIASES, FORMALISE, HELP, PUNCTUATE, SHORTEN, SIMPLIFY, START, Preset, resolve
 from bot.core.chat.syntax import parse
 from bot.core.registry import Registry
 
-START, HELP, CANCEL = "start", "help", "cancel"
 MAX_SMALL_TALK = 80
 MAX_POEM_REQUEST = 300
 

@@ -1,15 +1,18 @@
 """Aliases: the everyday names by which people look for the built-in commands."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
+from bot.contract.reply import Mark
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat.syntax import parse
 from bot.core.registry import Registry
 
+START, HELP, CANCEL = "start", "help", "cancel"
 MIN_TRANSCRIPT_WORDS = 12
 
 _RUN_TOGETHER = re.compile(r"(?<![^\s#])[A-Za-z]{22,}|^#\w{8,}$|^[A-Za-z]{14,}$")
@@ -62,12 +65,20 @@ def resolve(name: str, registry: Registry, text: str = "") -> Preset | None:
     return preset if preset and preset.spec(registry) else None
 
 
+def request_for(
+    name: str, typed: str, registry: Registry, marks: Sequence[Mark] = (), replied: str = ""
+) -> Request | None:
+    """What `/name typed` asks, perhaps in reply to a text; None if no command goes by that name."""
+    preset = resolve(name, registry, typed.strip() or replied)
+    if name == HELP and (topic := resolve(typed.strip().removeprefix("/").lower(), registry)):
+        typed = topic.command
+    return preset.apply(parse(spec, typed, marks)) if preset and (spec := preset.spec(registry)) else None
+
+
 def command_in(line: str, registry: Registry) -> Request | None:
-    """The request in a line that opens with `/name`, if a command goes by that name."""
-    found = re.match(r"/([\w.]+)(?!\S)", line)
-    typed = line[found.end() :] if found else ""
-    preset = resolve(found[1].lower(), registry, typed) if found else None
-    return preset.apply(parse(spec, typed)) if preset and (spec := preset.spec(registry)) else None
+    """The request in a line that opens with `/name`."""
+    found = re.match(r"/(\S+)", line)
+    return request_for(found[1].lower(), line[found.end() :], registry) if found else None
 
 
 def lacks_spaces(text: str) -> bool:

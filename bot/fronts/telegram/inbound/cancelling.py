@@ -1,6 +1,6 @@
 """The Cancel button and /cancel, which act at once instead of waiting behind the request that they stop."""
 
-from bot.core.chat.intent import CANCEL as CANCEL_COMMAND
+from bot.core.chat.names import CANCEL as CANCEL_COMMAND
 from bot.fronts.telegram.inbound.admission import Admission
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues

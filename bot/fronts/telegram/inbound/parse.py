@@ -9,8 +9,8 @@ from bot.contract.reply import Action, Button, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import follow, parse
-from bot.core.chat.intent import START, understand
-from bot.core.chat.names import Preset, resolve
+from bot.core.chat.intent import understand
+from bot.core.chat.names import START, Preset, request_for, resolve
 from bot.core.chat.offers import offer, works_on_text
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, to_marks
@@ -75,11 +75,9 @@ def _request(content: Content, replied: Content | None, registry: Registry) -> R
     if not (command := content.command):
         asked = None if content.forwarded else understand(content.text, content.marks, registry)
         return asked or Request(command=NO_COMMAND, text=content.text, marks=content.marks)
-    typed = content.text[command.end :]
-    preset = resolve(command.name, registry, typed.strip() or (replied.text if replied else ""))
-    if preset and (spec := preset.spec(registry)):
-        return preset.apply(parse(spec, typed, shifted(content.marks, -command.end)))
-    return Request(command=command.name, text=typed)
+    typed, marks = content.text[command.end :], shifted(content.marks, -command.end)
+    asked = request_for(command.name, typed, registry, marks, replied.text if replied else "")
+    return asked or Request(command=command.name, text=typed)
 
 
 def can_take(name: str, content: Content, registry: Registry) -> bool:
