@@ -15,8 +15,8 @@ import numpy as np
 from bot.core.config import load_config
 from engine import Engine
 from engine.corpus import catalogue
-from engine.segment.network import tags_of
-from engine.segment.training import train
+from engine.segment.tagger.network import tags_of
+from engine.segment.tagger.training import train
 
 GENRES = 8
 TRAINING_SHARE = 0.8

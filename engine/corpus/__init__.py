@@ -13,11 +13,11 @@ from engine.documents import FORMATS
 TRAINING_FORMATS = (*FORMATS, ".json", ".zip")
 
 
-class Passage(NamedTuple):
+class LabelledText(NamedTuple):
     label: str
     """Its topic, genre or author; empty if it has none."""
     text: str
     """Whole lines."""
 
 
-Document = Passage
+Document = LabelledText

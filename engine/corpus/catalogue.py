@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from engine import work
-from engine.corpus import Passage
+from engine.corpus import LabelledText
 from engine.errors import InputError, UnavailableError
 from engine.resources import Resources
 
@@ -128,7 +128,7 @@ def identity(resources: Resources, name: str) -> str:
     return (get(resources, name) / "identity").read_text()
 
 
-def documents(resources: Resources, name: str) -> Iterator[Passage]:
+def documents(resources: Resources, name: str) -> Iterator[LabelledText]:
     """A present corpus's text, cleaned."""
     if not present(resources, name):
         raise missing(name)
@@ -139,7 +139,7 @@ def missing(name: str) -> UnavailableError:
     return UnavailableError(f"The corpus “{name}” has not been fetched. Run `frostline corpus get {name}`.")
 
 
-def _read(name: str, place: Path) -> Iterator[Passage]:
+def _read(name: str, place: Path) -> Iterator[LabelledText]:
     from engine.corpus.layouts import LAYOUTS
 
     return LAYOUTS[name]([place / download.name for download in CATALOGUE[name].downloads])

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from engine.corpus import Passage
+from engine.corpus import LabelledText
 from engine.errors import InputError
 
 _HEX_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|\\)")
@@ -31,7 +31,7 @@ _PLACEHOLDER = re.compile(
 _EDITED = re.compile(r"\u200e?<[^<> ]*+ [^<>]*+>$")
 
 
-def telegram_json(text: str, name: str) -> Iterator[Passage]:
+def telegram_json(text: str, name: str) -> Iterator[LabelledText]:
     """The export of one chat or of a whole account."""
     refusal = InputError(
         f"{name} is not a whole Telegram export. In Telegram Desktop, export the chat again as JSON."
@@ -44,7 +44,7 @@ def telegram_json(text: str, name: str) -> Iterator[Passage]:
         messages = [message for chat in chats if chat for message in chat.get("messages", ())]
     except (ValueError, TypeError, KeyError, AttributeError):
         raise refusal from None
-    found = [message for message in messages if isinstance(message, Passage)]
+    found = [message for message in messages if isinstance(message, LabelledText)]
     if not chats or (messages and not found):
         raise refusal
     return (message for message in found if message.text)
@@ -56,7 +56,7 @@ def _reduced(record: dict[str, Any]) -> object:
     if kind in ("message", "service") or ("from" in record and "text" in record):
         own = kind != "service" and "forwarded_from" not in record
         text = _flat(record.get("text")) or _flat(record.get("rich_message")) if own else ""
-        return Passage(str(record.get("from") or ""), text.strip())
+        return LabelledText(str(record.get("from") or ""), text.strip())
     if "messages" in record or "list" in record or "chats" in record or "left_chats" in record:
         return record
     if kind in _NOT_PROSE or not record:
@@ -77,7 +77,7 @@ def is_telegram_page(text: str) -> bool:
     return "<title>Exported Data</title>" in text[:1000] and bool(_TELEGRAM_PAGE.search(text))
 
 
-def telegram_page(text: str) -> list[Passage]:
+def telegram_page(text: str) -> list[LabelledText]:
     """One `messages.html`."""
     parser = _TelegramPage()
     parser.feed(text)
@@ -87,7 +87,7 @@ def telegram_page(text: str) -> list[Passage]:
 class _TelegramPage(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.messages: list[Passage] = []
+        self.messages: list[LabelledText] = []
         self._author = ""
         """A message that follows one of the same author's does not name them again."""
         self._depth = 0
@@ -122,7 +122,7 @@ class _TelegramPage(HTMLParser):
             if self._reading == "from_name":
                 self._author = text.partition(" via @")[0].strip()
             elif text:
-                self.messages.append(Passage(self._author, text))
+                self.messages.append(LabelledText(self._author, text))
             self._reading = ""
         if self._depth == self._forwarded_at:
             self._forwarded_at = 0
@@ -138,7 +138,7 @@ def is_whatsapp(head: str) -> bool:
     )
 
 
-def whatsapp(lines: Iterable[str]) -> Iterator[Passage]:
+def whatsapp(lines: Iterable[str]) -> Iterator[LabelledText]:
     """The text export from Android or an iPhone. A line with no date continues the message before it."""
     author = ""
     for line in lines:
@@ -154,4 +154,4 @@ def whatsapp(lines: Iterable[str]) -> Iterator[Passage]:
             _EDITED.sub("", text).partition("\u200e")[0].strip() if "<" in text or "\u200e" in text else text
         )
         if author and text and not _PLACEHOLDER.fullmatch(text):
-            yield Passage(author, text)
+            yield LabelledText(author, text)

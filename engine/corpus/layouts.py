@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine import work
-from engine.corpus import Passage, gutenberg
+from engine.corpus import LabelledText, gutenberg
 from engine.corpus.reading import blocks_of
 
 _BROWN_TAG = re.compile(r"/[^/\s]*(?=\s|$)")
@@ -19,26 +19,26 @@ _BROWN_SPACING = [
 ]
 
 
-def frost(files: list[Path]) -> Iterator[Passage]:
+def frost(files: list[Path]) -> Iterator[LabelledText]:
     """One book each."""
     for file in files:
         poems = gutenberg.poems(file.read_text(encoding="utf-8-sig"))
         if not poems:
             raise ValueError(f"{file.name} holds no verse")
-        yield Passage("", "\n\n".join(poems) + "\n")
+        yield LabelledText("", "\n\n".join(poems) + "\n")
 
 
-def bbc(files: list[Path]) -> Iterator[Passage]:
+def bbc(files: list[Path]) -> Iterator[LabelledText]:
     """One article each, labelled by section. Reprints are left out."""
     seen = set()
     for found, file in _members(files[0], r"bbc/(\w+)/\d+\.txt"):
         article = "\n".join(filter(None, map(str.strip, file)))
         if article not in seen:
             seen.add(article)
-            yield Passage(found[1], f"{article}\n")
+            yield LabelledText(found[1], f"{article}\n")
 
 
-def brown(files: list[Path]) -> Iterator[Passage]:
+def brown(files: list[Path]) -> Iterator[LabelledText]:
     """One sample each, labelled by genre, with a sentence on each line."""
     genres = {
         name: genre
@@ -49,16 +49,16 @@ def brown(files: list[Path]) -> Iterator[Passage]:
         text = "\n".join(filter(None, map(str.strip, _BROWN_TAG.sub("", file.read()).splitlines())))
         for pattern, replacement in _BROWN_SPACING:
             text = pattern.sub(replacement, text)
-        yield Passage(genres.get(found[1], ""), f"{text}\n")
+        yield LabelledText(genres.get(found[1], ""), f"{text}\n")
 
 
-def swiftkey(files: list[Path]) -> Iterator[Passage]:
+def swiftkey(files: list[Path]) -> Iterator[LabelledText]:
     """Blocks of lines, labelled blogs, news or twitter."""
     labels = set()
     for found, file in _members(files[0], r"final/en_US/en_US\.(blogs|news|twitter)\.txt"):
         for block in blocks_of(file):
             labels.add(found[1])
-            yield Passage(found[1], block)
+            yield LabelledText(found[1], block)
     if len(labels) < 3:
         raise ValueError("it lacks the English blogs, news or twitter file")
 

@@ -16,7 +16,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from engine import work
-from engine.corpus import Passage, chats, tables
+from engine.corpus import LabelledText, chats, tables
 from engine.documents import FORMATS, formats, sandbox
 from engine.documents.edits import Change, apply
 from engine.documents.formats.package import SAFE_COMPRESSION, ZIP_ERRORS
@@ -118,7 +118,7 @@ def read(selection: Selection) -> Iterator[str | Findings]:
     yield Findings(walk.skipped, dict(walk.authors.most_common(MAX_LABELS)))
 
 
-def _labelled(passages: Iterable[Passage], wanted: str | None) -> Iterator[str]:
+def _labelled(passages: Iterable[LabelledText], wanted: str | None) -> Iterator[str]:
     key = (wanted or "").strip().casefold()
     labels: dict[str, None] = {}
     for label, text in passages:
@@ -148,7 +148,7 @@ class _Walk:
         self.skipped: list[str] = []
         self.authors: Counter[str] = Counter()
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self) -> Iterator[LabelledText]:
         name = ""
         try:
             with ExitStack() as archives:
@@ -223,7 +223,7 @@ class _Walk:
         self.skipped.append(str(path))
         return False
 
-    def _with_progress(self, member: _Member, done: int, total: int) -> Iterator[Passage]:
+    def _with_progress(self, member: _Member, done: int, total: int) -> Iterator[LabelledText]:
         sandbox.allow(member.path.name, member.size)
         read, reported = 0, -BLOCK
         for passage in self._read(member):
@@ -233,7 +233,7 @@ class _Walk:
                 reported = read
             yield passage
 
-    def _read(self, member: _Member) -> Iterator[Passage]:
+    def _read(self, member: _Member) -> Iterator[LabelledText]:
         name, suffix = str(member.path), member.path.suffix.lower()
         if suffix in _BINARY:
             yield from self._read_binary(member)
@@ -248,18 +248,18 @@ class _Walk:
                 yield from self._counted(chats.telegram_json(file.read(), name))
             elif suffix in _MARKDOWN:
                 yield from (
-                    Passage(member.label, _prose(name, block)) for block in _outside_fences(blocks_of(file))
+                    LabelledText(member.label, _prose(name, block)) for block in _outside_fences(blocks_of(file))
                 )
             elif suffix in (*_PAGES, ".srt", ".vtt"):
                 text = file.read()
                 if chats.is_telegram_page(text):
                     yield from self._counted(chats.telegram_page(text))
                 else:
-                    yield Passage(member.label, _prose(name, text))
+                    yield LabelledText(member.label, _prose(name, text))
             else:
                 yield from self._read_text(blocks_of(file), member)
 
-    def _read_text(self, blocks: Iterator[str], member: _Member) -> Iterator[Passage]:
+    def _read_text(self, blocks: Iterator[str], member: _Member) -> Iterator[LabelledText]:
         head = next(blocks, "")
         if head.count("\0") > len(head) / 10:
             raise not_utf8(str(member.path))
@@ -267,9 +267,9 @@ class _Walk:
             lines = (line for block in chain([head], blocks) for line in block.split("\n"))
             yield from self._counted(chats.whatsapp(lines))
         else:
-            yield from (Passage(member.label, block) for block in chain([head], blocks) if block)
+            yield from (LabelledText(member.label, block) for block in chain([head], blocks) if block)
 
-    def _read_binary(self, member: _Member) -> Iterator[Passage]:
+    def _read_binary(self, member: _Member) -> Iterator[LabelledText]:
         with member.open() as stream:
             file = File(name=member.path.name, data=stream.read())
         try:
@@ -280,9 +280,9 @@ class _Walk:
             self.skipped.append(str(member.path))
         else:
             self._count_unpacked(len(text), file.name)
-            yield Passage(member.label, text)
+            yield LabelledText(member.label, text)
 
-    def _counted(self, messages: Iterable[Passage]) -> Iterator[Passage]:
+    def _counted(self, messages: Iterable[LabelledText]) -> Iterator[LabelledText]:
         for message in messages:
             if message.label:
                 self.authors[message.label] += len(message.text.split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
-from engine.corpus import Passage
+from engine.corpus import LabelledText
 from engine.documents.formats.table import DELIMITERS, HEAD_LINES, TEXT_HEADINGS
 from engine.errors import InputError
 
@@ -16,7 +16,7 @@ csv.field_size_limit(max(csv.field_size_limit(), 1 << 26))
 
 def rows(
     file: IO[str], name: str, column: str | None, label_column: str | None, labelled: bool
-) -> Iterator[Passage]:
+) -> Iterator[LabelledText]:
     """Each row's text, with its label if `labelled`."""
     head = list(islice(file, HEAD_LINES))
     if not head:
@@ -41,7 +41,7 @@ def rows(
                 )
             cells = dict(enumerate(cell.strip() for cell in row))
             if cells.get(text_at) and _plain(cells[text_at]) != headings[text_at]:
-                yield Passage("" if label_at is None else cells.get(label_at, ""), cells[text_at])
+                yield LabelledText("" if label_at is None else cells.get(label_at, ""), cells[text_at])
             start = line + 2 + reader.line_num
     except csv.Error as error:
         raise InputError(

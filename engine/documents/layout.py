@@ -15,7 +15,7 @@ Role = Literal["prose", "quoted", "code"]
 _NOT_LITERAL = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});|[ \t\r\n]{2,}|[\t\r\n]")
 
 
-class Piece(NamedTuple):
+class SourcePiece(NamedTuple):
     """A stretch of the source. Whatever lies between two pieces is markup that no edit touches.
 
     A `text` may be edited. A `break` (a tab, a line's or a cue's end) and a `paragraph` show as white space
@@ -42,7 +42,7 @@ class Layout:
     encoding: str = "utf-8"
     parts: dict[str, int] = field(default_factory=dict)
     """For a zipped format, the members that make up `source`, and where each ends."""
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[SourcePiece] = field(default_factory=list)
     length: int = 0
     """Of the prose so far."""
     quoted: list[tuple[int, int]] = field(default_factory=list)
@@ -70,7 +70,7 @@ class Layout:
     def add(self, start: int, end: int, role: Role = "prose", text: str | None = None) -> None:
         """Append the source from `start` to `end`, which reads as `text` if that is given."""
         if text := self.source[start:end] if text is None else text:
-            self._show(Piece("text", start, end, text), role)
+            self._show(SourcePiece("text", start, end, text), role)
 
     def add_escaped(self, start: int, end: int, role: Role = "prose") -> None:
         """The same for HTML or XML, in which references stand for characters and white space collapses."""
@@ -83,22 +83,22 @@ class Layout:
 
     def add_break(self, start: int, end: int, text: str) -> None:
         if self.in_paragraph:
-            self._show(Piece("break", start, end, text), "prose")
+            self._show(SourcePiece("break", start, end, text), "prose")
 
     def end_paragraph(self, at: int) -> None:
         if self.in_paragraph:
-            self._show(Piece("paragraph", at, at, "\n\n"), "quoted")
+            self._show(SourcePiece("paragraph", at, at, "\n\n"), "quoted")
         elif self.pieces and self.pieces[-1].kind != "paragraph":
-            self.pieces.append(Piece("paragraph", at, at))
+            self.pieces.append(SourcePiece("paragraph", at, at))
         self.in_paragraph = False
 
     def open(self, start: int, end: int, name: str, look: str = "") -> None:
-        self.pieces.append(Piece("open", start, end, name, look))
+        self.pieces.append(SourcePiece("open", start, end, name, look))
 
     def close(self, start: int, end: int, name: str) -> None:
-        self.pieces.append(Piece("close", start, end, name))
+        self.pieces.append(SourcePiece("close", start, end, name))
 
-    def _show(self, piece: Piece, role: Role) -> None:
+    def _show(self, piece: SourcePiece, role: Role) -> None:
         start, self.length = self.length, self.length + len(piece.text)
         if self.max_prose and self.length > self.max_prose:
             raise TooLargeError(

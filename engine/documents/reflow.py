@@ -33,10 +33,10 @@ _WORDS = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)?")
 _HYPHENATED_PREFIXES = word_set("anti co e ex mid multi non post pre pro self semi vice")
 
 
-def reflowed(text: str) -> str:
+def reflowed(text: str, join_lines: bool = True) -> str:
     text = _SOFT_HYPHEN.sub("", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
     parts, done, spellings = [], 0, set(_WORDS.findall(text.lower()))
-    for upper, lower in _wrapped(text):
+    for upper, lower in _wrapped(text) if join_lines else ():
         line = _join(upper[0], lower[0], spellings)
         parts += [text[done : upper.start()], line]
         done = lower.start()

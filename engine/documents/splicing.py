@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 from engine.documents.edits import Change
 from engine.documents.formatting import Edit, Formatting, Run
-from engine.documents.layout import Layout, Piece
+from engine.documents.layout import Layout, SourcePiece
 
 MAX_DEPTH = 16
 """Inline elements nested deeper are kept as they are, and edits ignore them."""
@@ -199,7 +199,7 @@ def _atoms(layout: Layout) -> Iterator[Atom]:
     yield Atom("markup", len(source), len(source), "", ())
 
 
-def _closers(pieces: Sequence[Piece]) -> dict[int, int]:
+def _closers(pieces: Sequence[SourcePiece]) -> dict[int, int]:
     """For each element that holds text and nests properly within a paragraph: its end, by its start."""
     closers = {}
     opened: list[int] = []

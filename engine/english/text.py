@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 import regex
 
+from engine.english.words import ABBREVIATIONS
 from engine.work import loading
 
 Kind = Literal["word", "number", "url", "email", "handle", "punctuation"]
@@ -51,10 +52,6 @@ _STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
 _ROMAN = re.compile(r"[IVXivx]+")
 _PLAIN = str.maketrans("‘’“”„«»‐–", '\'\'"""""-—', "\u00ad")
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")
-_ABBREVIATIONS = (
-    "mr mrs ms dr prof sr jr st mt rev gen gov sen rep lt col sgt capt vs e.g i.e cf a.m p.m u.s u.k u.n "
-    "d.c ph.d inc ltd co corp dept ave blvd approx vol fig jan feb aug sep sept oct nov dec"
-)
 
 
 def tokens(text: str) -> list[Token]:
@@ -147,5 +144,5 @@ def _punkt() -> Any:
     from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
     parameters = PunktParameters()
-    parameters.abbrev_types.update(_ABBREVIATIONS.split())
+    parameters.abbrev_types.update(ABBREVIATIONS)
     return PunktSentenceTokenizer(parameters)

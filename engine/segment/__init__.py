@@ -1,21 +1,22 @@
-"""Restores the spaces of text that lost them, and on request its sentences and capitals."""
+"""Restores the spaces of text that lost them, its sentences and capitals, and the lines that a PDF broke.
 
-from dataclasses import dataclass
+pipeline     the steps in order, for a text or a file; `result` is what they give
+spaces/      word segmentation: where the spaces go
+tagger/      a small network that does the same from characters alone
+sentences/   punctuation restoration, truecasing and paragraphs
+repair       closing stray spaces
+hashtags     writing words as #CamelCase
+lexicon/     what words and pairs of words cost
+data/        the fitted punctuation head, and names with unusual capitals
+"""
 
-from engine.errors import InputError
+from engine.files import File
 from engine.resources import Resources
+from engine.segment.result import Segmentation
 from engine.settings import SegmentMethod
 from engine.styles import Style
 
-
-@dataclass(frozen=True, slots=True)
-class Segmentation:
-    text: str
-    sentences: bool
-    """Whether stops and capitals were restored. If not, `text` is the input plus spaces."""
-    alternatives: tuple[str, ...] = ()
-    """Other readings of a short input that came close, best first."""
-    note: str = ""
+__all__ = ["Segmentation", "segment", "segment_file"]
 
 
 def segment(
@@ -23,26 +24,40 @@ def segment(
     text: str,
     *,
     sentences: bool | None = None,
+    repair: bool | None = None,
+    hashtag: bool = False,
     method: SegmentMethod | None = None,
     style: Style | str | None = None,
 ) -> Segmentation:
-    """Put the missing spaces into `text`.
+    """Put the missing spaces into `text`. Subtitles keep their numbers and times.
 
     Args:
         sentences: Also restore stops, commas, capitals and apostrophes. By default this is done if the text
-            is long enough to be a sentence and has no capitals or stops of its own.
+            is long enough to be a sentence and has next to no stops of its own.
+        repair: Also join wrapped lines and hyphenated words, unfold ligatures and close stray spaces.
+        hashtag: Only write the text's hashtags, or else the text itself, as `#ThrowbackThursday`.
         style: A trained style, whose words are then known.
     """
-    from engine.segment.sentences import lacks_sentences, restore_sentences
-    from engine.segment.vocabulary import open_vocabulary
-    from engine.segment.words import restore_spaces
+    from engine.segment.pipeline import Pipeline
 
-    if not text.strip():
-        raise InputError("There is no text to segment. Give some, such as `thisisatest`.")
-    method = method or resources.settings.segment.method
-    vocabulary = open_vocabulary(resources, style)
-    best, *alternatives = restore_spaces(resources, text, method, vocabulary)
-    if not (lacks_sentences(best, vocabulary) if sentences is None else sentences):
-        return Segmentation(best, False, tuple(alternatives))
-    restored, note = restore_sentences(resources, best, vocabulary, use_model=method == "best")
-    return Segmentation(restored, True, note=note)
+    return Pipeline(resources, method, style, sentences, repair, hashtag).on_text(text)
+
+
+def segment_file(
+    resources: Resources,
+    file: File,
+    *,
+    sentences: bool | None = None,
+    repair: bool | None = None,
+    hashtag: bool = False,
+    method: SegmentMethod | None = None,
+    style: Style | str | None = None,
+) -> Segmentation:
+    """The same for the prose in a file, which comes back in its own format if that can be written.
+
+    A PDF is repaired unless `repair` is false.
+    """
+    from engine.segment.pipeline import Pipeline
+
+    repair = file.suffix == ".pdf" if repair is None else repair
+    return Pipeline(resources, method, style, sentences, repair, hashtag).on_file(file)

@@ -74,7 +74,7 @@ def test_a_text_too_long_for_the_model_is_finished_without_it(engine, monkeypatc
 
 
 def test_the_models_memory_is_renewed_in_a_long_paragraph(engine, monkeypatch):
-    monkeypatch.setattr(editor, "LONGEST_CONTEXT", 8)
+    monkeypatch.setattr(editor, "MAX_CONTEXT", 8)
     monkeypatch.setattr(editor, "KEPT_CONTEXT", 8)
     monkeypatch.setattr(editor, "FORCE_AFTER", 9)
     assert engine.segment(bare(STORY), sentences=True).text.startswith(

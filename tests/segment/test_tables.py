@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.segment.alphabet import NUMBER, SYMBOL, SYMBOLS, fold, spell
-from engine.segment.network import BEGINNING, END, INSIDE, SINGLE, tags_of
-from engine.segment.trie import COST, build_trie, find
+from engine.segment.lexicon.alphabet import NUMBER, SYMBOL, SYMBOLS, fold, spell
+from engine.segment.tagger.network import BEGINNING, END, INSIDE, SINGLE, tags_of
+from engine.segment.lexicon.trie import COST, build_trie, find
 
 words = st.text("abz'0", min_size=1, max_size=6)
 

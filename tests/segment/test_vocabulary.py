@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.config import Config
 from engine import Engine, File, InputError, Style, UnavailableError
-from engine.segment import tagger
+from engine.segment.tagger import tagger
 
 TEXT = "askbrightcanalaboutzorbexia"
 NOTES = File(name="notes.txt", data=b"We met BrightCanal and then Zorbexia at the harbour.\n" * 40)

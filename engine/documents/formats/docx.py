@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.documents.formats import package, xml
 from engine.documents.formats.styles import StyleSheet, TextStyle
-from engine.documents.formats.xml import Tag
+from engine.documents.formats.xml import XmlTag
 from engine.documents.layout import Layout
 from engine.english.words import word_set
 from engine.files import File
@@ -59,7 +59,7 @@ def _style_sheet(source: str) -> StyleSheet:
     return sheet
 
 
-def _with_property(style: TextStyle, tag: Tag) -> TextStyle:
+def _with_property(style: TextStyle, tag: XmlTag) -> TextStyle:
     if tag.name == "vanish":
         return replace(style, hidden=tag.attributes.get("val") not in ("0", "false", "off"))
     if tag.name == "rFonts" and "ascii" in tag.attributes:
@@ -87,7 +87,7 @@ class _Reader:
         self._filled_in_at = 0
         """The depth of the content control that Word fills in, while inside one."""
 
-    def take(self, tag: Tag) -> None:
+    def take(self, tag: XmlTag) -> None:
         step = 1 if tag.opens else -1
         if self._skipping or tag.name in _SKIPPED:
             self._skipping += step
@@ -110,14 +110,14 @@ class _Reader:
         else:
             self._take_in_control(tag)
 
-    def _end_paragraph(self, tag: Tag) -> None:
+    def _end_paragraph(self, tag: XmlTag) -> None:
         if self._has_equation:  # The prose lacks the equation, so a rewording could not keep its place.
             self._layout.quoted.append((self._paragraph_start, self._layout.length))
         self._layout.end_paragraph(tag.start)
         self._paragraph_style, self._has_equation = TextStyle(), False
         self._paragraph_start = self._layout.length
 
-    def _take_in_run(self, tag: Tag) -> None:
+    def _take_in_run(self, tag: XmlTag) -> None:
         layout = self._layout
         if tag.name == "r" and tag.opens:
             self._run, self._look, self._run_style = (tag.start, len(layout.pieces)), [], TextStyle()
@@ -137,7 +137,7 @@ class _Reader:
         elif tag.name in _BREAKS | _CHARACTERS and tag.opens:
             layout.add_break(tag.start, tag.end, (_BREAKS | _CHARACTERS)[tag.name])
 
-    def _take_property(self, tag: Tag) -> None:
+    def _take_property(self, tag: XmlTag) -> None:
         """A run's properties are part of its opening, so that a run can be split or moved."""
         start, index = self._run
         if tag.name == "rPr":
@@ -158,7 +158,7 @@ class _Reader:
         )
         return replace(style, role="quoted") if supplied else style
 
-    def _enclose_field(self, run_end: Tag) -> None:
+    def _enclose_field(self, run_end: XmlTag) -> None:
         """The runs that begin and end a field, such as a citation, count as its tags: it then moves whole."""
         step, self._field_step = self._field_step, ""
         self._fields = max(self._fields + (step == "begin") - (step == "end"), 0)
@@ -177,7 +177,7 @@ class _Reader:
         del pieces[first:]
         return True
 
-    def _take_in_control(self, tag: Tag) -> None:
+    def _take_in_control(self, tag: XmlTag) -> None:
         if tag.name == "sdt" and tag.opens:
             self._control_start = tag.start
         elif tag.name == "sdt":

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from engine.documents.formats import html
-from engine.documents.layout import Layout, Piece, Role
+from engine.documents.layout import Layout, SourcePiece, Role
 from engine.files import File
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[^\S\n]*\n.*?^(?:\1|\.\.\.)[^\S\n]*$", re.DOTALL | re.MULTILINE)
@@ -29,7 +29,7 @@ _IMAGE = re.compile(rf"!\[(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])*+{_TARGET}")
 _AUTOLINK = re.compile(r"<[^<>]*+>")
 _TAG_NAME = re.compile(r"</?(\w*)")
 
-_Found = list[tuple[Piece, Role]]
+_Found = list[tuple[SourcePiece, Role]]
 
 
 def read(file: File, layout: Layout) -> None:
@@ -88,7 +88,7 @@ def _inline(source: str, start: int, end: int, block: Token, role: Role) -> _Fou
 
 def _pieces(
     source: str, at: int, end: int, tokens: Sequence[Token], role: Role
-) -> Iterator[tuple[Piece, Role]]:
+) -> Iterator[tuple[SourcePiece, Role]]:
     roles, autolink = [role], False
     for token in tokens:
         if autolink or (token.type == "text" and not token.content):
@@ -101,21 +101,21 @@ def _pieces(
         written, name = source[start:at], _element(token)
         autolink = token.markup == "autolink"
         if token.type == "code_inline" or autolink:
-            yield Piece("text", start, at, written), "code"
+            yield SourcePiece("text", start, at, written), "code"
         elif token.type in ("text", "text_special"):
-            yield Piece("text", start, at, token.content if token.info == "entity" else written), roles[-1]
+            yield SourcePiece("text", start, at, token.content if token.info == "entity" else written), roles[-1]
         elif token.type in ("softbreak", "hardbreak"):
             piece = (
-                Piece("text", start, at, " ")
+                SourcePiece("text", start, at, " ")
                 if token.type == "softbreak"
-                else Piece("break", start, at, "\n")
+                else SourcePiece("break", start, at, "\n")
             )
             yield piece, roles[-1]
         elif name and (token.nesting < 0 or written.startswith("</")):
-            yield Piece("close", start, at, name), role
+            yield SourcePiece("close", start, at, name), role
             roles = roles[:-1] or roles
         elif name:
-            yield Piece("open", start, at, name, f"link at {start}" if name == "a" else written), role
+            yield SourcePiece("open", start, at, name, f"link at {start}" if name == "a" else written), role
             roles.append("code" if name in html.CODE else "quoted" if name in html.QUOTED else roles[-1])
 
 

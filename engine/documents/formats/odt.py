@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.documents.formats import package, xml
 from engine.documents.formats.styles import StyleSheet, TextStyle
-from engine.documents.formats.xml import Tag
+from engine.documents.formats.xml import XmlTag
 from engine.documents.layout import Layout
 from engine.english.words import word_set
 from engine.files import File
@@ -67,6 +67,6 @@ def _read_body(layout: Layout, sheet: StyleSheet) -> None:
             layout.close(tag.start, tag.end, tag.name)
 
 
-def _inline_style(tag: Tag, sheet: StyleSheet) -> TextStyle:
+def _inline_style(tag: XmlTag, sheet: StyleSheet) -> TextStyle:
     """Anything in a paragraph that is not a span is a link or a field."""
     return sheet.resolve(tag.attributes.get("style-name", "")) if tag.name == "span" else TextStyle("quoted")

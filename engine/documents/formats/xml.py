@@ -10,7 +10,7 @@ CHUNK_BYTES = 1 << 16
 _TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 
 
-class Tag(NamedTuple):
+class XmlTag(NamedTuple):
     """An empty element is given as an opening tag and then a closing one of no length."""
 
     opens: bool
@@ -23,7 +23,7 @@ class Tag(NamedTuple):
     """Where the text before this tag begins. It is `start` if there is none."""
 
 
-def tags(source: str, start: int = 0, end: int | None = None) -> Iterator[Tag]:
+def tags(source: str, start: int = 0, end: int | None = None) -> Iterator[XmlTag]:
     """The tags of the XML document in `source[start:end]`. Raises `ExpatError` if it is ill-formed."""
     data = source[start:end].encode()
     found: list[tuple[int, str, dict[str, str] | None]] = []
@@ -38,14 +38,14 @@ def tags(source: str, start: int = 0, end: int | None = None) -> Iterator[Tag]:
             name = name.rpartition(":")[2]
             if empty:
                 empty = False
-                yield Tag(False, name, {}, last_end, last_end, last_end)
+                yield XmlTag(False, name, {}, last_end, last_end, last_end)
                 continue
             byte, at = index, at + len(data[byte:index].decode())
             tag = _TAG.match(source, at)
             assert tag
             attributes = {key.rpartition(":")[2]: value for key, value in given.items()} if given else {}
             has_text = source.find("<", last_end, at) < 0  # Text around a comment or in CDATA is passed over.
-            yield Tag(given is not None, name, attributes, at, tag.end(), last_end if has_text else at)
+            yield XmlTag(given is not None, name, attributes, at, tag.end(), last_end if has_text else at)
             last_end, empty = tag.end(), source[tag.end() - 2] == "/"
         found.clear()
 

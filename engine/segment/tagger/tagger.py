@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
 from engine.resources import Resources
-from engine.segment.alphabet import APOSTROPHE, CAPITAL, SPACE, SYMBOL, Codes, Cuts, spell
-from engine.segment.network import BEGINNING, END, SINGLE, Network
+from engine.segment.lexicon.alphabet import APOSTROPHE, CAPITAL, SPACE, SYMBOL, Codes, Cuts, spell
+from engine.segment.tagger.network import BEGINNING, END, SINGLE, Network
 
 SAMPLED_WORDS = 1_500_000
 PHRASE_WORDS = 8
 PAIRED_SHARE = 0.4
 """How much of the sampled text is counted pairs of words, which teach it that `of` is followed by `the`."""
 CHARACTERS_SEEN = 6_000_000
-MOST_EPOCHS = 30
-FEWEST_CHARACTERS = 1_000
+MAX_EPOCHS = 30
+MIN_CHARACTERS = 1_000
 
 
 class Tagger:
@@ -54,23 +54,23 @@ def _characters(codes: Codes) -> NDArray[np.uint8]:
 
 
 def _train(text: str, folder: Path) -> None:
-    from engine.segment.training import train
+    from engine.segment.tagger.training import train
 
     codes = spell(text[:CHARACTERS_SEEN].replace("\n", ",")).codes
     characters, kept = _characters(codes), codes != SPACE
     starts = (characters == 0) | (np.roll(characters, 1) == 0)
-    if kept.sum() < FEWEST_CHARACTERS:
+    if kept.sum() < MIN_CHARACTERS:
         raise UnavailableError(
             "`segment.tagger_corpus` has too little text to learn from. Name a larger one."
         )
-    network = train(characters[kept], starts[kept], min(CHARACTERS_SEEN // int(kept.sum()), MOST_EPOCHS))
+    network = train(characters[kept], starts[kept], min(CHARACTERS_SEEN // int(kept.sum()), MAX_EPOCHS))
     for part, weights in network._asdict().items():
         np.save(folder / f"{part}.npy", weights)
 
 
 def _sampled_text() -> str:
     """Short phrases of words and pairs, each drawn by its frequency."""
-    from engine.segment import counts
+    from engine.segment.lexicon import counts
 
     words = {
         word: share for word, share in counts.everyday_frequencies().items() if len(word) > 1 or word in "ai0"

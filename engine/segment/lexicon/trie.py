@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.segment.alphabet import BITS, SYMBOLS
+from engine.segment.lexicon.alphabet import BITS, SYMBOLS
 
 Trie = NDArray[np.int32]
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.segment.alphabet import Cuts
+from engine.segment.lexicon.alphabet import Cuts
 
 
 @dataclass(frozen=True, slots=True)
-class Rival:
+class Alternative:
     """Another reading of `text[start:end]`. The gaps at its two ends stay as they are."""
 
     start: int

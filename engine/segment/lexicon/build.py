@@ -1,4 +1,4 @@
-"""Scheduler word counts into the lexicon's tables. Runs once, on first use."""
+"""Estimates the lexicon's tables from word counts, once, on first use. The weights are set by hand."""
 
 import math
 import re
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import work
-from engine.segment import counts
-from engine.segment.alphabet import BITS, SYMBOLS
-from engine.segment.lexicon import (
+from engine.english import frequencies
+from engine.segment.lexicon import counts
+from engine.segment.lexicon.alphabet import BITS, SYMBOLS
+from engine.segment.lexicon.tables import (
     BOUND,
     CLASS_BITS,
     NAME,
@@ -24,7 +25,7 @@ from engine.segment.lexicon import (
     Tables,
     pair_slot,
 )
-from engine.segment.trie import build_trie, symbol_rows
+from engine.segment.lexicon.trie import build_trie, symbol_rows
 
 WEB_WORDS = 0.57
 """The share of the web corpus that is words, and not numbers or punctuation."""
@@ -32,7 +33,7 @@ PAIR_WEIGHT = 0.85
 """How far the web's pairs are trusted in other kinds of text."""
 ABSENCE_WEIGHT = 0.6
 """Two common words that were never counted together do not belong together."""
-LEAST_UNPAIRED = 0.1
+MIN_UNPAIRED = 0.1
 DROPPED_APOSTROPHE = 0.25
 """How often `we've` is written `weve`."""
 FRAGMENT_COST = {1: 1.5, 2: 1.0, 3: 0.7}
@@ -41,8 +42,8 @@ RAREST_WITH_DIGITS = 1e-6
 """Keeps `mp3` and `21st` whole, and few model numbers."""
 RUN_TOGETHER_COST = 2.0
 """Added to an entry such as `wallstreet`, which is in no dictionary and is a counted pair of words."""
-SHORTEST_HASHTAG, COMMON_PART = 13, 13.0
-SHORTEST_SAYING, RARE_WORD, COMMON_PAIR = 8, 16.5, 1e-6
+MIN_HASHTAG, COMMON_PART = 13, 13.0
+MIN_SAYING, RARE_WORD, COMMON_PAIR = 8, 16.5, 1e-6
 SPELLING_DISCOUNT = 0.8
 PREFIX_COST = 13.0
 PREFIXES = (
@@ -71,7 +72,7 @@ _PRONOUNS = frozenset(["it", "he", "she", "that", "there", "here", "what", "who"
 def estimate_tables() -> Tables:
     label = "Preparing the word lists"
     work.report(label, 0, 4)
-    dictionary, counted = counts.dictionary_words() | {"a", "i", "0"}, counts.web_counts("bigrams")
+    dictionary, counted = {*frequencies.dictionary(), "a", "i", "0"}, counts.web_counts("bigrams")
     counted["can not"] /= 20  # The web corpus's tokenizer counted `cannot` under it.
     costs = _word_costs(dictionary, run_together={pair.replace(" ", "") for pair in counted} - dictionary)
     sayings = {word for word, cost in costs.items() if cost > RARE_WORD and _is_saying(word, counted)}
@@ -90,13 +91,13 @@ def estimate_tables() -> Tables:
 
 
 def _word_costs(dictionary: set[str], run_together: set[str]) -> dict[str, float]:
-    frequencies: dict[str, float] = defaultdict(float)
+    shares: dict[str, float] = defaultdict(float)
     for word, frequency in counts.everyday_frequencies().items():
-        frequencies[word] += frequency
+        shares[word] += frequency
         if "'" in word:
-            frequencies[word.replace("'", "")] += DROPPED_APOSTROPHE * frequency
+            shares[word.replace("'", "")] += DROPPED_APOSTROPHE * frequency
     costs = {}
-    for word, frequency in frequencies.items():
+    for word, frequency in shares.items():
         if "0" not in word or frequency >= RAREST_WITH_DIGITS:
             costs[word] = -math.log(frequency)
             if word not in dictionary:
@@ -112,7 +113,7 @@ def _is_hashtag(word: str, costs: Mapping[str, float]) -> bool:
         heads = (size for size in range(3, len(rest) + 1) if costs.get(rest[:size], math.inf) < COMMON_PART)
         return any(is_phrase(rest[size:], parts + 1) for size in heads) if rest else parts > 2
 
-    if len(word) < SHORTEST_HASHTAG or costs[word] < COMMON_PART or word.startswith(tuple(PREFIXES.split())):
+    if len(word) < MIN_HASHTAG or costs[word] < COMMON_PART or word.startswith(tuple(PREFIXES.split())):
         return False
     return is_phrase(word, 0)
 
@@ -124,7 +125,7 @@ def _is_saying(word: str, pairs: Mapping[str, float]) -> bool:
         heads = (n for n in range(2, len(rest) + 1) if pairs.get(f"{last} {rest[:n]}", 0) > COMMON_PAIR)
         return any(follows(rest[:n], rest[n:], parts + 1) for n in heads) if rest else parts > 2
 
-    return len(word) >= SHORTEST_SAYING and any(follows(word[:n], word[n:], 1) for n in range(1, len(word)))
+    return len(word) >= MIN_SAYING and any(follows(word[:n], word[n:], 1) for n in range(1, len(word)))
 
 
 def _is_common(word: str, dictionary: set[str]) -> bool:
@@ -162,7 +163,7 @@ def _pair_tables(counted: Mapping[str, float]) -> tuple[dict[str, int], NDArray[
     alone = np.array([1, *(web.get(word, 1) for word in classes)])
 
     paired = np.stack([np.bincount(side, together, len(alone)) for side in (first, second)], axis=1)
-    unpaired = np.maximum(1 - paired / alone[:, None], LEAST_UNPAIRED)
+    unpaired = np.maximum(1 - paired / alone[:, None], MIN_UNPAIRED)
     typical = math.sqrt(1 - together.sum() / WEB_WORDS)
     backoff = -np.log(unpaired / typical)
     backoff[NEUTRAL] = 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.english.text import Span
-from engine.segment.alphabet import Cuts, with_spaces
+from engine.segment.lexicon.alphabet import Cuts, with_spaces
 
 _ADDRESS = re.compile(
     r"""(?:(?:[Hh]ttps?|HTTPS?|s?ftp|file|ssh|git)://|www\.(?=[\w-]{1,63}\.[a-z]))[^\s<>"“”]*[\w/=#]"""

@@ -10,7 +10,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from engine.segment.alphabet import (
+from engine.segment.lexicon.alphabet import (
     APOSTROPHE,
     BITS,
     CAPITAL,
@@ -22,7 +22,7 @@ from engine.segment.alphabet import (
     Cuts,
     Offsets,
 )
-from engine.segment.lexicon import (
+from engine.segment.lexicon.tables import (
     BOUND,
     CLASS,
     CLASS_BITS,
@@ -38,7 +38,7 @@ from engine.segment.lexicon import (
     link,
     pair_slot,
 )
-from engine.segment.trie import CLASSES, COST, Trie, child
+from engine.segment.lexicon.trie import CLASSES, COST, Trie, child
 
 for _plain in (child, home_slot, pair_slot, link):
     register_jitable(forceinline=True)(_plain)
@@ -51,8 +51,8 @@ best row before it, and the next row that ends where it does."""
 NO_ROW = -1
 NEVER = 1 << 30
 ROWS_PER_SYMBOL = 12
-SHORTEST_UNKNOWN = SPELLING_ORDER - 1
-SHORTEST_STEM = 5
+MIN_UNKNOWN = SPELLING_ORDER - 1
+MIN_STEM = 5
 COMMONEST_STEM = 8 * NAT
 LOOK_AHEAD = 6
 
@@ -152,15 +152,15 @@ def _fill(codes: Codes, tables: Tables, extra: Trie, per_word: int, lattice: Lat
     used = _add(lattice, 0, 0, (0, 0, 0, NEUTRAL, NO_ROW))
     # Past its first letters, an unknown word's spelling costs the same wherever it began. So only the best
     # beginning is kept open. `ways` has the cost of starting one at each of the last few places.
-    ways = np.full((SHORTEST_UNKNOWN, 2), NEVER, np.int32)
+    ways = np.full((MIN_UNKNOWN, 2), NEVER, np.int32)
     open_begin, open_total, open_own, open_previous, window = 0, NEVER, 0, NO_ROW, 0
 
     for at in range(len(codes)):
-        symbol, way = codes[at] & SYMBOL, at % SHORTEST_UNKNOWN
+        symbol, way = codes[at] & SYMBOL, at % MIN_UNKNOWN
         if ways[way, 0] < NEVER:
-            own = per_word + _opening_cost(codes, at - SHORTEST_UNKNOWN, spelling)
+            own = per_word + _opening_cost(codes, at - MIN_UNKNOWN, spelling)
             if ways[way, 0] + own < min(open_total + open_own, NEVER // 2):
-                open_begin, open_own = at - SHORTEST_UNKNOWN, own
+                open_begin, open_own = at - MIN_UNKNOWN, own
                 open_total, open_previous = ways[way, 0], ways[way, 1]
         window = window << BITS & SPELLING_WINDOW
         if open_total < NEVER:
@@ -209,7 +209,7 @@ def _add_words(
         own, kind = trie[node, COST], trie[node, CLASSES]
         if own and stem > begin:
             # Rare words take a prefix about as readily as common ones.
-            own, kind = (own * 3 // 5 if end - stem >= SHORTEST_STEM and own > COMMONEST_STEM else 0), RARE
+            own, kind = (own * 3 // 5 if end - stem >= MIN_STEM and own > COMMONEST_STEM else 0), RARE
         if own:
             if trie[node, COST] & NAME:
                 own += lattice.miscased if codes[begin] < CAPITAL else -NAME_BONUS // 2
@@ -242,7 +242,7 @@ def _carry(lattice: Lattice, used: int, at: int) -> int:
 def _opening_cost(codes: Codes, begin: int, spelling: NDArray[np.uint8]) -> int:
     """The cost of an unknown word's first letters."""
     cost, window = UNKNOWN_WORD - (NAME_BONUS if codes[begin] & CAPITAL else 0), 0
-    for at in range(begin, begin + SHORTEST_UNKNOWN):
+    for at in range(begin, begin + MIN_UNKNOWN):
         if codes[at] & SYMBOL >= APOSTROPHE:
             return NEVER
         window = window << BITS | codes[at] & SYMBOL

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.segment.alphabet import LATIN, Cuts, Offsets, is_plain, with_spaces
-from engine.segment.rival import Rival
+from engine.segment.lexicon.alphabet import LATIN, Cuts, Offsets, is_plain, with_spaces
+from engine.segment.spaces.alternative import Alternative
 
 SUFFIXES = (
     "com|org|net|edu|gov|io|co|uk|ac|de|fr|ca|au|eu|tv|fm|dev|app|ai|info|biz|xyz|nl|nz|ru|jp|br|cn|"
@@ -59,7 +59,7 @@ DASH_COST = 2.0
 """How much rarer a dash is than a hyphen, or the other way round before a word like `but`."""
 
 
-def punctuate(text: str, cuts: Cuts) -> list[Rival]:
+def space_marks(text: str, cuts: Cuts) -> list[Alternative]:
     """Add the spaces around marks to `cuts`, and return the other readings of hyphens."""
     if is_plain(text):
         return []
@@ -72,12 +72,12 @@ def punctuate(text: str, cuts: Cuts) -> list[Rival]:
         _space_quote(text, cuts, at, opens)
     for mark in _HALF_SPACED_DASH.finditer(draft):
         cuts[places.searchsorted(mark.start() + (mark.lastgroup == "after"))] = True
-    rivals = []
+    alternatives = []
     for at, is_dash in _hyphens(draft):
         at = int(places.searchsorted(at))
         cuts[at : at + 2] = is_dash
-        rivals.append(Rival(at - 1, at + 2, () if is_dash else (at, at + 1), DASH_COST))
-    return rivals
+        alternatives.append(Alternative(at - 1, at + 2, () if is_dash else (at, at + 1), DASH_COST))
+    return alternatives
 
 
 def _quotes(text: str, draft: str, places: Offsets) -> Iterator[tuple[int, bool | None]]:

@@ -3,33 +3,33 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from engine.segment import lattice
-from engine.segment.alphabet import SPACE, SYMBOL, spell
-from engine.segment.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
-from engine.segment.lexicon import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
-from engine.segment.rival import Rival
-from engine.segment.vocabulary import Vocabulary
+from engine.segment.spaces import lattice
+from engine.segment.lexicon.alphabet import SPACE, SYMBOL, spell
+from engine.segment.spaces.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
+from engine.segment.lexicon.tables import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
+from engine.segment.spaces.alternative import Alternative
+from engine.segment.lexicon.vocabulary import WordList
 
-LEAST_BEAM = 3.0
-MOST_STEPS = 40
-"""How far the look for rivals goes back from one word's end."""
+MIN_BEAM = 3.0
+MAX_STEPS = 40
+"""How far the look for alternatives goes back from one word's end."""
 
 
-class Search:
-    """One text's lattice. `margin` is how much more, in nats, a rival may cost than the best reading."""
+class Viterbi:
+    """One text's lattice. `margin` is how much more, in nats, an alternative may cost than the best reading."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary, per_word: float, margin: float) -> None:
+    def __init__(self, text: str, vocabulary: WordList, per_word: float, margin: float) -> None:
         self._length = len(text)
         self._tables = vocabulary.lexicon.tables
         self._margin = round(margin * NAT)
         self._spelling = spell(text)
-        beam = round((margin + LEAST_BEAM) * NAT)
+        beam = round((margin + MIN_BEAM) * NAT)
         self._rows, self._last, self._path, self.cuts = lattice.search(
             *self._spelling, len(text), self._tables, vocabulary.trie, beam, round(per_word * NAT)
         )
         """`cuts` are where one word meets the next with nothing between them."""
 
-    def rivals(self) -> Iterator[Rival]:
+    def alternatives(self) -> Iterator[Alternative]:
         """Each leaves the best reading at one of its word edges and joins it again at the next they share."""
         path: list[list[int]] = self._rows[self._path].tolist()
         ending_at = {following[BEGIN]: index for index, following in enumerate(path[1:])}
@@ -53,7 +53,7 @@ class Search:
                         start -= 1
                     if start >= 0 and symbols[start] < SPACE:
                         cuts = tuple(origins[cut] for cut in sorted(new) if origins[cut] > origins[start])
-                        yield Rival(origins[start], origins[end], cuts, cost / NAT)
+                        yield Alternative(origins[start], origins[end], cuts, cost / NAT)
 
     def _detours(
         self, path: list[list[int]], ending_at: dict[int, int], end: int, entered: int
@@ -62,7 +62,7 @@ class Search:
         taken = path[ending_at[end]]
         reference = taken[TOTAL] + self._link(taken, entered)
         queue: list[tuple[int, int, list[list[int]]]] = [(0, 0, [])]
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             if not queue:
                 return
             _, behind, words = heappop(queue)

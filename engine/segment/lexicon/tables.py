@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.resources import Resources
-from engine.segment.alphabet import BITS, SYMBOLS, fold
-from engine.segment.trie import CLASSES, COST, Trie, find
+from engine.segment.lexicon.alphabet import BITS, SYMBOLS, fold
+from engine.segment.lexicon.trie import CLASSES, COST, Trie, find
 
 NAT = 16
 NAME = 1
@@ -71,7 +71,7 @@ def link(tables: Tables, first: int, second: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class WordEntry:
     cost: float
     """In nats."""
     known: bool
@@ -80,23 +80,23 @@ class Entry:
     left: int = RARE
 
 
-class Lexicon:
+class WordCosts:
     """English in general. It needs no compiled code, so every method can ask it about a word."""
 
     def __init__(self, resources: Resources) -> None:
         folder = resources.built("segment/lexicon-3", _build)
         self.tables = Tables(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in Tables._fields))
 
-    def entry(self, word: str) -> Entry:
+    def entry(self, word: str) -> WordEntry:
         word, trie = fold(word), self.tables.trie
         if node := find(trie, word):
             cost, classes = int(trie[node, COST]), int(trie[node, CLASSES])
-            return Entry(cost / NAT, True, bool(cost & NAME), classes >> CLASS_BITS & CLASS, classes & CLASS)
+            return WordEntry(cost / NAT, True, bool(cost & NAME), classes >> CLASS_BITS & CLASS, classes & CLASS)
         cost, window = UNKNOWN_WORD, 0
         for letter in f"{word} ":
             window = window << BITS & SPELLING_WINDOW | max(SYMBOLS.find(letter), 0)
             cost += int(self.tables.spelling[window])
-        return Entry(cost / NAT, False)
+        return WordEntry(cost / NAT, False)
 
     def link(self, first: int, second: int) -> float:
         return link(self.tables, first, second) / NAT
@@ -107,7 +107,7 @@ class Lexicon:
 
 
 def _build(folder: Path) -> None:
-    from engine.segment.estimate import estimate_tables
+    from engine.segment.lexicon.build import estimate_tables
 
     for name, table in estimate_tables()._asdict().items():
         np.save(folder / f"{name}.npy", table)

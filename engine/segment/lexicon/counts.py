@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from importlib.resources import files
 
-import wordfreq
-
-from engine.segment.alphabet import SPELLABLE, fold
+from engine.english.frequencies import commonest
+from engine.segment.lexicon.alphabet import SPELLABLE, fold
 
 WEB_TOKENS = 1_024_908_267_229
 
@@ -23,15 +22,10 @@ def web_counts(name: str) -> dict[str, float]:
     return dict(counts)
 
 
-def dictionary_words() -> set[str]:
-    """A word-game list, which has no proper names."""
-    return set(_lines("words"))
-
-
 def everyday_frequencies() -> dict[str, float]:
     """How often each folded word is written, in books, news, subtitles and social media."""
     frequencies: dict[str, float] = defaultdict(float)
-    for word, frequency in wordfreq.get_frequency_dict("en", "large").items():
+    for word, frequency in commonest():
         if SPELLABLE.fullmatch(word := fold(word)):
             frequencies[word] += frequency
     return dict(frequencies)

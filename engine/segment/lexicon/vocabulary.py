@@ -9,11 +9,11 @@ from heapq import nlargest
 from typing import TYPE_CHECKING
 
 from engine.errors import UnavailableError
-from engine.files import decode
+from engine.files import File
 from engine.resources import Resources
-from engine.segment.alphabet import LATIN, SPELLABLE, fold
-from engine.segment.lexicon import NAME, NAT, Entry, Lexicon
-from engine.segment.trie import Trie, build_trie
+from engine.segment.lexicon.alphabet import LATIN, SPELLABLE, fold
+from engine.segment.lexicon.tables import NAME, NAT, WordEntry, WordCosts
+from engine.segment.lexicon.trie import Trie, build_trie
 from engine.styles import Style, builtin
 from engine.styles.shelf import normal
 
@@ -31,10 +31,10 @@ STYLE_SHARE = 0.3
 _WORD = re.compile(rf"[0-9]*[{LATIN}][{LATIN}0-9]*(?:['’][{LATIN}]+)*")
 
 
-class Vocabulary:
+class WordList:
     """The lexicon and some added words. `costs` has them as they are written, each with its cost in nats."""
 
-    def __init__(self, lexicon: Lexicon, costs: Mapping[str, float]) -> None:
+    def __init__(self, lexicon: WordCosts, costs: Mapping[str, float]) -> None:
         self.lexicon = lexicon
         self._costs = {
             word: max(cost, LISTED_COST + SHORT_WORD_COST * max(4 - len(word), 0))
@@ -49,23 +49,23 @@ class Vocabulary:
         costs = [round(NAT * self._costs[word]) & ~NAME for word in self.written.values()]
         return build_trie(list(self.written), costs, 0)
 
-    def entry(self, word: str) -> Entry:
+    def entry(self, word: str) -> WordEntry:
         entry = self.lexicon.entry(word)
         if self.written and (added := self.written.get(fold(word))):
             return replace(entry, cost=min(entry.cost, self._costs[added]), known=True)
         return entry
 
-    def with_style(self, style: "OpenStyle") -> "Vocabulary":
+    def with_style(self, style: "OpenStyle") -> "WordList":
         counts = style.model.vocabulary()
         total = sum(counts.values())
         costs = {
             style.model.cased(word): math.log(total / counts[word] / STYLE_SHARE)
             for word in nlargest(STYLE_WORDS, counts, key=counts.__getitem__)
         }
-        return Vocabulary(self.lexicon, costs | self._costs)
+        return WordList(self.lexicon, costs | self._costs)
 
 
-def open_vocabulary(resources: Resources, style: Style | str | None) -> Vocabulary:
+def open_vocabulary(resources: Resources, style: Style | str | None) -> WordList:
     """Built-in styles add nothing, as the lexicon already knows their kind of English."""
     listed = resources.get(_listed)
     name = style.name if isinstance(style, Style) else style
@@ -82,14 +82,14 @@ def read_word_list(text: str) -> list[str]:
     return _WORD.findall(re.sub(r"#(?!\w).*", "", text))
 
 
-def _listed(resources: Resources) -> Vocabulary:
+def _listed(resources: Resources) -> WordList:
     words = []
     if path := resources.settings.segment.word_list:
         try:
-            text = decode(path.read_bytes(), path.name)
+            text = File(name=path.name, data=path.read_bytes()).text()
         except OSError as error:
             raise UnavailableError(
                 f"Could not read the word list {path.name}: {error.strerror}. Check `segment.word_list`."
             ) from error
         words = read_word_list("\n".join(text.splitlines()))
-    return Vocabulary(resources.get(Lexicon), dict.fromkeys(words, LISTED_COST))
+    return WordList(resources.get(WordCosts), dict.fromkeys(words, LISTED_COST))

@@ -13,17 +13,19 @@ import numpy as np
 
 from engine import work
 from engine.english.text import Span
-from engine.segment.alphabet import Cuts, is_plain, with_spaces
-from engine.segment.evidence import Evidence
-from engine.segment.punctuation import SUFFIXES
-from engine.segment.vocabulary import Vocabulary
+from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
+from engine.segment.spaces.evidence import SplitScorer
+from engine.segment.spaces.marks import SUFFIXES
+from engine.segment.lexicon.vocabulary import WordList
 
 PRIOR_DAMAGED, PRIOR_CHUNKS = 0.04, 6
-MOST_SURPRISE = 6.0
+SUSPECT_SHARE = 0.04
+"""The least share of chunks that is expected to be damaged, in a text that is being repaired."""
+MAX_SURPRISE = 6.0
 WIDESPREAD = 0.4
-"""The share of damaged chunks past which hashtags and domains are split too."""
+"""The share of damaged chunks past which domains are split too."""
 ALL_CODE = 12.0
-"""The strangeness if every chunk around had the signs of code."""
+"""The context penalty if every chunk around had the signs of code."""
 NEIGHBOURS = 8
 SAMPLE = 120
 """How many characters of a long chunk are weighed."""
@@ -45,13 +47,13 @@ class _Case:
 
     span: Span
     gain: float
-    burden: float
-    """How many times over the gain must cover the surprise."""
-    strangeness: float
-    """How much the burden grows by standing among code or another language."""
+    threshold: float
+    """The gain that a split needs, in nats for each nat of surprisal at a lost space."""
+    penalty: float
+    """Context penalty: the share by which the threshold rises among code or another language."""
 
 
-def confine(text: str, cuts: Cuts, vocabulary: Vocabulary) -> list[Span]:
+def keep_damaged(text: str, cuts: Cuts, vocabulary: WordList, suspect: bool) -> list[Span]:
     """Take the cuts out of every chunk that is right as it stands, and return the other chunks."""
     if is_plain(text):
         return [Span(0, len(text))]
@@ -60,7 +62,7 @@ def confine(text: str, cuts: Cuts, vocabulary: Vocabulary) -> list[Span]:
     if all(len(line) < 2 or all(map(_TAG.fullmatch, line)) for line in lines):
         damaged = [span for span in chunks if not _is_code(text[slice(*span)], alone=True)]
     else:
-        damaged = _weigh(text, cuts, chunks, vocabulary)
+        damaged = _weigh(text, cuts, chunks, vocabulary, SUSPECT_SHARE if suspect else 0)
     allowed = np.zeros_like(cuts)
     for start, end in damaged:
         allowed[start + 1 : end] = True
@@ -82,10 +84,10 @@ def _is_code(chunk: str, alone: bool) -> bool:
 
 def _surprise(share: float) -> float:
     """At a lost space, in nats, when this share of the chunks has lost one. It falls to 0 as that spreads."""
-    return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MOST_SURPRISE)
+    return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MAX_SURPRISE)
 
 
-def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: Vocabulary) -> list[Span]:
+def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: WordList, min_share: float) -> list[Span]:
     def split(span: Span) -> list[str]:
         part = slice(span.start, min(span.end, span.start + SAMPLE))
         return with_spaces(text[part], cuts[part]).split()
@@ -93,27 +95,28 @@ def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: Vocabulary) ->
     cuts_before = [0, *cuts.cumsum().tolist()]
     code = np.array([_is_code(text[slice(*span)], alone=False) for span in chunks])
     code_overall = code.mean()
-    evidence, cases, tags = Evidence(vocabulary), [], []
+    evidence, cases, tags = SplitScorer(vocabulary), [], []
     for index, span in enumerate(chunks):
         if cuts_before[span.end] == cuts_before[span.start + 1]:
             continue
         work.checkpoint()
         if _TAG.fullmatch(text[slice(*span)]):
-            tags.append(span)
+            if "#" not in text[slice(*span)]:
+                tags.append(span)
         elif not code[index]:
             around = slice(max(index - NEIGHBOURS, 0), index + NEIGHBOURS + 1)
-            gain, burden = evidence.weigh(split(span))
-            strangeness = ALL_CODE * (code[around].mean() + code_overall) / 2
+            gain, threshold = evidence.weigh(split(span))
+            penalty = ALL_CODE * (code[around].mean() + code_overall) / 2
             if gain > 0:
                 start, end = chunks[around][0].start, chunks[around][-1].end
                 part = slice(max(start, span.start - SAMPLE), min(end, span.start + SAMPLE))
-                strangeness += evidence.foreignness(with_spaces(text[part], cuts[part]))
-            cases.append(_Case(span, gain, burden, strangeness))
+                penalty += evidence.foreignness(with_spaces(text[part], cuts[part]))
+            cases.append(_Case(span, gain, threshold, penalty))
     damaged: list[Span] = []
     while True:
         share = (len(damaged) + PRIOR_DAMAGED) / (len(chunks) + PRIOR_CHUNKS)
-        surprise = _surprise(share)
-        found = [case.span for case in cases if case.gain > case.burden * surprise * (1 + case.strangeness)]
+        surprise = _surprise(max(share, min_share))
+        found = [case.span for case in cases if case.gain > case.threshold * surprise * (1 + case.penalty)]
         if len(found) <= len(damaged):
             return sorted(damaged + tags) if share > WIDESPREAD else damaged
         damaged = found

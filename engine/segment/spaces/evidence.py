@@ -5,13 +5,13 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from engine.segment.alphabet import LATIN
-from engine.segment.lexicon import FUNCTION_WORD, Entry
-from engine.segment.vocabulary import Vocabulary
+from engine.segment.lexicon.alphabet import LATIN
+from engine.segment.lexicon.tables import FUNCTION_WORD, WordEntry
+from engine.segment.lexicon.vocabulary import WordList
 
 USUAL_CUT, OTHER_CUT = 1.1, 2.8
 """What a cut must gain for each nat of surprise at a lost space: in a usual pair of words, or not."""
-NAME_BURDEN = 2.5
+NAME_THRESHOLD = 2.5
 """Added for what is written like a name or a brand."""
 KNOWN_WORD, RAREST_KNOWN = 3.0, 17.5
 """Taken from the gain of splitting a word that the lexicon has at this cost or less."""
@@ -19,17 +19,17 @@ AT_MARK = 7.0
 """What a space gains where a stop, a digit or a capital shows the join, and a common word is beside it."""
 COMMON_WORD = 10.0
 ENGLISH_LETTER, FOREIGN = 1.8, 3.0
-"""The most that English costs per letter, and the strangeness of each nat beyond it."""
+"""The most that English costs per letter, and the penalty of each nat beyond it."""
 
 _WORD = re.compile(rf"(?!(?<=['’])s\b)[{LATIN}]+(?:['’](?:t|d|m|ll|re|ve)\b)?")
 _MARKS = ".,;:?!()[]\"'“”‘’"
 _BRAND = re.compile(r"\W*[A-Z]\w*[A-Z]|[a-z]+[A-Z][a-z]+[A-Z]")
 
 
-class Evidence:
+class SplitScorer:
     """It remembers the words it has looked up, so keep it for one text only."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: WordList) -> None:
         self._entry = cache(vocabulary.entry)
         self._lexicon = vocabulary.lexicon
 
@@ -40,24 +40,24 @@ class Evidence:
         return FOREIGN * max(cost - ENGLISH_LETTER, 0)
 
     def weigh(self, pieces: list[str]) -> tuple[float, float]:
-        """What splitting a chunk into these pieces gains, and its burden."""
+        """What splitting a chunk into these pieces gains, and its threshold."""
         chunk = "".join(pieces)
         whole = [self._entry(word) for word in _WORD.findall(chunk)]
         words = [[self._entry(word) for word in _WORD.findall(piece)] for piece in pieces]
         gain = sum(entry.cost for entry in whole) - sum(entry.cost for entries in words for entry in entries)
-        burden = 0.0
+        threshold = 0.0
         for (left, right), (before, after) in zip(pairwise(pieces), pairwise(words), strict=True):
             gained, usual = self._join(left, right, before[-1:], after[:1])
-            gain, burden = gain + gained, burden + (USUAL_CUT if usual else OTHER_CUT)
-        burden /= math.sqrt(max(len(pieces) - 1, 1))  # Spaces are often lost several at a time.
+            gain, threshold = gain + gained, threshold + (USUAL_CUT if usual else OTHER_CUT)
+        threshold /= math.sqrt(max(len(pieces) - 1, 1))  # Spaces are often lost several at a time.
         if len(pieces) < 4 and len(whole) == 1 and chunk.strip(_MARKS).removesuffix("'s").isalpha():
             like_name = chunk.removesuffix("'s").istitle() or bool(_BRAND.match(chunk))
             with_function_word = any(entry.cost < FUNCTION_WORD for entries in words for entry in entries)
             gain -= KNOWN_WORD * (whole[0].known and whole[0].cost < RAREST_KNOWN)
-            burden += NAME_BURDEN * like_name / (1 + 3 * with_function_word)
-        return gain, burden
+            threshold += NAME_THRESHOLD * like_name / (1 + 3 * with_function_word)
+        return gain, threshold
 
-    def _join(self, left: str, right: str, before: list[Entry], after: list[Entry]) -> tuple[float, bool]:
+    def _join(self, left: str, right: str, before: list[WordEntry], after: list[WordEntry]) -> tuple[float, bool]:
         """What one cut gains beyond its words' own costs, and whether a lost space there would be usual."""
         if left[-1].isalpha() and right[0].isalpha() and before and after:
             first, second, lexicon = before[0], after[0], self._lexicon

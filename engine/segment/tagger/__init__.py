@@ -1,0 +1,1 @@
+"""The `tagger` method: BIES sequence labelling. `tagger` applies `network`, which `training` fits."""

@@ -1,0 +1,1 @@
+"""`fit` makes the punctuation head. `data/` has its model-written text, and cases for the suites."""
