@@ -248,7 +248,8 @@ class _Walk:
                 yield from self._counted(chats.telegram_json(file.read(), name))
             elif suffix in _MARKDOWN:
                 yield from (
-                    LabelledText(member.label, _prose(name, block)) for block in _outside_fences(blocks_of(file))
+                    LabelledText(member.label, _prose(name, block))
+                    for block in _outside_fences(blocks_of(file))
                 )
             elif suffix in (*_PAGES, ".srt", ".vtt"):
                 text = file.read()

@@ -2,7 +2,6 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -44,7 +43,9 @@ class Pipeline:
         self._resources = resources
         self._method = method or resources.settings.segment.method
         if self._method not in get_args(SegmentMethod):
-            raise InputError(f"There is no method `{method}`. Use one of: {', '.join(get_args(SegmentMethod))}.")
+            raise InputError(
+                f"There is no method `{method}`. Use one of: {', '.join(get_args(SegmentMethod))}."
+            )
         self._uses_model = self._method == "best" and bool(resources.settings.models.language)
         self._vocabulary = open_vocabulary(resources, style)
         self._sentences, self._repair, self._hashtag = sentences, bool(repair), hashtag
@@ -53,7 +54,9 @@ class Pipeline:
         if not text.strip():
             raise InputError("There is no text to segment. Give some, such as `thisisatest`.")
         if "-->" in text and is_subtitles(text):
-            return replace(self.on_file(File(name="The text.srt", data=text.encode(errors="replace"))), file=None)
+            return replace(
+                self.on_file(File(name="The text.srt", data=text.encode(errors="replace"))), file=None
+            )
         return self._mend(text, is_plain=True)
 
     def on_file(self, file: File) -> Segmentation:
@@ -70,7 +73,9 @@ class Pipeline:
     def _mend(self, text: str, is_plain: bool) -> Segmentation:
         with work.reserve(min(self._uses_model * SECONDS_PER_CHARACTER * len(text), MAX_RESCORING_SECONDS)):
             if self._hashtag:
-                return Segmentation(as_hashtags(text, lambda tag: self._spaced(tag)[0], self._vocabulary), False)
+                return Segmentation(
+                    as_hashtags(text, lambda tag: self._spaced(tag)[0], self._vocabulary), False
+                )
             best, *alternatives = self._repaired(text, is_plain) if self._repair else self._spaced(text)
         result = Segmentation(best, False, tuple(alternatives), repaired=self._repair)
         if not self._repair and (" " in text or not text.isascii()):
@@ -95,7 +100,9 @@ class Pipeline:
         text = reflowed(text, join_lines=is_plain)
         closed = close_spaces(self._resources, text, self._vocabulary, self._uses_model)
         spaced = self._spaced(closed)[0]
-        return [spaced if spaced == closed else close_spaces(self._resources, spaced, self._vocabulary, False)]
+        return [
+            spaced if spaced == closed else close_spaces(self._resources, spaced, self._vocabulary, False)
+        ]
 
 
 def _are_tags(text: str) -> bool:
@@ -110,7 +117,10 @@ def _alignment(old: str, new: str) -> list[Change]:
         before, after = old[at : at + 1], new[new_at : new_at + 1]
         if before != after:
             forms = (unicodedata.normalize("NFKC", before), before.lower(), before.upper(), before.title())
-            same = next((form for form in forms if form and new[new_at : new_at + len(form)].lower() == form.lower()), "")
+            same = next(
+                (form for form in forms if form and new[new_at : new_at + len(form)].lower() == form.lower()),
+                "",
+            )
             if same or (before.isspace() and after.isspace()):
                 after = new[new_at : new_at + max(len(same), 1)]
             elif after and (not before or not after.isalnum()) and before != "\u00ad":

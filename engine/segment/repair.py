@@ -28,7 +28,9 @@ MAX_DOUBTS = 400
 BATCH = 8
 
 _PIECE = re.compile(rf"(?<![\w/@.])[{LATIN}]++(?![\w/@])")
-_LETTER_SPACED = re.compile(rf"(?<![\w'’])(?:[{LATIN}] ){{2,}}+[{LATIN}](?![\w'’])|(?<![\w'’])(?:[{LATIN}] ){{3,}}+(?=\w\w)")
+_LETTER_SPACED = re.compile(
+    rf"(?<![\w'’])(?:[{LATIN}] ){{2,}}+[{LATIN}](?![\w'’])|(?<![\w'’])(?:[{LATIN}] ){{3,}}+(?=\w\w)"
+)
 _BEFORE_MARK = re.compile(r"(?<=\w\w) ++(?=[,;]\s|\.(?:\s++[A-Z]|\s*+\Z))")
 _WIDE_SPACE = re.compile(r"(?<=[a-z,] ) (?=[A-Za-z])")
 
@@ -65,8 +67,12 @@ def _unspaced(letters: str, vocabulary: WordList) -> str:
     joined = letters.replace(" ", "")
     words = with_spaces(joined, Viterbi(joined, vocabulary, per_word=1, margin=0).cuts).split()
     entries = [vocabulary.entry(word) for word in words]
-    spelt = all(entry.known and (not entry.name or len(word) > 4) for word, entry in zip(words, entries, strict=True))
-    return " ".join(words) + letters[len(letters.rstrip()) :] if spelt and max(map(len, words)) > 2 else letters
+    spelt = all(
+        entry.known and (not entry.name or len(word) > 4) for word, entry in zip(words, entries, strict=True)
+    )
+    return (
+        " ".join(words) + letters[len(letters.rstrip()) :] if spelt and max(map(len, words)) > 2 else letters
+    )
 
 
 def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
@@ -88,13 +94,21 @@ def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
 
 def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: WordList) -> _Join | None:
     first, second = left[0], right[0]
-    if not (second.islower() or (first + second).isupper()) or not first[1:].islower() and len(first) > 1 and second.islower():
+    if not (second.islower() or (first + second).isupper()) or (
+        not first[1:].islower() and len(first) > 1 and second.islower()
+    ):
         return None
     whole = vocabulary.entry(first + second)
-    if not whole.known or whole.cost > MAX_JOINED_COST or re.search(r"\w['’]$", text[max(left.start() - 2, 0) : left.start()]):
+    if (
+        not whole.known
+        or whole.cost > MAX_JOINED_COST
+        or re.search(r"\w['’]$", text[max(left.start() - 2, 0) : left.start()])
+    ):
         return None
     parts = [vocabulary.entry(first), vocabulary.entry(second)]
-    gain = parts[0].cost + parts[1].cost + vocabulary.lexicon.link(parts[0].left, parts[1].entered) - whole.cost
+    gain = (
+        parts[0].cost + parts[1].cost + vocabulary.lexicon.link(parts[0].left, parts[1].entered) - whole.cost
+    )
     are_words = all(_is_word(piece, part.cost) for piece, part in zip((first, second), parts, strict=True))
     if gain < MIN_GAIN or (are_words and whole.name and not first.istitle()):
         return None
@@ -105,7 +119,11 @@ def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: Wor
 def _is_word(piece: str, cost: float) -> bool:
     if len(piece) == 1:
         return piece in "aAI"
-    return cost < COMMON_WORD if len(piece) < MIN_RARE_WORD else piece.lower() in dictionary() or cost < COMMON_WORD
+    return (
+        cost < COMMON_WORD
+        if len(piece) < MIN_RARE_WORD
+        else piece.lower() in dictionary() or cost < COMMON_WORD
+    )
 
 
 def _confirmed(resources: Resources, text: str, doubts: list[_Join]) -> Iterator[_Join]:

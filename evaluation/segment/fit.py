@@ -29,7 +29,9 @@ def examples() -> Iterator[tuple[list[str], list[int]]]:
     for name in TEXTS:
         for line in (ROOT / name).read_text("utf-8").splitlines():
             if len(found := _WORD.findall(line)) > 1:
-                marks = (next((CLASSES[mark] for mark in tail if mark in CLASSES), "") for _, tail in found[:-1])
+                marks = (
+                    next((CLASSES[mark] for mark in tail if mark in CLASSES), "") for _, tail in found[:-1]
+                )
                 yield [word for word, _ in found], list(map(MARKS.index, marks))
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.segment.lexicon.alphabet import NUMBER, SYMBOL, SYMBOLS, fold, spell
-from engine.segment.tagger.network import BEGINNING, END, INSIDE, SINGLE, tags_of
 from engine.segment.lexicon.trie import COST, build_trie, find
+from engine.segment.tagger.network import BEGINNING, END, INSIDE, SINGLE, tags_of
 
 words = st.text("abz'0", min_size=1, max_size=6)
 

@@ -103,7 +103,10 @@ def _pieces(
         if token.type == "code_inline" or autolink:
             yield SourcePiece("text", start, at, written), "code"
         elif token.type in ("text", "text_special"):
-            yield SourcePiece("text", start, at, token.content if token.info == "entity" else written), roles[-1]
+            yield (
+                SourcePiece("text", start, at, token.content if token.info == "entity" else written),
+                roles[-1],
+            )
         elif token.type in ("softbreak", "hardbreak"):
             piece = (
                 SourcePiece("text", start, at, " ")

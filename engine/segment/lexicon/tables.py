@@ -91,7 +91,9 @@ class WordCosts:
         word, trie = fold(word), self.tables.trie
         if node := find(trie, word):
             cost, classes = int(trie[node, COST]), int(trie[node, CLASSES])
-            return WordEntry(cost / NAT, True, bool(cost & NAME), classes >> CLASS_BITS & CLASS, classes & CLASS)
+            return WordEntry(
+                cost / NAT, True, bool(cost & NAME), classes >> CLASS_BITS & CLASS, classes & CLASS
+            )
         cost, window = UNKNOWN_WORD, 0
         for letter in f"{word} ":
             window = window << BITS & SPELLING_WINDOW | max(SYMBOLS.find(letter), 0)

@@ -28,7 +28,9 @@ def punctuate_by_models(
         results |= finished
         done += sum(len(result.choices) for result in finished.values())
         work.report("Finding sentences", done, total)
-    return (word for number, (words, _) in enumerate(stretches) for word in punctuated(words, *results[number]))
+    return (
+        word for number, (words, _) in enumerate(stretches) for word in punctuated(words, *results[number])
+    )
 
 
 def _stretches(
@@ -50,7 +52,9 @@ def _stretches(
         while start < len(words):
             end = len(words)
             if end - start > MAX_STRETCH:
-                end = max(range(start + MIN_STRETCH, min(start + MAX_STRETCH, end - MIN_REST)), key=ends.__getitem__)
+                end = max(
+                    range(start + MIN_STRETCH, min(start + MAX_STRETCH, end - MIN_REST)), key=ends.__getitem__
+                )
             yield Stretch(words[start:end], None if odds is None else odds[start:end])
             start = end
 
@@ -62,4 +66,10 @@ def _sentence_ends(words: Sequence[SpacedWord], odds: LogProbs | None, vocabular
         likely = [float(index in starts) for index in range(len(words))]
     else:
         likely = np.exp(odds[:, MARKS.index(".")]).tolist()
-    return [0, *(2 if word.ends_sentence else share * word.takes_mark for word, share in zip(words, likely[1:], strict=False))]
+    return [
+        0,
+        *(
+            2 if word.ends_sentence else share * word.takes_mark
+            for word, share in zip(words, likely[1:], strict=False)
+        ),
+    ]

@@ -40,7 +40,12 @@ def _breaks(words: Sequence[SpacedWord]) -> list[int]:
         cost = _break_cost(words, edge) if edge < len(words) else 0
         best.append(
             min(
-                (best[start][0] + cost + LENGTH_WEIGHT * math.log((edge - edges[start]) / USUAL_WORDS) ** 2, start)
+                (
+                    best[start][0]
+                    + cost
+                    + LENGTH_WEIGHT * math.log((edge - edges[start]) / USUAL_WORDS) ** 2,
+                    start,
+                )
                 for start in range(max(end - MAX_SENTENCES, 0), end)
             )
         )

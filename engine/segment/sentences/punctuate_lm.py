@@ -102,7 +102,9 @@ class Punctuator:
             if piece.startswith(b" ") and piece[1:].isalpha() and not piece[2:].islower():
                 self._spellings[piece[1:].decode().lower()].append(piece[1:].decode())
 
-    def punctuate(self, stretches: Iterable[Stretch], vocabulary: WordList) -> Iterator[dict[int, Punctuation]]:
+    def punctuate(
+        self, stretches: Iterable[Stretch], vocabulary: WordList
+    ) -> Iterator[dict[int, Punctuation]]:
         """After each pass, the stretches that it finished, by their numbers."""
         waiting = (_Search(number, stretch, [self._start]) for number, stretch in enumerate(stretches))
         active: list[_Search] = []
@@ -110,7 +112,9 @@ class Punctuator:
             for search in active:
                 search.tried = _promising(search.beam, self._options(search.stretch, search.done, vocabulary))
             self._advance(active)
-            finished = {each.number: self._finish(each) for each in active if each.done == len(each.stretch.words)}
+            finished = {
+                each.number: self._finish(each) for each in active if each.done == len(each.stretch.words)
+            }
             active = [search for search in active if search.number not in finished]
             yield finished
 
@@ -150,7 +154,11 @@ class Punctuator:
 
     def _finish(self, search: _Search) -> Punctuation:
         _, choices, stop = max(
-            (hypothesis.score + hypothesis.next[token] + BONUS_WITHOUT_ENCODER[stop], hypothesis.choices, stop)
+            (
+                hypothesis.score + hypothesis.next[token] + BONUS_WITHOUT_ENCODER[stop],
+                hypothesis.choices,
+                stop,
+            )
             for hypothesis in search.beam
             for stop, token in self._stops.items()
         )
@@ -179,7 +187,11 @@ def _marks(stretch: Stretch, index: int) -> dict[str, float]:
 def _promising(beam: list[_Hypothesis], options: list[_Option]) -> list[tuple[_Hypothesis, _Option]]:
     """Each hypothesis already has the odds of an option's first token, which rule out most for nothing."""
     ranked = [
-        (hypothesis.score + hypothesis.next[option.tokens[0]] + option.bonus + option.future, hypothesis, option)
+        (
+            hypothesis.score + hypothesis.next[option.tokens[0]] + option.bonus + option.future,
+            hypothesis,
+            option,
+        )
         for hypothesis in beam
         for option in options
     ]

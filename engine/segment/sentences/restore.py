@@ -1,18 +1,14 @@
 """Stops and capitals for text that has its spaces. Whatever capitals and punctuation it has are kept."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
-import numpy as np
-
-from engine import work
 from engine.resources import Resources
 from engine.segment.lexicon.tables import FUNCTION_WORD
 from engine.segment.lexicon.vocabulary import WordList
 from engine.segment.sentences.paragraphs import with_paragraphs
-from engine.segment.sentences.punctuate_counts import punctuate_by_counts, sentence_starts
-from engine.segment.sentences.truecase import usual_form
+from engine.segment.sentences.punctuate_counts import punctuate_by_counts
 from engine.segment.sentences.words import SpacedWord, paragraphs_of, punctuated
 
 MIN_WORDS = 6
@@ -57,7 +53,10 @@ def restore_sentences(
         restored = punctuate_by_models(resources, [body for body in bodies if body], vocabulary)
     else:
         restored = (
-            word for body in bodies if body for word in punctuated(body, punctuate_by_counts(body, vocabulary), ".")
+            word
+            for body in bodies
+            if body
+            for word in punctuated(body, punctuate_by_counts(body, vocabulary), ".")
         )
     written = []
     for words, body in zip(paragraphs, bodies, strict=True):

@@ -1,9 +1,9 @@
 """Truecasing: the ways a bare word might be written, with capitals, and with the apostrophe it lost."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from collections.abc import Mapping, Sequence
 
 from engine.english.words import ABBREVIATIONS
 from engine.segment.lexicon.alphabet import LATIN, fold
@@ -84,7 +84,9 @@ def _names() -> dict[str, str]:
 
 def _compounds(word: str, vocabulary: WordList) -> list[str]:
     """A name as two words with a capital each, as in `SoundCloud`, at its likeliest cut."""
-    halves = [(word[:cut], word[cut:]) for cut in range(MIN_HALF, min(len(word), MAX_COMPOUND) - MIN_HALF + 1)]
+    halves = [
+        (word[:cut], word[cut:]) for cut in range(MIN_HALF, min(len(word), MAX_COMPOUND) - MIN_HALF + 1)
+    ]
     costs = {pair: max(vocabulary.entry(half).cost for half in pair) for pair in halves}
     best = min(costs, key=costs.__getitem__, default=None)
     return ["".join(map(capitalised, best))] if best and costs[best] < COMMON_HALF else []
@@ -105,6 +107,4 @@ def _as_name(word: str) -> str:
 
 
 def _is_initials(word: str) -> bool:
-    return word not in ABBREVIATIONS and (
-        len(word) == 2 or not re.search("[aeiouy]", fold(word))
-    )
+    return word not in ABBREVIATIONS and (len(word) == 2 or not re.search("[aeiouy]", fold(word)))

@@ -28,7 +28,9 @@ class SpacedWord:
 
     @property
     def is_abbreviation(self) -> bool:
-        return self.closing == "." and (self.text.lower() in ABBREVIATIONS or bool(_INITIALS.fullmatch(self.text)))
+        return self.closing == "." and (
+            self.text.lower() in ABBREVIATIONS or bool(_INITIALS.fullmatch(self.text))
+        )
 
     @property
     def ends_sentence(self) -> bool:

@@ -14,9 +14,9 @@ import numpy as np
 from engine import work
 from engine.english.text import Span
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
+from engine.segment.lexicon.vocabulary import WordList
 from engine.segment.spaces.evidence import SplitScorer
 from engine.segment.spaces.marks import SUFFIXES
-from engine.segment.lexicon.vocabulary import WordList
 
 PRIOR_DAMAGED, PRIOR_CHUNKS = 0.04, 6
 SUSPECT_SHARE = 0.04

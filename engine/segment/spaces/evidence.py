@@ -57,7 +57,9 @@ class SplitScorer:
             threshold += NAME_THRESHOLD * like_name / (1 + 3 * with_function_word)
         return gain, threshold
 
-    def _join(self, left: str, right: str, before: list[WordEntry], after: list[WordEntry]) -> tuple[float, bool]:
+    def _join(
+        self, left: str, right: str, before: list[WordEntry], after: list[WordEntry]
+    ) -> tuple[float, bool]:
         """What one cut gains beyond its words' own costs, and whether a lost space there would be usual."""
         if left[-1].isalpha() and right[0].isalpha() and before and after:
             first, second, lexicon = before[0], after[0], self._lexicon

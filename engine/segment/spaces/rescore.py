@@ -14,9 +14,9 @@ from engine import work
 from engine.models.language import LanguageModel
 from engine.resources import Resources
 from engine.segment.lexicon.alphabet import Cuts, fold, with_spaces
-from engine.segment.spaces.presets import Preset, Shape
 from engine.segment.lexicon.tables import WordCosts
 from engine.segment.spaces.alternative import Alternative
+from engine.segment.spaces.presets import Preset, Shape
 
 WORDS_BEFORE, WORDS_AFTER = 2, 2
 MAX_SIDE = 30
@@ -43,7 +43,9 @@ class Rescorer:
         self._lexicon = resources.get(WordCosts)
         self._primed = cache(lambda prompt: model.prefill(model.encode(prompt)))
 
-    def rescore(self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], preset: Preset) -> list[Alternative]:
+    def rescore(
+        self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], preset: Preset
+    ) -> list[Alternative]:
         """The alternatives that there was time for, with the model's opinion in their costs."""
         doubts = list(self._affordable(text, cuts, alternatives, preset.ending))
         weighed = []
@@ -62,7 +64,9 @@ class Rescorer:
                 in_hand = next(costs)
                 for alternative in doubt.alternatives:
                     weighed.append(
-                        replace(alternative, cost=preset.search_weight * alternative.cost + next(costs) - in_hand)
+                        replace(
+                            alternative, cost=preset.search_weight * alternative.cost + next(costs) - in_hand
+                        )
                     )
         return weighed
 
@@ -72,7 +76,9 @@ class Rescorer:
         stray = sum(len(word) == 1 and word not in "ai'" for word in words)
         return Shape(len(words), len(unknown), sum(map(len, unknown)), stray)
 
-    def _affordable(self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], ending: str) -> Iterator[_Doubt]:
+    def _affordable(
+        self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], ending: str
+    ) -> Iterator[_Doubt]:
         spent = 0
         for group in sorted(_overlapping(alternatives), key=lambda group: group[0].cost):
             start, end = _window(text, cuts, group)
@@ -101,7 +107,10 @@ def _overlapping(alternatives: Iterable[Alternative]) -> Iterator[list[Alternati
 
 def _window(text: str, cuts: Cuts, group: Sequence[Alternative]) -> tuple[int, int]:
     """The alternatives' stretch, widened by whole words."""
-    start, end = min(alternative.start for alternative in group), max(alternative.end for alternative in group)
+    start, end = (
+        min(alternative.start for alternative in group),
+        max(alternative.end for alternative in group),
+    )
     low, high = max(start - MAX_SIDE, 0), min(end + MAX_SIDE, len(text))
     edges = [low, *(at for at in range(low + 1, high) if cuts[at] or text[at - 1].isspace()), high]
     first, last = np.searchsorted(edges, [start + 1, end])

@@ -7,13 +7,13 @@ import numpy as np
 
 from engine.english.text import Span
 from engine.resources import Resources
-from engine.segment.spaces.addresses import keep_addresses
 from engine.segment.lexicon.alphabet import Cuts, with_spaces
-from engine.segment.spaces.detect import keep_damaged
-from engine.segment.spaces.presets import Preset, preset_for
-from engine.segment.spaces.marks import space_marks
-from engine.segment.spaces.alternative import Alternative
 from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.spaces.addresses import keep_addresses
+from engine.segment.spaces.alternative import Alternative
+from engine.segment.spaces.detect import keep_damaged
+from engine.segment.spaces.marks import space_marks
+from engine.segment.spaces.presets import Preset, preset_for
 from engine.settings import SegmentMethod
 
 READINGS_LENGTH = 40
@@ -34,7 +34,11 @@ def restore_spaces(
     alternatives += space_marks(text, cuts)
     addresses = keep_addresses(text, cuts)
     damaged = keep_damaged(text, cuts, vocabulary, suspect)
-    alternatives = [alternative for alternative in alternatives if _within(alternative, damaged) and not _touches(alternative, addresses)]
+    alternatives = [
+        alternative
+        for alternative in alternatives
+        if _within(alternative, damaged) and not _touches(alternative, addresses)
+    ]
     if not alternatives:
         return [with_spaces(text, cuts)]
     if asks_model and any(alternative.cost <= preset.doubtful for alternative in alternatives):

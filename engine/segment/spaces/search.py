@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from engine.segment.spaces import lattice
 from engine.segment.lexicon.alphabet import SPACE, SYMBOL, spell
-from engine.segment.spaces.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
 from engine.segment.lexicon.tables import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
-from engine.segment.spaces.alternative import Alternative
 from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.spaces import lattice
+from engine.segment.spaces.alternative import Alternative
+from engine.segment.spaces.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
 
 MIN_BEAM = 3.0
 MAX_STEPS = 40

@@ -5,7 +5,16 @@ from numba import njit
 from numpy.typing import NDArray
 
 from engine import work
-from engine.segment.tagger.network import BUCKET_BITS, HIDDEN, TAGS, Features, Network, Weights, features, tags_of
+from engine.segment.tagger.network import (
+    BUCKET_BITS,
+    HIDDEN,
+    TAGS,
+    Features,
+    Network,
+    Weights,
+    features,
+    tags_of,
+)
 
 RATE = 0.04
 OUTPUT_RATE = 0.02
