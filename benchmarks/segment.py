@@ -21,7 +21,8 @@ from engine.corpus import catalogue
 SENTENCES = 200
 LONG = 100_000
 PARAGRAPHS, PARAGRAPH_WORDS = 5, 75
-LEAST_SECONDS = 0.3
+TRANSCRIPT_WORDS = (1_000, 10_000)
+MIN_SECONDS = 0.3
 
 Segmenter = Callable[[str], str]
 
@@ -60,7 +61,7 @@ def measure(segment: Segmenter, right: list[str]) -> str:
     """Word F1, and characters a second at the median of as many rounds as there is time for."""
     joined = [text.replace(" ", "") for text in right]
     rounds: list[float] = []
-    while sum(rounds) < LEAST_SECONDS:
+    while sum(rounds) < MIN_SECONDS:
         began = time.perf_counter()
         answers = [segment(text) for text in joined]
         rounds.append(time.perf_counter() - began)
@@ -106,6 +107,10 @@ def main() -> None:
         engine.segment("".join(words[start : start + PARAGRAPH_WORDS]), sentences=True)
     seconds = (time.perf_counter() - began) / PARAGRAPHS
     print(f"With stops and capitals, a paragraph of {PARAGRAPH_WORDS} words takes {seconds:.1f} s.")
+    for size in TRANSCRIPT_WORDS:
+        began = time.perf_counter()
+        engine.segment(" ".join(words[:size]), sentences=True)
+        print(f"A transcript of {size:,} words takes {time.perf_counter() - began:.1f} s.", flush=True)
 
 
 main()

@@ -66,7 +66,7 @@ class Pipeline:
         if not document.prose.strip():
             raise InputError(f"{file.name} has no text to segment.")
         result = self._mend(document.prose, document.is_plain)
-        changes = _outside(_alignment(document.prose, result.text), sorted(document.code))
+        changes = _outside(alignment(document.prose, result.text), sorted(document.code))
         text = apply(document.original, document.locate_all(changes))
         return replace(result, text=text, alternatives=(), note=document.note, file=document.save(changes))
 
@@ -109,7 +109,7 @@ def _are_tags(text: str) -> bool:
     return all(chunk.startswith("#") or "." in chunk for chunk in text.split())
 
 
-def _alignment(old: str, new: str) -> list[Change]:
+def alignment(old: str, new: str) -> list[Change]:
     """The changes between a text and its mended form, in linear time: the two have the same letters."""
     changes: list[Change] = []
     at = new_at = 0

@@ -46,3 +46,21 @@ def test_a_trained_tagger_needs_no_numba(engine):
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout
     assert output.endswith(", world False\n")
+
+
+def test_damage_is_offered_a_repair(chat):
+    text = "the report of the com-\nmittee is late."
+    assert chat.say(f"/segment method=search {text}").text == text
+    assert chat.press("Mend lines and words").text == "the report of the committee is late."
+
+
+def test_a_hashtag_can_be_had_in_camel_case(chat):
+    assert chat.say("/segment method=search #myfirstiphone").text == "#my first iphone"
+    assert chat.press("As a hashtag").text == "#MyFirstiPhone"
+    assert chat.say("/segment hashtag=true method=search it's Friday!").text == "#ItsFriday"
+
+
+def test_a_file_comes_back_in_its_format(frostline, tmp_path):
+    (tmp_path / "a.md").write_text("# Notes\n\nI went **tothe** store, and `boughtsome` milk.\n")
+    frostline("segment", "--method", "search", "a.md", "--output", "b.md")
+    assert (tmp_path / "b.md").read_text() == "# Notes\n\nI went **to the** store, and `boughtsome` milk.\n"

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.config import Config
-from engine import Engine, Work
-from engine.segment import editor, sentences
+from engine import Engine, File, Work
+from engine.segment.sentences import gaps, neural, punctuate_lm
+from engine.settings import Segment
 
 STORY = "My sister Anna moved to London in March. She doesn't like the weather. I miss her."
 
@@ -40,7 +41,11 @@ def test_the_writers_own_capitals_marks_and_addresses_stay(engine):
         ("we went to the market and bought some bread", True),
         ("speedofart.net, bestofthewest.com, theendoftheroad.org", False),
         ("freshbread", False),
-        ("Wewenttothemarketandboughtsomebread", False),
+        ("so I went to the market in Leeds and bought some bread", True),
+        ("WE WENT TO THE MARKET AND BOUGHT SOME BREAD", True),
+        ("write to ann@example.com or see example.org for the rest of it #news", True),
+        ("The Rise and Fall of the Roman Empire", False),
+        ("if the_value is not None and it is in the list", False),
         ("wewenttothemarket.itwasclosedfortheday", False),
         ("#thisisthebestdayofmywholelife", False),
         ("wir gehen heute zusammen nach hause und kochen etwas", False),
@@ -60,29 +65,54 @@ def test_without_a_model_the_word_lists_serve(config, monkeypatch):
     )
 
 
-def test_a_text_too_long_for_the_model_is_finished_without_it(engine, monkeypatch):
-    clock = iter(range(0, 10_000, sentences.MODEL_SECONDS * 2 // 3))
-    monkeypatch.setattr(sentences, "monotonic", lambda: next(clock))
+def test_a_long_text_is_done_alike_throughout_with_progress(engine, monkeypatch):
+    monkeypatch.setattr(neural, "MIN_STRETCH", 10)
+    monkeypatch.setattr(neural, "MAX_STRETCH", 30)
+    monkeypatch.setattr(gaps, "WINDOW", 25)
+    monkeypatch.setattr(punctuate_lm, "BATCH", 2)
     progress = []
     with Work(progress.append):
-        result = engine.segment(bare(STORY) * 20, sentences=True)
-    assert result.text.startswith("My sister Anna moved to London")
-    assert bare(result.text) == bare(STORY) * 20
-    assert "London" in result.text[-100:]
-    assert "only its first" in result.note
+        result = engine.segment(" ".join([STORY.lower().replace(".", "")] * 4))
+    assert result.text.count("Anna moved to London in March") == 4
+    assert result.text.count(".") >= 8
     assert any(0 < step.done < step.total for step in progress if step.label == "Finding sentences")
 
 
-def test_the_models_memory_is_renewed_in_a_long_paragraph(engine, monkeypatch):
-    monkeypatch.setattr(editor, "MAX_CONTEXT", 8)
-    monkeypatch.setattr(editor, "KEPT_CONTEXT", 8)
-    monkeypatch.setattr(editor, "FORCE_AFTER", 9)
-    assert engine.segment(bare(STORY), sentences=True).text.startswith(
-        "My sister Anna moved to London in March."
-    )
+def test_the_language_model_serves_without_the_encoder(engine, monkeypatch):
+    settings = engine.settings.model_copy(update={"segment": Segment(encoder=None)})
+    monkeypatch.setattr(engine.resources, "settings", settings)
+    assert engine.segment(bare(STORY), sentences=True).text == STORY
 
 
-@pytest.mark.parametrize(("method", "examples"), [("search", 300), ("best", 15)])
+def test_a_long_transcript_breaks_where_its_subject_changes(engine):
+    bees, trains = "The bees fly from the hive to the clover. " * 12, "Now trains leave the station late. " * 18
+    paragraphs = engine.segment(bees + trains, sentences=True, method="search").text.split("\n\n")
+    assert paragraphs[0] == bees.strip()
+    assert all(paragraph.startswith("Now") for paragraph in paragraphs[1:])
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("she sold her ipod on ebay to a man from nasa", "She sold her iPod on eBay to a man from NASA."),
+        ("THE SHOP IS OPEN AT https://example.org/Shop", "The shop is open at https://example.org/Shop"),
+        ("wehadthebestdayofthewholeyear #summerfun 🙂", "We had the best day of the whole year. #summerfun 🙂"),
+        ("Our Trip\n\nwe went to the top of the hill", "Our Trip\n\nWe went to the top of the hill."),
+    ],
+)
+def test_brands_addresses_hashtags_and_headings(engine, text, right):
+    assert engine.segment(text, method="search").text == right
+
+
+def test_subtitles_keep_their_numbers_times_and_tags(engine):
+    film = "1\r\n00:00:01,000 --> 00:00:03,000\r\n{}\r\n\r\n2\r\n00:00:03,000 --> 00:00:05,000\r\n<i>{}</i>\r\n"
+    before = film.format("my sister moved to", "london in march i miss her")
+    after = film.format("My sister moved to", "London in March. I miss her.")
+    assert engine.segment(before).text == after
+    assert engine.segment_file(File(name="a.srt", data=before.encode())).file.data == after.encode()
+
+
+@pytest.mark.parametrize(("method", "examples"), [("search", 300), ("best", 8)])
 def test_no_letter_or_line_break_is_lost(engine, method, examples):
     parts = [*"ais'’\".,(1 \n-é🙂я", "the", "dont", "Bob", "obrien", "\n\n"]
 

@@ -41,7 +41,7 @@ def test_a_word_list_that_cannot_be_read_is_named(with_list):
     with pytest.raises(UnavailableError, match=r"words\.txt.*segment\.word_list"):
         with_list(None).segment(TEXT)
     with pytest.raises(InputError, match=r"words\.txt is not UTF-8"):
-        with_list("café".encode("utf-16")).segment(TEXT)
+        with_list(bytes(range(256))).segment(TEXT)
 
 
 def test_a_private_style_adds_its_words_for_its_owner_alone(config):

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 MARKS = ("", ",", ".", "?")
 HEAD = "data/gaps.npy"
 """A column for each mark. The last row is the bias."""
-LAYERS = 12
-"""How many of the encoder's layers run."""
+LAYERS = 9
+"""How many of the encoder's twelve layers run. The last ones know less about structure."""
 WINDOW, MARGIN = 112, 12
 """In words: how many gaps one pass judges, and how much more it reads on each side."""
 MAX_WORD_TOKENS = 3
