@@ -61,7 +61,7 @@ class Layout:
         return self.source
 
     def extract(self, text: str) -> None:
-        self.source, self.extracted = text, True
+        self.source, self.extracted = text.replace("\uf0b7", "•"), True  # The Symbol font's bullet.
         self.add(0, len(text))
 
     def prose(self) -> str:
