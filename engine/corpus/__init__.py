@@ -9,8 +9,11 @@ coverage    how many n-grams cover a text; `plots` draws it
 from typing import NamedTuple
 
 from engine.documents import FORMATS
+from engine.files import File
+from engine.resources import Resources
 
 TRAINING_FORMATS = (*FORMATS, ".json", ".zip")
+_EXPORTS = (".txt", ".json", ".html", ".zip")
 
 
 class LabelledText(NamedTuple):
@@ -18,6 +21,21 @@ class LabelledText(NamedTuple):
     """Its topic, genre or author; empty if it has none."""
     text: str
     """Whole lines."""
+
+
+def chat_authors(resources: Resources, file: File) -> dict[str, int]:
+    """Those who wrote most in a chat export, each with their number of words. Any other file has none."""
+    from engine import work
+    from engine.corpus.reading import Reader
+
+    limit = resources.settings.styles.max_upload_mb
+    if file.suffix not in _EXPORTS or len(file.data) > limit * 1e6:
+        return {}
+    reader = Reader([file], limit)
+    with work.reserve(len(file.data) / 1e6):
+        for _ in reader:
+            pass
+    return reader.findings.authors
 
 
 Document = LabelledText

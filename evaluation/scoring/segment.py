@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from engine.english import text as english
 from evaluation.scoring.metrics import f_score, mean
 from evaluation.scoring.suite import Figure, Subject
 
@@ -28,7 +29,8 @@ def sentences(subject: Subject) -> Iterator[Figure]:
     for case in subject.cases("sentences"):
         right = " ".join(case["sentences"])
         reply = subject.ask("segment", _letters(right).lower(), sentences=True)
-        breaks.append((_breaks(case["sentences"]), _breaks(reply["sentences"])))
+        restored = [reply["text"][start:end] for start, end in english.sentences(reply["text"])]
+        breaks.append((_breaks(case["sentences"]), _breaks(restored)))
         letters, found = _letters(right), _letters(reply["text"])
         spans = _spans(" ".join(map(_letters, re.split(r"[\s-]", right))))
         cases += [letters[start:end] == found[start:end] for start, end in spans if letters[start].isalpha()]
