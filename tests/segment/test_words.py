@@ -84,6 +84,9 @@ def test_every_method_splits_everyday_phrases(engine, method, phrase):
         "my cool startup.ai",
         "The mean was 4.2 (n=30) and the effect was large (p<0.05) in both groups.",
         "As shown in [12], the first model fails.",
+        "The menu is: https://example.org/a_b/c-d.html. Come and eat.",
+        "She asked, 'Why not?' so we went.",
+        "eSIM card Count",
         "#black lives matter",
         "#photo of the day",
         "get User Account By Id",
@@ -99,6 +102,7 @@ def test_text_that_lost_all_its_spaces(engine, method, right):
     ("damaged", "right"),
     [
         ("I went tothe store and boughtsome milk.", "I went to the store and bought some milk."),
+        ("ithink we are late", "i think we are late"),
         ("The trial ended.The jury met inLondon.", "The trial ended. The jury met in London."),
         (
             "Results: themodelwastrainedfortendays on it.",

@@ -32,6 +32,8 @@ _UNDECOMPOSED = str.maketrans(
 )
 _LATIN_BLOCKS = (range(0x250), range(0x1E00, 0x1F00), range(0xFB00, 0xFB07))
 _NUMBER = re.compile(r"[0-9]+(?:[.,:][0-9]+)*")
+_CLOSING_QUOTE = re.compile(r"['’](?:(?<=[,?!].)|(?<=[a-z]{2}\..)(?<!Inc\..)(?<!Corp\..)(?<!Ltd\..))")
+"""It follows a sentence's end, and so begins no `'s`."""
 _UNSPELT = re.compile(f"[\u0300-\u036f{_SILENT}]")
 
 
@@ -79,6 +81,7 @@ def spell(text: str) -> Spelling:
         codes = np.frombuffer(bytearray(text.encode().translate(_ASCII_CODES)), np.uint8)
         return Spelling(codes, np.arange(len(text)))
     text = _NUMBER.sub(lambda number: "0".ljust(len(number[0]), _SILENT[0]), text)
+    text = _CLOSING_QUOTE.sub('"', text)
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     codes = _CODES.take(points, axis=0, mode="clip").ravel()
     kept = codes.nonzero()[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine import work
+from engine.english.frequencies import dictionary
 from engine.resources import Resources
 from engine.segment.lexicon.vocabulary import WordList
 from engine.segment.sentences.gaps import MARKS, GapModel
@@ -41,7 +42,7 @@ def _stretches(
     for words in paragraphs:
         odds = None
         if resources.settings.segment.encoder:
-            forms = [usual_form(word.text, vocabulary) if word.bare else word.text for word in words]
+            forms = [_as_read(word, vocabulary) for word in words]
             batches = [np.zeros((1, len(MARKS)), np.float32)]
             for batch in resources.get(GapModel).log_probs(forms):
                 batches.append(batch)
@@ -57,6 +58,11 @@ def _stretches(
                 )
             yield Stretch(words[start:end], None if odds is None else odds[start:end])
             start = end
+
+
+def _as_read(word: SpacedWord, vocabulary: WordList) -> str:
+    """`dont` gets its apostrophe before the encoder sees it, but `ill` may be a word."""
+    return usual_form(word.text, vocabulary) if word.bare and word.text not in dictionary() else word.text
 
 
 def _sentence_ends(words: Sequence[SpacedWord], odds: LogProbs | None, vocabulary: WordList) -> list[float]:

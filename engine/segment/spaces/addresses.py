@@ -14,6 +14,8 @@ _HOST = re.compile(
     r"(?:\w+://|@)?(?:[\w-]+\.)+(?:com|org|net|edu|gov|co\.uk)(?=[A-Za-z]{2}|\.[A-Z]|[,;)?!][A-Za-z])"
 )
 _NEXT_SENTENCE = re.compile(r"[,)](?=[A-Za-z])|\.(?=[A-Z][a-z])")
+_RUN_IN = re.compile(r"[^\W\d]:?\Z")
+"""The end of a word that has run into an address."""
 _MAILBOX = re.compile(r"[\w.+-]{1,64}\Z")
 _BEFORE_MAILBOX = re.compile(r"(?is).*\b(?:at|to|e?mail|contact|is|or|from|via|on) ")
 _LETTERS = re.compile(r"[A-Za-z]*")
@@ -36,7 +38,7 @@ def _find(text: str, cuts: Cuts) -> Iterator[Span]:
         host = _HOST.match(text, start, end)
         if host and _runs_on(text, cuts, host.end()) and "/" not in text[host.end() : end]:
             end = host.end()
-        elif text[start - 1 : start].isalpha() and (stop := _NEXT_SENTENCE.search(text, start, end)):
+        elif _RUN_IN.search(text, max(start - 2, 0), start) and (stop := _NEXT_SENTENCE.search(text, start, end)):
             end = end if text[start] == "@" else stop.start()
         if text[start] == "@" and (mailbox := _MAILBOX.search(text, max(floor, start - 64), start)):
             among_words = end < found.end() or (

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import work
+from engine.documents.edits import Change, apply
 from engine.english.text import Span
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
 from engine.segment.lexicon.vocabulary import WordList
@@ -53,14 +54,15 @@ class _Case:
     """Context penalty: the share by which the threshold rises among code or another language."""
 
 
-def keep_damaged(text: str, cuts: Cuts, vocabulary: WordList, suspect: bool) -> list[Span]:
+def keep_damaged(text: str, cuts: Cuts, vocabulary: WordList, addresses: list[Span], suspect: bool) -> list[Span]:
     """Take the cuts out of every chunk that is right as it stands, and return the other chunks."""
     if is_plain(text):
         return [Span(0, len(text))]
     chunks = [Span(*chunk.span()) for chunk in _CHUNK.finditer(text)]
     lines = map(str.split, text.splitlines())
     if all(len(line) < 2 or all(map(_TAG.fullmatch, line)) for line in lines):
-        damaged = [span for span in chunks if not _is_code(text[slice(*span)], alone=True)]
+        words = apply(text, (Change(start, end, "", " " * (end - start)) for start, end in addresses))
+        damaged = [span for span in chunks if not _is_code(words[slice(*span)], alone=True)]
     else:
         damaged = _weigh(text, cuts, chunks, vocabulary, SUSPECT_SHARE if suspect else 0)
     allowed = np.zeros_like(cuts)

@@ -67,7 +67,7 @@ class SplitScorer:
             if left[-1].islower() and right[0].isupper():
                 usual = left.islower() and len(left) > 1 and first.cost < FUNCTION_WORD
                 return gain + (AT_MARK if usual else AT_MARK / 2), usual
-            whole_words = all(len(piece) > 1 or piece in "aAI" for piece in (left, right))
+            whole_words = all(len(piece) > 1 or piece in "aAiI" for piece in (left, right))
             return gain, whole_words and lexicon.counted(first.left, second.entered)
         if left[-1].isalnum() and right[0].isalnum():
             word, beside = (left, before) if left[-1].isalpha() else (right, after)

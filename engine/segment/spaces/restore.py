@@ -1,5 +1,6 @@
 """From a text to the places where spaces go, by any method."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
@@ -20,6 +21,9 @@ READINGS_LENGTH = 40
 MAX_READINGS = 3
 CLOSE_READING = 4.0
 
+_PREFIXED_INITIALS = re.compile(r"(?<![\w'’.])[b-z](?=[A-Z]{2})")
+"""The first letter of `mRNA` or `eSIM`."""
+
 
 def restore_spaces(
     resources: Resources, text: str, method: SegmentMethod, vocabulary: WordList, suspect: bool = False
@@ -31,9 +35,11 @@ def restore_spaces(
     preset, wants_readings = preset_for(text), method == "best" and len(text) <= READINGS_LENGTH
     asks_model = method == "best" and bool(resources.settings.models.language)
     cuts, alternatives = _words(resources, text, method, vocabulary, preset, asks_model or wants_readings)
+    if not text.islower():
+        cuts[[found.end() for found in _PREFIXED_INITIALS.finditer(text)]] = False
     alternatives += space_marks(text, cuts)
     addresses = keep_addresses(text, cuts)
-    damaged = keep_damaged(text, cuts, vocabulary, suspect)
+    damaged = keep_damaged(text, cuts, vocabulary, addresses, suspect)
     alternatives = [
         alternative
         for alternative in alternatives
