@@ -25,7 +25,7 @@ _WHATSAPP_LINE = re.compile(rf"\u200e?(?:\[{_STAMP}\] |{_STAMP} [-–] )(?:(?P<a
 _PLACEHOLDER = re.compile(
     r"<[^<>]*>|null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|POLL:"
     r"|(?:This message was deleted|You deleted this message|Waiting for this message|Missed \w+ call)\.?"
-    r"|(?:live )?location(?: shared|: \S+)|.*\.\w{3,4} \([^()]+\)"
+    r"|(?:live )?location(?: shared|: \S+)|[A-Z]{3}-\d{8}-\S+ \([^()]+\)|.* \(file attached\)"
 )
 """An iPhone marks these with U+200E, in any language. Android does so only in part, with angle brackets."""
 _EDITED = re.compile(r"\u200e?<[^<> ]*+ [^<>]*+>$")

@@ -37,6 +37,7 @@ class Layout:
 
     name: str
     max_prose: int | None = None
+    """The most characters of prose, and the most pieces."""
     syntax: Syntax = "plain"
     source: str = ""
     encoding: str = "utf-8"
@@ -93,10 +94,16 @@ class Layout:
         self.in_paragraph = False
 
     def open(self, start: int, end: int, name: str, look: str = "") -> None:
-        self.pieces.append(SourcePiece("open", start, end, name, look))
+        self._append(SourcePiece("open", start, end, name, look))
 
     def close(self, start: int, end: int, name: str) -> None:
-        self.pieces.append(SourcePiece("close", start, end, name))
+        if self.pieces and self.pieces[-1].kind != "paragraph":
+            self._append(SourcePiece("close", start, end, name))
+
+    def _append(self, piece: SourcePiece) -> None:
+        if self.max_prose and len(self.pieces) > self.max_prose:
+            raise TooLargeError(f"{self.name} has too much markup. Save it in a simpler form, or split it.")
+        self.pieces.append(piece)
 
     def _show(self, piece: SourcePiece, role: Role) -> None:
         start, self.length = self.length, self.length + len(piece.text)

@@ -40,6 +40,8 @@ R = TypeVar("R")
 
 _parent: IO[bytes] | None = None
 """In the child, where its messages go."""
+_largest = 0
+"""Its largest file so far. The limit on memory never falls, since freed memory may stay with a process."""
 
 
 def stream(parse: Callable[[A], Iterator[R]], request: A) -> Iterator[R]:
@@ -77,12 +79,14 @@ def stream(parse: Callable[[A], Iterator[R]], request: A) -> Iterator[R]:
 
 def allow(name: str, size: int) -> None:
     """Start the limits afresh for a file of `size` bytes. A parser calls this before each file."""
+    global _largest
     if _parent:
         _send("file", name)
         _set_limit(
             resource.RLIMIT_CPU, math.ceil(time.process_time() + BASE_SECONDS + SECONDS_PER_MB * size / MB)
         )
-        _set_limit(resource.RLIMIT_DATA, BASE_BYTES + BYTES_PER_BYTE * size)
+        _largest = max(_largest, size)
+        _set_limit(resource.RLIMIT_DATA, BASE_BYTES + BYTES_PER_BYTE * _largest)
 
 
 def serve() -> None:

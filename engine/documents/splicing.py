@@ -16,8 +16,8 @@ from engine.documents.edits import Change
 from engine.documents.formatting import Edit, Formatting, Run
 from engine.documents.layout import Layout, SourcePiece
 
-MAX_DEPTH = 16
-"""Inline elements nested deeper are kept as they are, and edits ignore them."""
+MAX_DEPTH, MAX_TAG_LENGTH = 16, 2000
+"""Edits copy tags, so they ignore an element that is nested deeper or opens with a longer tag."""
 
 
 class Element(NamedTuple):
@@ -209,7 +209,12 @@ def _closers(pieces: Sequence[SourcePiece]) -> dict[int, int]:
             opened.append(index)
         elif piece.kind == "close" and opened and pieces[opened[-1]].text == piece.text:
             start = opened.pop()
-            if start < last_text and len(opened) < MAX_DEPTH:
+            # A citation's field is often long, but it is never split.
+            is_short = pieces[start].end - pieces[start].start <= MAX_TAG_LENGTH or piece.text in (
+                "field",
+                "sdt",
+            )
+            if start < last_text and len(opened) < MAX_DEPTH and is_short:
                 closers[start] = index
         elif piece.kind in ("close", "paragraph"):
             opened.clear()

@@ -24,6 +24,8 @@ from engine.styles import Style
 SECONDS_PER_CHARACTER, MAX_RESCORING_SECONDS = 2e-4, 20
 SECONDS_PER_WORD = 0.006
 """What the models' work costs, roughly, for the server's queue: on spaces, and on sentences."""
+MAX_CHANGE = 64
+"""In characters. A longer run of changed ones is given as several changes."""
 DAMAGE_SAMPLE = 5000
 """How many characters are searched for damage, to offer its repair."""
 
@@ -71,11 +73,12 @@ class Pipeline:
         return replace(result, text=text, alternatives=(), note=document.note, file=document.save(changes))
 
     def _mend(self, text: str, is_plain: bool) -> Segmentation:
-        with work.reserve(min(self._uses_model * SECONDS_PER_CHARACTER * len(text), MAX_RESCORING_SECONDS)):
-            if self._hashtag:
-                return Segmentation(
-                    as_hashtags(text, lambda tag: self._spaced(tag)[0], self._vocabulary), False
-                )
+        seconds = SECONDS_PER_CHARACTER * len(text) if self._uses_model else 0
+        if self._hashtag:
+            with work.reserve(seconds):
+                tags = as_hashtags(text, lambda tag: self._spaced(tag)[0], self._vocabulary)
+            return Segmentation(tags, False)
+        with work.reserve(min(seconds, MAX_RESCORING_SECONDS)):
             best, *alternatives = self._repaired(text, is_plain) if self._repair else self._spaced(text)
         result = Segmentation(best, False, tuple(alternatives), repaired=self._repair)
         if not self._repair and (" " in text or not text.isascii()):
@@ -88,7 +91,7 @@ class Pipeline:
             wanted = self._sentences
         if not wanted:
             return result
-        with work.reserve(self._uses_model * SECONDS_PER_WORD * len(best.split())):
+        with work.reserve(SECONDS_PER_WORD * len(best.split()) if self._uses_model else 0):
             restored = restore_sentences(self._resources, best, self._vocabulary, self._uses_model, is_plain)
         return replace(result, text=restored, sentences=True, alternatives=())
 
@@ -127,7 +130,8 @@ def alignment(old: str, new: str) -> list[Change]:
                 before = ""
             else:
                 after = ""
-            last = changes.pop() if changes and changes[-1].end == at else Change(at, at, "", "")
+            continues = changes and changes[-1].end == at and len(changes[-1].old) < MAX_CHANGE
+            last = changes.pop() if continues else Change(at, at, "", "")
             changes.append(Change(last.start, at + len(before), last.old + before, last.new + after))
         at, new_at = at + len(before), new_at + len(after)
     return changes

@@ -28,9 +28,8 @@ MAX_DOUBTS = 400
 BATCH = 8
 
 _PIECE = re.compile(rf"(?<![\w/@.])[{LATIN}]++(?![\w/@])")
-_LETTER_SPACED = re.compile(
-    rf"(?<![\w'’])(?:[{LATIN}] ){{2,}}+[{LATIN}](?![\w'’])|(?<![\w'’])(?:[{LATIN}] ){{3,}}+(?=\w\w)"
-)
+_LETTER_SPACED = re.compile(rf"(?<![\w'’])[{LATIN}](?: [{LATIN}](?![\w'’])){{2,}}+")
+_POSSESSOR = re.compile(r"\w['’]")
 _BEFORE_MARK = re.compile(r"(?<=\w\w) ++(?=[,;]\s|\.(?:\s++[A-Z]|\s*+\Z))")
 _WIDE_SPACE = re.compile(r"(?<=[a-z,] ) (?=[A-Za-z])")
 
@@ -70,9 +69,7 @@ def _unspaced(letters: str, vocabulary: WordList) -> str:
     spelt = all(
         entry.known and (not entry.name or len(word) > 4) for word, entry in zip(words, entries, strict=True)
     )
-    return (
-        " ".join(words) + letters[len(letters.rstrip()) :] if spelt and max(map(len, words)) > 2 else letters
-    )
+    return " ".join(words) if spelt and max(map(len, words)) > 2 else letters
 
 
 def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
@@ -94,16 +91,12 @@ def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
 
 def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: WordList) -> _Join | None:
     first, second = left[0], right[0]
-    if not (second.islower() or (first + second).isupper()) or (
-        not first[1:].islower() and len(first) > 1 and second.islower()
-    ):
+    joined = first + second
+    follows_apostrophe = _POSSESSOR.fullmatch(text, max(left.start() - 2, 0), left.start())
+    if follows_apostrophe or not (joined.islower() or joined.istitle() or joined.isupper()):
         return None
-    whole = vocabulary.entry(first + second)
-    if (
-        not whole.known
-        or whole.cost > MAX_JOINED_COST
-        or re.search(r"\w['’]$", text[max(left.start() - 2, 0) : left.start()])
-    ):
+    whole = vocabulary.entry(joined)
+    if not whole.known or whole.cost > MAX_JOINED_COST:
         return None
     parts = [vocabulary.entry(first), vocabulary.entry(second)]
     gain = (

@@ -22,7 +22,7 @@ MAX_HEADING_WORDS = 10
 _TAG = re.compile(r"[#@]\w+|\S*(?:://|www\.|\w@\w)\S*|[\w-]+(?:\.[\w-]{2,})+(?:/\S*)?")
 """A hashtag, a handle or an address."""
 _CODE = re.compile(r"[={}_]|\w\(")
-_LETTERS = re.compile(r"\S*(?:://|\w@\w)\S*|[#@]\w+|(\S+)")
+_LETTERS = re.compile(r"(?<!\S)\S*(?:://|\w@\w)\S*|[#@]\w+|(\S+)")
 
 
 def lacks_sentences(text: str, vocabulary: WordList) -> bool:

@@ -38,7 +38,9 @@ def _find(text: str, cuts: Cuts) -> Iterator[Span]:
         host = _HOST.match(text, start, end)
         if host and _runs_on(text, cuts, host.end()) and "/" not in text[host.end() : end]:
             end = host.end()
-        elif _RUN_IN.search(text, max(start - 2, 0), start) and (stop := _NEXT_SENTENCE.search(text, start, end)):
+        elif _RUN_IN.search(text, max(start - 2, 0), start) and (
+            stop := _NEXT_SENTENCE.search(text, start, end)
+        ):
             end = end if text[start] == "@" else stop.start()
         if text[start] == "@" and (mailbox := _MAILBOX.search(text, max(floor, start - 64), start)):
             among_words = end < found.end() or (

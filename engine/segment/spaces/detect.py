@@ -54,7 +54,9 @@ class _Case:
     """Context penalty: the share by which the threshold rises among code or another language."""
 
 
-def keep_damaged(text: str, cuts: Cuts, vocabulary: WordList, addresses: list[Span], suspect: bool) -> list[Span]:
+def keep_damaged(
+    text: str, cuts: Cuts, vocabulary: WordList, addresses: list[Span], suspect: bool
+) -> list[Span]:
     """Take the cuts out of every chunk that is right as it stands, and return the other chunks."""
     if is_plain(text):
         return [Span(0, len(text))]

@@ -76,5 +76,7 @@ class SplitScorer:
             left, right = left.rstrip('"”'), right.lstrip('"“') or right
             stop = left[-1:] in ",;.?!" and left[-2:-1] not in ",.?!" and len(left) > 2
             opens = left.islower() and (right[0].isupper() or left.endswith(","))
-            usual = stop and right[0].isalpha() and (opens or any(entry.cost < COMMON_WORD for entry in after))
+            usual = (
+                stop and right[0].isalpha() and (opens or any(entry.cost < COMMON_WORD for entry in after))
+            )
         return (AT_MARK if usual else AT_MARK / 2), usual
