@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from engine import generate, poem, predict, segment, spin, styles
+from engine import corpus, generate, poem, predict, segment, spin, styles
 from engine.predict import personal
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
@@ -62,10 +62,12 @@ class Engine:
     rewrite_line = Operation(poem.rewrite_line)
     poem = Operation(poem.poem)
 
+    segment_file = Operation(segment.segment_file)
     segment = Operation(segment.segment)
 
     generate = Operation(generate.generate)
 
+    chat_authors = Operation(corpus.chat_authors)
     train = Operation(styles.train)
     delete_styles = Operation(styles.delete_styles)
     stats = Operation(styles.stats)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
+from engine.corpus import TRAINING_FORMATS
 from engine.styles import StyleInfo
 from engine.styles.shelf import DEFAULT, chosen_among, normal, trainable
 
@@ -79,7 +80,7 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
 @command(
     examples={"letters": None},
     prompt=ASK_NAME,
-    files=(".txt", ".text", ".md", ".csv", ".tsv", ".json", ".zip"),
+    files=TRAINING_FORMATS,
     deadline=300,
     private=True,
     category="settings",
@@ -92,11 +93,14 @@ def train(
     author: Annotated[str | None, Field(description="Use only this person's messages in an export.")] = None,
     label: Annotated[str | None, Field(description="Use only the CSV rows with this label.")] = None,
     column: Annotated[str | None, Field(description="The heading of a CSV file's text column.")] = None,
+    everyone: Annotated[
+        bool, Field(description="Use all of an export's authors, without being asked.")
+    ] = False,
 ) -> Reply:
     """Make a private style from your own text.
 
-    Send a file with the caption `/train NAME`: plain text, CSV, Telegram's result.json, or a zip of those.
-    Only you can use the style, and /style deletes it.
+    Send a file with the caption `/train NAME`: a document, a CSV table, a Telegram or WhatsApp export, or
+    a zip of those. Only you can use the style, and /style deletes it.
     """
     if file and ctx.chat and not text.strip():
         return Reply(ASK_NAME, follow_up=Action())
@@ -109,6 +113,12 @@ def train(
         if not ctx.chat:
             raise InputError("Attach the file to learn from.")
         return Reply(f"Now send the file to learn {name} from.", follow_up=Action(text=name))
+    if ctx.chat and not (author or label or everyone) and len(authors := ctx.engine.chat_authors(file)) > 1:
+        rows = [
+            [Button(f"{who} ({words:,} words)", options={"author": who})] for who, words in authors.items()
+        ]
+        rows.append([Button("Everyone", options={"everyone": True})])
+        return Reply(f"Whose messages should {name} learn from?", buttons=rows)
     if StyleInfo(name, "private") in ctx.engine.styles(ctx.user):
         ctx.account.confirm(
             f"You already have a style called {name}. Replace it, and the text it learnt from?"

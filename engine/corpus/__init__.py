@@ -36,6 +36,3 @@ def chat_authors(resources: Resources, file: File) -> dict[str, int]:
         for _ in reader:
             pass
     return reader.findings.authors
-
-
-Document = LabelledText

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 
-from engine.corpus import Document, catalogue, starter
+from engine.corpus import LabelledText, catalogue, starter
 from engine.resources import Resources
 
 
@@ -65,7 +65,7 @@ def tables(resources: Resources, corpus: str, fetched: bool) -> Path:
     return resources.built(f"styles/{corpus}-{VERSION}-{identity}", build) / f"{corpus}.style"
 
 
-def _parts(corpus: str, documents: Iterator[Document]) -> Iterator[tuple[str, str]]:
+def _parts(corpus: str, documents: Iterator[LabelledText]) -> Iterator[tuple[str, str]]:
     from engine.corpus.reading import gather
 
     labelled = any(source.label for source in STYLES.values() if source.corpus == corpus)
@@ -74,9 +74,9 @@ def _parts(corpus: str, documents: Iterator[Document]) -> Iterator[tuple[str, st
             yield label, block
 
 
-def _starter(corpus: str) -> Iterator[Document]:
+def _starter(corpus: str) -> Iterator[LabelledText]:
     names = STARTERS.get(corpus, {})
-    return (Document(label, starter.text(name).rstrip()) for label, name in names.items())
+    return (LabelledText(label, starter.text(name).rstrip()) for label, name in names.items())
 
 
 @cache

@@ -106,3 +106,10 @@ VALUES = st.none() | st.integers() | st.sampled_from(["message", "service", "pre
 def test_any_json_gives_text_or_a_clear_refusal(export):
     with suppress(InputError):
         assert all(isinstance(line, str) for line in read(file("a.json", json.dumps(export))))
+
+
+def test_a_chat_asks_whose_messages_to_learn(chat):
+    export = "3/1/24, 9:10 - Ann: Lunch at one\n3/1/24, 9:11 - Bob: Yes please\n"
+    question = chat.say("/train pals", file=file("chat.txt", export))
+    assert [row[0].label for row in question.buttons] == ["Ann (3 words)", "Bob (2 words)", "Everyone"]
+    assert "on 2 words" in chat.press("Bob (2 words)").text

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from engine.documents.formats import html
-from engine.documents.layout import Layout, SourcePiece, Role
+from engine.documents.layout import Layout, Role, SourcePiece
 from engine.files import File
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[^\S\n]*\n.*?^(?:\1|\.\.\.)[^\S\n]*$", re.DOTALL | re.MULTILINE)
