@@ -22,7 +22,8 @@ from tests.documents.support import epub_file, file, odt_file, pdf_file, run, wo
 
 PARAGRAPHS = 300
 """About 28,000 characters, so that ten times as many are near the limit."""
-BEFORE, BOLD, AFTER = "The committee met on Monday and ", "agreed", " that the harbour needs a plan, which the city will pay for."
+BEFORE, BOLD = "The committee met on Monday and ", "agreed"
+AFTER = " that the harbour needs a plan, which the city will pay for."
 LINE = BEFORE + BOLD + AFTER
 PAGE = f"<p>{BEFORE}<b>{BOLD}</b>{AFTER}</p>\n"
 MESSAGE = {"type": "message", "from": "Ann", "text": LINE}
@@ -67,9 +68,12 @@ def megabytes(action: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    print(f"| | {PARAGRAPHS} paragraphs: ms | Python's MB | Ten times as many: ms | Python's MB |\n|---|---|---|---|---|")
+    print(f"| | {PARAGRAPHS} paragraphs: ms | Python's MB | Ten times as many: ms | Python's MB |")
+    print("|---|---|---|---|---|")
     for name, sample in SAMPLES.items():
-        small, large = (partial(round_trip, file(name, sample(count))) for count in (PARAGRAPHS, 10 * PARAGRAPHS))
+        small, large = (
+            partial(round_trip, file(name, sample(count))) for count in (PARAGRAPHS, 10 * PARAGRAPHS)
+        )
         small()
         cells = (f"{1000 * seconds(action):.0f} | {megabytes(action):.1f}" for action in (small, large))
         print(f"| `{name.removeprefix('a')}` | {' | '.join(cells)} |", flush=True)

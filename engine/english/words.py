@@ -53,7 +53,7 @@ FUNCTION_WORDS = frozenset().union(
 TITLES = word_set("mr mrs ms dr prof st mt rev gen gov sen rep lt col sgt capt")
 """Abbreviations that stand before a name, and so never end a sentence."""
 ABBREVIATIONS = TITLES | word_set(
-    """sr jr vs e.g i.e cf a.m p.m u.s u.k u.n d.c ph.d inc ltd co corp dept ave blvd approx vol fig jan feb aug
-    sep sept oct nov dec"""
+    """sr jr vs e.g i.e cf a.m p.m u.s u.k u.n d.c ph.d inc ltd co corp dept ave blvd approx vol fig jan feb
+    aug sep sept oct nov dec"""
 )
 """In lower case, without the last stop."""

@@ -85,7 +85,10 @@ def test_the_language_model_serves_without_the_encoder(engine, monkeypatch):
 
 
 def test_a_long_transcript_breaks_where_its_subject_changes(engine):
-    bees, trains = "The bees fly from the hive to the clover. " * 12, "Now trains leave the station late. " * 18
+    bees, trains = (
+        "The bees fly from the hive to the clover. " * 12,
+        "Now trains leave the station late. " * 18,
+    )
     paragraphs = engine.segment(bees + trains, sentences=True, method="search").text.split("\n\n")
     assert paragraphs[0] == bees.strip()
     assert all(paragraph.startswith("Now") for paragraph in paragraphs[1:])
@@ -96,7 +99,10 @@ def test_a_long_transcript_breaks_where_its_subject_changes(engine):
     [
         ("she sold her ipod on ebay to a man from nasa", "She sold her iPod on eBay to a man from NASA."),
         ("THE SHOP IS OPEN AT https://example.org/Shop", "The shop is open at https://example.org/Shop"),
-        ("wehadthebestdayofthewholeyear #summerfun 🙂", "We had the best day of the whole year. #summerfun 🙂"),
+        (
+            "wehadthebestdayofthewholeyear #summerfun 🙂",
+            "We had the best day of the whole year. #summerfun 🙂",
+        ),
         ("Our Trip\n\nwe went to the top of the hill", "Our Trip\n\nWe went to the top of the hill."),
     ],
 )
@@ -105,7 +111,9 @@ def test_brands_addresses_hashtags_and_headings(engine, text, right):
 
 
 def test_subtitles_keep_their_numbers_times_and_tags(engine):
-    film = "1\r\n00:00:01,000 --> 00:00:03,000\r\n{}\r\n\r\n2\r\n00:00:03,000 --> 00:00:05,000\r\n<i>{}</i>\r\n"
+    film = (
+        "1\r\n00:00:01,000 --> 00:00:03,000\r\n{}\r\n\r\n2\r\n00:00:03,000 --> 00:00:05,000\r\n<i>{}</i>\r\n"
+    )
     before = film.format("my sister moved to", "london in march i miss her")
     after = film.format("My sister moved to", "London in March. I miss her.")
     assert engine.segment(before).text == after

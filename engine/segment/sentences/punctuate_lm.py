@@ -30,7 +30,7 @@ BONUS_WITHOUT_ENCODER = {"": 0.0, ",": -0.3, ".": 0.7, "?": -0.5}
 LINE_END_BONUS = 1.0
 """For a stop where the text has a line break. Like the other bonuses, it is in nats."""
 QUESTION_RARITY = 2.5
-"""The most by which the encoder may prefer a full stop: the language model knows better what is a question."""
+"""The most by which the encoder may prefer a full stop: the language model is better at questions."""
 MIN_LOG_PROB = -5.0
 """A mark to which the encoder gives less is not tried."""
 MAX_TRIED, TRIED_WITHIN = 6, 5.0
@@ -39,7 +39,7 @@ MAX_KEPT, KEPT_WITHIN = 4, 5.0
 RECOMBINE_AFTER = 3
 """Of hypotheses that agree on this many last words, only the best is kept."""
 MAX_WORD_COST, CONTEXT_GAIN, OPENING_GAIN = 11.0, 3.0, 1.5
-"""For guessing a word's cost after a mark from its frequency, in nats: its cap, and what context takes off."""
+"""For guessing a word's cost after a mark, in nats: its cap, and what context takes off."""
 BATCH = 6
 """How many passages share each pass."""
 PROMPT = "\n"

@@ -27,7 +27,7 @@ class Preset:
     margin: float
     """How much more than the best reading an alternative may cost."""
     doubtful: float
-    """The model is called only if some alternative is this close: a call costs more than a few further tokens."""
+    """The model is called only if an alternative is this close: a call costs more than a few tokens."""
     prompt: str
     ending: str
     """What the model reads before a doubtful span, and after the end of the text."""

@@ -16,7 +16,7 @@ MAX_STEPS = 40
 
 
 class Viterbi:
-    """One text's lattice. `margin` is how much more, in nats, an alternative may cost than the best reading."""
+    """One text's lattice. `margin` is how many nats more an alternative may cost than the best reading."""
 
     def __init__(self, text: str, vocabulary: WordList, per_word: float, margin: float) -> None:
         self._length = len(text)
