@@ -138,7 +138,7 @@ def test_word(name):
 
 def test_opendocument():
     body = """<text:h>We @@ it</text:h><text:p text:style-name="P1">We purchased it.</text:p>
-    <text:p>We<text:s/><text:span text:style-name="T1">@@</text:span> it &amp; <text:a>we purchased it</text:a>
+    <text:p>We<text:s/><text:span text:style-name="T1">@@</text:span> &amp; <text:a>purchased it</text:a>
     <text:span text:style-name="T2">purchased</text:span>
     <text:note><text:note-body><text:p>purchased</text:p></text:note-body></text:note>@@</text:p>"""
     before, after = (odt_file(body.replace("@@", word)) for word in ("purchased", "bought"))
