@@ -6,7 +6,9 @@ from pathlib import PurePath
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
-from engine import FORMATS, Segmentation, SegmentMethod
+from engine.documents import FORMATS
+from engine.segment import Segmentation
+from engine.settings import SegmentMethod
 
 PROMPT = "Send the text that needs spaces or stops, or a file: a PDF, subtitles, a document."
 UNCHANGED = "I found no missing spaces. Code, e-mail addresses and links with www. or https:// stay whole."

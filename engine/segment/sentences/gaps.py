@@ -39,7 +39,7 @@ class GapModel:
     """Get it with `resources.get(GapModel)`."""
 
     def __init__(self, resources: Resources) -> None:
-        if not (name := resources.settings.segment.encoder):
+        if not (name := resources.settings.models.masked and "FacebookAI/roberta-base"):
             raise UnavailableError("This needs the encoder. Name it in `segment.encoder`.")
         self._encoder = Transformer(resources, converted(resources, name, f"gaps-{LAYERS}-1", _convert))
 
