@@ -93,7 +93,8 @@ def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: Wor
     first, second = left[0], right[0]
     joined = first + second
     follows_apostrophe = _POSSESSOR.fullmatch(text, max(left.start() - 2, 0), left.start())
-    if follows_apostrophe or not (joined.islower() or joined.istitle() or joined.isupper()):
+    are_initials = len(joined) == 2 and joined.isupper()
+    if follows_apostrophe or are_initials or not (joined.islower() or joined.istitle() or joined.isupper()):
         return None
     whole = vocabulary.entry(joined)
     if not whole.known or whole.cost > MAX_JOINED_COST:

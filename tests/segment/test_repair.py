@@ -52,7 +52,7 @@ def test_without_repair_nothing_is_removed(engine):
         ("Come to the o f f i c e today , please.", "Come to the office today, please."),
         ("A N N U A L  R E P O R T", "ANNUAL  REPORT"),
         ("We saw both pre-\nand post-war homes.", "We saw both pre- and post-war homes."),
-        ("It is a non-\nprofit with a soft\u00ad\nware arm.", "It is a non-profit with a software arm."),
+        ("It is an ex-\nrailway with a soft\u00ad\nware arm.", "It is an ex-railway with a software arm."),
         (
             "See the page at https://example.org/a-\nlong/path today.",
             "See the page at https://example.org/a-long/path today.",

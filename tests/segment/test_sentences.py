@@ -78,7 +78,9 @@ def test_a_long_text_is_done_alike_throughout_with_progress(engine, monkeypatch)
 
 
 def test_the_language_model_serves_without_the_encoder(engine, monkeypatch):
-    settings = engine.settings.model_copy(update={"models": engine.settings.models.model_copy(update={"masked": None})})
+    settings = engine.settings.model_copy(
+        update={"models": engine.settings.models.model_copy(update={"masked": None})}
+    )
     monkeypatch.setattr(engine.resources, "settings", settings)
     assert engine.segment(bare(STORY), sentences=True).text == STORY
 
@@ -97,7 +99,10 @@ def test_a_long_transcript_breaks_where_its_subject_changes(engine):
     ("text", "right"),
     [
         ("she sold her ipod on ebay to a man from nasa", "She sold her iPod on eBay to a man from NASA."),
-        ("THE SHOP IS OPEN AT https://example.org/Shop", "The shop is open at https://example.org/Shop"),
+        (
+            "THE SHOP IS NOW OPEN AT https://example.org/Shop",
+            "The shop is now open at https://example.org/Shop",
+        ),
         (
             "wehadthebestdayofthewholeyear #summerfun 🙂",
             "We had the best day of the whole year. #summerfun 🙂",
@@ -111,7 +116,7 @@ def test_brands_addresses_hashtags_and_headings(engine, text, right):
 
 def test_subtitles_keep_their_numbers_times_and_tags(engine):
     film = (
-        "1\r\n00:00:01,000 --> 00:00:03,000\r\n{}\r\n\r\n2\r\n00:00:03,000 --> 00:00:05,000\r\n<i>{}</i>\r\n"
+        "1\r\n00:00:01,000 --> 00:00:03,000\r\n<i>{}</i>\r\n\r\n2\r\n00:00:03,000 --> 00:00:05,000\r\n{}\r\n"
     )
     before = film.format("my sister moved to", "london in march i miss her")
     after = film.format("My sister moved to", "London in March. I miss her.")
