@@ -99,7 +99,7 @@ class Dispatcher:
         async with self._scheduler.admitted(spec, caller, work, file_bytes):
             if download:
                 request = request.model_copy(update={"file": await download.fetch()})
-            request = self._read(spec, request)
+            file, request = request.file, self._read(spec, request)
             if caller.chat and spec.text == "required" and not (_has_input(request) or caller.inline):
                 return Reply(spec.prompt, follow_up=Action(text=""))
             try:
@@ -116,7 +116,8 @@ class Dispatcher:
             reply.note = f"{reply.note} {stray} was read as text. Put options before the text.".strip()
         if spec.history and caller.history:
             try:
-                await self._services.users.record(caller.user, exchange, request, reply)
+                as_sent = request.model_copy(update={"file": file})
+                await self._services.users.record(caller.user, exchange, as_sent, reply)
             except (StoreError, QuotaError) as error:
                 if isinstance(error, StoreError):
                     log.error("History was not saved. %s", error)

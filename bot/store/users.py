@@ -13,8 +13,8 @@ from bot.contract.request import Request
 from bot.store.database import Database
 from bot.store.errors import StoreError
 
-MAX_FILE_REPLY_CHARACTERS = 20_000
-"""How much of the answer to a file history keeps. The user has the file."""
+MAX_FILE_CHARACTERS = 20_000
+"""How much history keeps of a file's text, and of the answer to it. The user has the file."""
 STILL_READ = (
     "It is erased, but a backup or another program is still reading the database. "
     "The last copy on disk goes as soon as that ends."
@@ -47,11 +47,10 @@ class Users:
 
     async def record(self, user: str, exchange: str | None, request: Request, reply: Reply) -> None:
         """Add to the history, or replace the row that has the same `exchange`."""
-        text = f"({request.file.name}) {request.text}".rstrip() if request.file else request.text
+        text, answer = request.text, reply.gist or reply.text
+        if request.file:
+            text, answer = _clipped(f"({request.file.name}) {text}".rstrip()), _clipped(answer)
         options = to_json(request.options | reply.replay).decode()
-        answer = reply.gist or reply.text
-        if request.file and len(answer) > MAX_FILE_REPLY_CHARACTERS:
-            answer = f"{answer[:MAX_FILE_REPLY_CHARACTERS]}…"
         await self._database.write(
             (_RECORD, (user, exchange, time.time(), request.command, text, options, answer))
         )
@@ -154,3 +153,7 @@ class Users:
     async def _for_each_table(self, sql: str, *values: str) -> None:
         tables = self._database.users_tables()
         await self._database.write(*((sql.format(table), values) for table in tables), durable=True)
+
+
+def _clipped(text: str) -> str:
+    return f"{text[:MAX_FILE_CHARACTERS]}…" if len(text) > MAX_FILE_CHARACTERS else text

@@ -77,6 +77,13 @@ async def test_a_text_file_stands_for_the_text(app):
     assert (await ask(app, "shout", file=File(name="A.TXT", data="\ufeffé\r\nb".encode()))).text == "É\r\nB!"
 
 
+async def test_history_keeps_only_the_start_of_a_file_and_its_answer(app):
+    offer(app, shout)
+    assert len((await ask(app, "shout", file=File(name="a.txt", data=b"a" * 90_000))).text) == 90_001
+    (entry,) = await app.users.history("ann")
+    assert (entry.text[:10], len(entry.text), len(entry.reply)) == ("(a.txt) aa", 20_001, 20_001)
+
+
 async def test_one_exchange_is_one_history_row(app):
     offer(app, shout)
     await ask(app, "shout", "old", exchange="7")
