@@ -43,7 +43,7 @@ predict:
   allow_obscenity: false
 
 spin:
-  method: neural # or trigram
+  method: rewrite # or neural (quick word swaps, also used where there is no writer), or trigram
 
 poem:
   method: neural # or markov

@@ -1,18 +1,27 @@
 """Frostline's writing engine. It knows nothing of chats, users, SQLite or config files."""
 
 from engine.api import Engine
+from engine.documents import FORMATS, edits
+from engine.documents.formatting import carry
 from engine.errors import FrostlineError, InputError, UnavailableError
 from engine.files import File
 from engine.poem import FORMS as POEM_FORMS
 from engine.poem import MAX_LINES as MAX_POEM_LINES
 from engine.poem import Poem
-from engine.settings import PoemMethod, Settings
+from engine.settings import PoemMethod, Settings, SpinMethod
+from engine.spin import DEFAULT_RATES, MAX_RETRIES, MAX_VARIANTS, Change, Sentence, Spun, Synonym
+from engine.spin import Mode as SpinMode
 from engine.styles import Style
 from engine.work import Progress, Work
 
 __all__ = [
+    "DEFAULT_RATES",
+    "FORMATS",
     "MAX_POEM_LINES",
+    "MAX_RETRIES",
+    "MAX_VARIANTS",
     "POEM_FORMS",
+    "Change",
     "Engine",
     "File",
     "FrostlineError",
@@ -20,8 +29,15 @@ __all__ = [
     "Poem",
     "PoemMethod",
     "Progress",
+    "Sentence",
     "Settings",
+    "SpinMethod",
+    "SpinMode",
+    "Spun",
     "Style",
+    "Synonym",
     "UnavailableError",
     "Work",
+    "carry",
+    "edits",
 ]

@@ -26,7 +26,7 @@ def _none_if_off(value: object) -> object:
 ModelName = Annotated[str | None, BeforeValidator(_none_if_off)]
 
 PredictMethod = Literal["backoff", "kneser-ney", "neural"]
-SpinMethod = Literal["trigram", "neural"]
+SpinMethod = Literal["trigram", "neural", "rewrite"]
 PoemMethod = Literal["markov", "neural"]
 SegmentMethod = Literal["tagger", "search", "best"]
 
@@ -74,7 +74,7 @@ class Predict(Section):
 
 
 class Spin(Section):
-    method: SpinMethod = "neural"
+    method: SpinMethod = "rewrite"
 
 
 class Poem(Section):

@@ -1,19 +1,43 @@
-"""Rewording text without changing what it says, and the alternatives for one word."""
+"""Rewording text without changing what it says, and the alternatives for one word.
+
+results      what is asked and answered
+versions     picks a method, and turns its drafts into versions, files and notes
+rewrite/     the method `rewrite`: whole sentences by the writer, checked and judged
+swap/        the quick methods `neural` and `trigram`, and `/synonyms`
+analysis     a text's tokens, and which are free to change
+guards       what no method may touch; `quotations` finds those
+agreement    capitals, and "a" or "an"
+lexicon      the dictionary and the thesaurus, which `build_lexicon` makes from lists/
+data/        the fitted weights
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from engine.documents import FORMATS
 from engine.documents.edits import Change
 from engine.files import File
 from engine.resources import Resources
 from engine.settings import SpinMethod
+from engine.spin.results import (
+    DEFAULT_RATES,
+    MAX_RETRIES,
+    MAX_VARIANTS,
+    Mode,
+    Sentence,
+    Spun,
+    Synonym,
+    Version,
+)
 from engine.styles import Style
 
 __all__ = [
     "DEFAULT_RATES",
     "FORMATS",
+    "MAX_RETRIES",
+    "MAX_VARIANTS",
     "Change",
+    "Mode",
+    "Sentence",
     "Spun",
     "Synonym",
     "Version",
@@ -22,91 +46,72 @@ __all__ = [
     "synonyms",
 ]
 
-DEFAULT_RATES: dict[SpinMethod, float] = {"neural": 0.5, "trigram": 0.3}
-MOST_VARIANTS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Version:
-    text: str
-    changes: list[Change]
-    file: File | None = None
-    """The reworded file, if one was given."""
-
-
-@dataclass(frozen=True, slots=True)
-class Spun:
-    original: str
-    """What the changes' offsets count: the text, a text file's source, or the words of a .docx."""
-    versions: list[Version]
-    spintax: str
-    """The original with every place that may change written as `{big|large}`."""
-    rate: float
-    seed: int
-    note: str = ""
-
-    @property
-    def text(self) -> str:
-        return self.versions[0].text
-
-    @property
-    def changes(self) -> list[Change]:
-        return self.versions[0].changes
-
-
-@dataclass(frozen=True, slots=True)
-class Synonym:
-    word: str
-    probability: float
-    """An estimate that a reader would accept it in the word's place."""
-
 
 def spin(
     resources: Resources,
     text: str,
     *,
+    mode: Mode = "standard",
     rate: float | None = None,
     seed: int | None = None,
     method: SpinMethod | None = None,
     style: Style | str | None = None,
     keep: Sequence[str] = (),
     variants: int = 1,
+    undo: Sequence[int] = (),
+    retry: Sequence[int] = (),
+    wording: dict[int, str] | None = None,
     protect: Sequence[tuple[int, int]] = (),
     seams: Sequence[int] = (),
 ) -> Spun:
     """Reword a text. All but the changed words stays as it was, character for character.
 
     Args:
-        rate: From 0, which changes nothing, to 1, which trades caution for change.
+        mode: What to aim for. Every mode but `standard` needs a writer.
+        rate: From 0, which changes nothing, to 1, which changes the most.
         style: The corpus that `trigram` draws from.
         keep: Words and phrases to leave alone.
         variants: How many versions to make.
-        protect: Spans to leave alone.
-        seams: Offsets where the text's formatting changes. No change crosses one.
+        undo: The numbers of sentences to leave as they were.
+        retry: The numbers of sentences to write again, once for each time that they are listed.
+        wording: Sentences in the caller's own words, by number. They are not checked.
+        protect: Spans whose words must stay.
+        seams: Offsets where the text's formatting changes. No word swap crosses one.
     """
     from engine.documents.document import Document
-    from engine.spin.versions import rewrite
+    from engine.spin import versions
 
-    document = Document(text, protect, seams)
-    return rewrite(resources, document, rate, seed, method, style, keep, variants)
+    order = versions.order(resources, method, mode, rate, seed, variants, retry, style)
+    return versions.make(resources, Document(text, protect, seams), order, keep, undo, wording or {})
 
 
 def spin_file(
     resources: Resources,
     file: File,
     *,
+    mode: Mode = "standard",
     rate: float | None = None,
     seed: int | None = None,
     method: SpinMethod | None = None,
     style: Style | str | None = None,
     keep: Sequence[str] = (),
     variants: int = 1,
+    undo: Sequence[int] = (),
+    retry: Sequence[int] = (),
+    wording: dict[int, str] | None = None,
+    track: bool = False,
 ) -> Spun:
-    """Reword the prose in a file of one of the `FORMATS`. Each version has a file in the same format."""
-    from engine.documents.opening import open_document
-    from engine.spin.versions import rewrite
+    """Reword the prose in a file of one of the `FORMATS`. Each version has a file in the same format.
 
-    return rewrite(resources, open_document(file), rate, seed, method, style, keep, variants)
+    Args:
+        track: Record the changes in a .docx as tracked ones.
+    """
+    from engine.documents.opening import open_document
+    from engine.spin import versions
+
+    document = open_document(file)
+    order = versions.order(resources, method, mode, rate, seed, variants, retry, style)
+    return versions.make(resources, document, order, keep, undo, wording or {}, track)
 
 
 def synonyms(resources: Resources, text: str, start: int, end: int, *, top: int = 8) -> list[Synonym]:

@@ -14,6 +14,8 @@ MAX_SENTENCE = 64
 """In tokens. Longer ones are cut, which keeps the model's time linear in the text."""
 ENGLISH = 0.62
 """The share of a sentence's words, names aside, that must be in the dictionary."""
+ROUGH_ENGLISH = 0.3
+"""The same, where shorthand and misspellings are expected."""
 
 _EMPHASIS = frozenset("*_~")
 _HYPHENS, _APOSTROPHES = frozenset("-‐‑"), frozenset("'’")
@@ -35,6 +37,7 @@ class Analysis:
         keep: Sequence[str] = (),
         protect: Sequence[tuple[int, int]] = (),
         seams: Sequence[int] = (),
+        english: float = ENGLISH,
     ) -> None:
         self.text = text
         self.words = words
@@ -45,12 +48,14 @@ class Analysis:
         self.openings = {sentence.start for sentence in self.sentences}
 
         self._locked = bytearray(len(text))
-        foreign = [sentence for sentence in self.sentences if not self._is_english(sentence)]
+        foreign = [sentence for sentence in self.sentences if not self._is_english(sentence, english)]
         self.foreign = 2 * sum(map(len, foreign)) > len(self.tokens)
         """Whether most of the text is in another language."""
         spans = [(0, len(text))] if self.foreign else [self.span(sentence) for sentence in foreign]
         for start, end in chain(spans, protect, guards.protected(text, keep)):
             self._locked[start:end] = b"\1" * len(self._locked[start:end])
+
+        self._terms = {start for start, _ in guards.terms(text)}
 
         british = sum(key in words.american for key in self.keys) + text.count("£")
         american = sum(key in words.british for key in self.keys)
@@ -79,6 +84,7 @@ class Analysis:
             token.kind != "word"
             or any(self._locked[token.start : token.end])
             or guards.is_fixed(self.keys[at])
+            or token.start in self._terms
         ):
             return False
         before, after = self.text[token.start - 1 : token.start], self.text[token.end : token.end + 1]
@@ -87,6 +93,10 @@ class Analysis:
         if after in _APOSTROPHES:  # "kids'" must not become "children'".
             return False
         return token.text.islower() or self._opens_sentence(at)
+
+    def locked(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The protected spans between two offsets, counted from the first."""
+        return [found.span() for found in re.finditer(b"\1+", self._locked[start:end])]
 
     def is_number(self, at: int) -> bool:
         return self.tokens[at].kind == "number" or self.keys[at] in NUMBERS
@@ -148,7 +158,7 @@ class Analysis:
         stopped = _STOP.fullmatch(self.key(last)) and self.key(last - 1) not in _TITLES
         return bool(gap and stopped and not token.text[0].islower())
 
-    def _is_english(self, sentence: range) -> bool:
+    def _is_english(self, sentence: range, share: float) -> bool:
         plain = [
             self.keys[at].split("'")[0].split("-")[-1]
             for at in sentence
@@ -158,4 +168,4 @@ class Analysis:
             word in FUNCTION_WORDS or guards.is_fixed(word) or (len(word) > 2 and self.words.tags(word) > 0)
             for word in plain
         )
-        return known - sum(word in _FOREIGN for word in plain) >= ENGLISH * len(plain)
+        return known - sum(word in _FOREIGN for word in plain) >= share * len(plain)

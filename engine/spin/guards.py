@@ -32,10 +32,13 @@ _PATTERNS = [
     r"</?[A-Za-z][^<>]*+>",
     r"\[[^\[\]]*+\](?:\([^()\n]*+\))?",
     r"\{[^{}\n]*+\}",
+    r"\b[a-zA-Z] ?[<>=≤≥] ?-?[\d.]*\d",
     r"\$\$[^$]++\$\$|\$(?=[A-Za-z\\])[^$\n]++\$",
     # A line that ends or begins as a program's does.
     r"(?m)^.*(?:[{}]|\);)[^\S\n]*$",
     r"(?m)^[^\S\n]*+(?:\$ |[\w.]++ [+-]?= |(?:def|import|class) [\w.]++(?:[(:]|\r?$)).*",
+    r"(?m)^[^\S\n]*+(?:(?:export )?(?:const|let|var) \w++ =|export (?:default|function|class) \w).*",
+    r"""(?m)^[^\S\n]*+(?:import .* from ['"]|from [\w.]++ import ).*""",
     r"(?m)^[^\S\n]*+(?:for|while|if|elif|with) .*:\r?\n(?=[ \t])",
     # An indented block that starts as no sentence does, after a blank line or a colon.
     r"(?m)(?:^[^\S\n]*+|:\r?)\n(?: {4}|\t)[^\S\n]*+[a-z].*(?:\n[ \t].*)*",
@@ -43,6 +46,36 @@ _PATTERNS = [
     r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++",
 ]
 _COMPILED = [re.compile(pattern) for pattern in _PATTERNS]
+
+_FIELDS = [
+    (
+        r"\b[pnrt] ?[<>=≤] ?\.?\d|\b(?:statistic|participant|regression|correlat|hypothes|placebo|cohort)",
+        r"""significan\w+ samples? populations? effects? errors? mean median variance bias(?:ed)? power
+        control(?:s|led|ling)? associat(?:ed|ions?) correlat\w+ random\w* normal(?:ly)? robust reliab\w+
+        valid(?:ity)? accuracy precision confidence estimates? trials? interventions? recall causal odds
+        theor(?:y|ies) hypothes[ie]s models? factors? variables? rates? risks? (?:posi|nega)tive(?:ly)?""",
+    ),
+    (
+        r"\b(?:stud(?:y|ies)|experiments?|findings|data)\b",
+        r"significant(?:ly)? samples? populations? variables?",
+    ),
+    (
+        r"\b(?:servers?|databases?|compilers?|API|cache|Python|JavaScript|source code)\b",
+        r"""functions? methods? class(?:es)? objects? arguments? strings? threads? locks? keys? values?
+        fields? tables? requests? responses? clients? librar(?:y|ies) packages? memory returns? errors?
+        exceptions? process(?:es)? servers? entr(?:y|ies)""",
+    ),
+    (
+        r"\b(?:shall|hereby|herein|pursuant|liable|liability|plaintiff|defendant|tenants?|landlord)\b",
+        r"""part(?:y|ies) agreements? notice consent damages consideration terms? reasonable material liable
+        breach terminat\w+ propert(?:y|ies) claims? rights?""",
+    ),
+]
+"""What shows that a text is statistics, computing or law, and the everyday words that are then terms."""
+_TERMS = [
+    (re.compile(cue, re.IGNORECASE), re.compile(rf"\b(?:{'|'.join(terms.split())})\b", re.IGNORECASE))
+    for cue, terms in _FIELDS
+]
 
 
 def is_fixed(word: str) -> bool:
@@ -66,3 +99,10 @@ def _kept(phrase: str) -> re.Pattern[str] | None:
     pattern = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, words)))
     pattern = re.sub("[yY]$", "(?:y|ie(?=s))", pattern)
     return re.compile(rf"(?<!\w){pattern}(?:e?s)?(?!\w)", re.IGNORECASE)
+
+
+def terms(text: str) -> Iterator[tuple[int, int]]:
+    """The words that have a technical sense in this text. They may be corrected, but not reworded."""
+    for cue, pattern in _TERMS:
+        if cue.search(text):
+            yield from (found.span() for found in pattern.finditer(text))

@@ -1,17 +1,60 @@
+import re
+
 import pytest
 
+from bot.core.blocking import open_blocking
 from bot.core.config import Config
+from bot.core.conversation import Conversation
 from engine import Engine
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Words
+from tests.models.fake_chat import chat_server, completion
+
+
+def engine_without(*models):
+    config = Config()
+    return Engine(
+        config.model_copy(update={"models": config.models.model_copy(update=dict.fromkeys(models))})
+    )
 
 
 @pytest.fixture(scope="session")
 def plain(environment):
-    """An engine with no masked model, which makes every sure swap and so is easy to predict."""
-    return Engine(Config(models={"masked": None}))
+    """An engine with no writer and no masked model, which makes every sure swap and so is easy to predict."""
+    return engine_without("masked", "writer")
 
 
 @pytest.fixture(scope="session")
 def read(plain):
     return lambda text, **options: Analysis(text, plain.resources.get(Words), **options)
+
+
+class Script:
+    """A remote writer that says what a test tells it to, or else copies. Rules and judge are real."""
+
+    def __init__(self):
+        self.answers, self.asked, self.engine = {}, [], None
+
+    def __call__(self, body, _):
+        text = re.match(r"Sentence: (.*)", body["messages"][-1]["content"])[1]
+        self.asked.append(text)
+        return completion(self.answers.get(text, text))
+
+    def spin(self, old, new, **options):
+        """What becomes of a sentence when the writer insists on one rewrite."""
+        self.answers[old] = new
+        return self.engine.spin(old, **options).text
+
+
+@pytest.fixture(scope="session")
+def script(environment):
+    script = Script()
+    with chat_server(script) as remote:
+        script.engine = Engine(Config(models={"remote": remote, "masked": None}))
+        yield script
+
+
+@pytest.fixture
+def scripted_chat(config, script):
+    with open_blocking(config, engine=script.engine) as app:
+        yield Conversation(app, "tester")

@@ -5,8 +5,15 @@ import pytest
 from bot.contract.request import Request
 from bot.core.dispatcher import Caller
 from bot.plugin import File, InputError, Mark
+from tests.spin.conftest import engine_without
 
 TEXT = "We purchased a house by the sea, and perhaps it was a difficult choice."
+
+
+@pytest.fixture(scope="module")
+def engine(environment):
+    """These are the tests of word swaps, which are what is left where there is no model."""
+    return engine_without("writer", "masked")
 
 
 def covered(reply, kind):
@@ -23,10 +30,10 @@ def test_changes_are_marked_with_their_old_words(chat):
 def test_buttons(chat):
     first = chat.say(f"/spin seed=1 {TEXT}")
     assert chat.press("Another version").replay != first.replay
-    heavier = chat.press("Heavier")
-    assert len(heavier.changes) >= len(first.changes)
+    lighter = chat.press("Lighter")
     heaviest = chat.press("Heavier")
-    assert "Heavier" not in [button.label for button in chat.buttons]
+    assert len(heaviest.changes) >= len(lighter.changes)
+    assert not {"Heavier", "Formal"} & {button.label for button in chat.buttons}
     clean = chat.press("Clean copy")
     assert (clean.text, clean.marks, clean.buttons) == (heaviest.text, [], [])
 
@@ -57,18 +64,24 @@ def test_variants_diff_and_spintax(chat):
         chat.say("/spin spintax=true diff=true We purchased it.")
 
 
-def test_the_program_rewords_a_file(frostline, tmp_path):
+def test_the_program_rewords_a_file(frostline, tmp_path, monkeypatch):
+    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
     (tmp_path / "in.html").write_text("<p>We <b>purchased</b> it.</p>")
-    assert json.loads(frostline("spin", "in.html", "--json").stdout)["changes"] == [
+    assert json.loads(frostline("spin", "--method", "neural", "in.html", "--json").stdout)["changes"] == [
         {"start": 9, "end": 18, "old": "purchased", "new": "bought"}
     ]
-    frostline("spin", "in.html", "--output", "out.html")
+    frostline("spin", "--method", "neural", "in.html", "--output", "out.html")
     assert (tmp_path / "out.html").read_text() == "<p>We <b>bought</b> it.</p>"
 
 
 def test_the_program_keeps_words_given_with_commas(frostline):
     text = "We purchased a big house."
-    assert frostline("spin", "--keep", "purchased,big", "--keep", "house", text).stdout.strip() == text
+    assert (
+        frostline(
+            "spin", "--method", "neural", "--keep", "purchased,big", "--keep", "house", text
+        ).stdout.strip()
+        == text
+    )
 
 
 def test_a_low_rate_is_named_as_the_cause_of_no_change(chat):

@@ -5,10 +5,11 @@ from engine.english.words import FUNCTION_WORDS
 from engine.errors import InputError
 from engine.models.masked import Encoder
 from engine.resources import Resources
-from engine.spin import Synonym, guards
+from engine.spin import guards
 from engine.spin.agreement import article_for, cased_like
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
+from engine.spin.results import Synonym
 from engine.spin.swap import ranking
 from engine.spin.swap.candidates import MAX_PHRASE, Candidate, Slot, Tier, offered
 from engine.spin.swap.features import Passage
@@ -41,7 +42,11 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
     ranked = sorted(_scored(resources, analysis, sentence, places, candidates), key=lambda pair: -pair[1])
     likely = [pair for pair in ranked if pair[1] >= MIN_PROBABILITY] or ranked[:3]
     return [
-        Synonym(cased_like(old, f"{article_for(word)} {word}" if with_article else word), round(chance, 3))
+        Synonym(
+            cased_like(old, f"{article_for(word)} {word}" if with_article else word),
+            round(chance, 3),
+            article_for(word),
+        )
         for word, chance in likely
     ]
 

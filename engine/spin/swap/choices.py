@@ -11,6 +11,9 @@ from engine.spin.analysis import Analysis
 ECHO = 100
 """A word is not brought in twice within this many tokens."""
 
+Place = list[Change]
+"""The change that was drawn for a place, and then those that would have served too."""
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -25,8 +28,7 @@ class Choice:
     """Whether it must stay if the word before it has changed."""
 
 
-def draw(analysis: Analysis, choices: Iterable[Choice], random: Random) -> Iterator[list[Change]]:
-    """For each place that changes, the change drawn and then those that would have served too."""
+def draw(analysis: Analysis, choices: Iterable[Choice], random: Random) -> Iterator[Place]:
     last = -1
     used: dict[str, int] = {}
     for choice in choices:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from engine.english.words import SUBJECTS
 from engine.resources import Resources
-from engine.spin import DEFAULT_RATES
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import NOUNS, VERBS, Tag, Thesaurus
+from engine.spin.results import DEFAULT_RATES
 from engine.spin.swap import conditions
 from engine.spin.swap.candidates import Tier, slots
 from engine.spin.swap.choices import Choice

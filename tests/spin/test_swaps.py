@@ -25,7 +25,10 @@ TEXTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", "
 
 def drawn(engine, text, **options):
     """Every wording that the text can get."""
-    return {version.text for version in engine.spin(text, seed=0, variants=10, **options).versions}
+    return {
+        version.text
+        for version in engine.spin(text, method="neural", seed=0, variants=10, **options).versions
+    }
 
 
 @settings(max_examples=200)
@@ -39,20 +42,22 @@ def test_the_changes_account_for_every_difference(plain, text, seed):
 
 
 def test_an_article_changes_and_its_facts_do_not(engine):
-    spun = engine.spin(ARTICLE, seed=0)
+    spun = engine.spin(ARTICLE, method="neural", seed=0)
     assert len(spun.changes) >= 6
     for fact in ("March", "12%", "200 workers", '"It was a big surprise,"', "Ann Large", "ten years ago"):
         assert fact in spun.text
 
 
 def test_the_seed_fixes_the_result_and_varies_it(engine):
-    first = engine.spin(ARTICLE)
-    assert engine.spin(ARTICLE, seed=first.seed).text == first.text
+    first = engine.spin(ARTICLE, method="neural")
+    assert engine.spin(ARTICLE, method="neural", seed=first.seed).text == first.text
     assert len(drawn(engine, ARTICLE)) > 5
 
 
 def test_a_higher_rate_changes_more(engine):
-    counts = [len(engine.spin(ARTICLE, rate=rate, seed=0).changes) for rate in (0, 0.15, 0.5, 1)]
+    counts = [
+        len(engine.spin(ARTICLE, method="neural", rate=rate, seed=0).changes) for rate in (0, 0.15, 0.5, 1)
+    ]
     assert counts == sorted(set(counts))
 
 
@@ -91,11 +96,14 @@ def test_words_stay_where_a_synonym_would_be_wrong(engine, text, kept):
         ("The show started at noon.", "The show began at noon."),
         ("We left early in order to rest.", "We left early to rest."),
         ("Perhaps it is so.", "Maybe it is so."),
-        ("It was a huge loss.", "It was an enormous loss."),
     ],
 )
 def test_grammar_survives(engine, text, expected):
     assert expected in drawn(engine, text)
+
+
+def test_an_article_follows_its_word(plain):
+    assert "It was an enormous loss." in drawn(plain, "It was a huge loss.")
 
 
 def test_one_wording_is_not_brought_in_again_and_again(plain):
@@ -120,7 +128,9 @@ def test_a_sentence_with_no_end_is_reworded_with_progress(engine):
     reports = []
     with Work(reports.append):
         spun = engine.spin(
-            "and then we purchased the old house by the sea where they had lived " * 60, seed=0
+            "and then we purchased the old house by the sea where they had lived " * 60,
+            method="neural",
+            seed=0,
         )
     assert spun.changes[-1].start > 0.9 * len(spun.original)
     assert len({report.done for report in reports}) > 5

@@ -1,0 +1,93 @@
+"""Step three, choose: puts a sentence together from the edits that gain most for their risk."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from engine.spin.lexicon import Thesaurus, Words
+from engine.spin.results import Mode
+from engine.spin.rewrite import rules
+from engine.spin.rewrite.alignment import Edit, Option, exchanged, is_content, keys, words_changed
+from engine.spin.rewrite.features import zipf
+from engine.spin.rewrite.moves import moves
+from engine.spin.rewrite.sources import Source
+
+MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.06, "simple": 0.15, "shorter": 0.15}
+MAX_RISK: dict[Mode, float] = {"standard": 0.14, "simple": 0.3, "shorter": 0.3, "formal": 1.0, "correct": 1.0}
+"""The most that one edit may risk, and that those of one sentence may add up to. No request raises either."""
+JITTER = 0.7
+"""The spread of the noise on each edit's log-value, by which one seed's choice differs from another's."""
+EASY = 5.3
+"""The Zipf frequency past which a word is no plainer."""
+_TOGETHER = (*rules.MOVED, rules.repeats_nothing)
+
+
+def gain(text: str, edit: Edit, mode: Mode) -> float:
+    """How much an edit does of what the mode asks, in words."""
+    old = text[edit.start : edit.end]
+    if mode == "standard":
+        return words_changed(old, edit.new)
+    saved = len(keys(old)) - len(keys(edit.new))
+    if mode == "shorter":
+        return saved
+    if mode == "simple":
+        before, after = (
+            sum(max(EASY - zipf(key), 0) for key in side if is_content(key))
+            for side in exchanged(old, edit.new)
+        )
+        return before - after + 0.3 * saved + 3 * (edit.new.count(".") - old.count("."))
+    return 1
+
+
+@dataclass(frozen=True, slots=True)
+class Chooser:
+    """A greedy knapsack over one sentence's options."""
+
+    source: Source
+    mode: Mode
+    share: float
+    """The chance that an edit which is chosen is also made."""
+    words: Words
+    thesaurus: Thesaurus
+
+    def choose(self, options: Sequence[Option], random: Random) -> str:
+        return self._assemble(self.select(options, random)) or self.source.text
+
+    def select(self, options: Sequence[Option], random: Random) -> list[Edit]:
+        def value(option: Option) -> float:
+            worth = gain(self.source.text, option.edit, self.mode) / max(option.risk, 1e-3)
+            return worth * math.exp(random.gauss(0, JITTER))
+
+        chosen: list[Edit] = []
+        room = MAX_RISK[self.mode]
+        for edit, risk in sorted(options, key=value, reverse=True):
+            fits = risk <= room and not any(self._clash(edit, other) for other in chosen)
+            if fits and self._assemble([*chosen, edit]):
+                room -= risk
+                if random.random() < self.share or self.mode != "standard":
+                    chosen.append(edit)
+        return chosen
+
+    def _clash(self, first: Edit, second: Edit) -> bool:
+        """Edits were judged apart, so a word must part them. A move takes the others along."""
+        if first.move or second.move:
+            return bool(first.move and second.move)
+        gap = self.source.text[min(first.end, second.end) : max(first.start, second.start)]
+        return not gap.strip() and self.mode != "correct"
+
+    def _assemble(self, edits: Sequence[Edit]) -> str | None:
+        """The sentence with all the edits made; None if together they break a rule."""
+        source, text = self.source, self.source.text
+        for edit in sorted(edits, key=lambda edit: -edit.start):
+            text = text if edit.move else edit.applied(text)
+        if rule := next((edit.move for edit in edits if edit.move), None):
+            edited = replace(
+                source, text=text, locked=(), free=source.free.union(exchanged(source.text, text)[1])
+            )
+            if not (move := next((each for each in moves(edited, self.words) if each.move == rule), None)):
+                return None
+            text = move.applied(text)
+        rewrite = rules.Rewrite(source, source.text, text, self.words, self.thesaurus)
+        together = _TOGETHER if self.mode == "standard" else rules.MOVED
+        return None if len(edits) > 1 and self.mode != "correct" and rules.broken(rewrite, together) else text

@@ -1,0 +1,57 @@
+"""Spells out chat shorthand and contractions, so that `formal` can compare a message with its rewrite."""
+
+import re
+
+from engine.spin.rewrite.sources import Source
+
+_PAIRS = """
+    u you, ya you, r are, pls please, plz please, thx thanks, thanx thanks, ty thank you, tks thanks,
+    tmrw tomorrow, tmr tomorrow, tomoz tomorrow, 2moro tomorrow, tonite tonight, b4 before, gr8 great,
+    l8r later, sry sorry, soz sorry, msg message, mtg meeting, ppl people, abt about, bc because,
+    cuz because, coz because, thru through, tho though, prob probably, probs probably, prolly probably,
+    def definitely, mins minutes, hrs hours, wk week, wks weeks, info information, pic picture, pics pictures,
+    gonna going to, wanna want to, gotta have to, lemme let me, gimme give me, kinda kind of, sorta sort of,
+    outta out of, dunno do not know, idk I do not know, imo in my opinion, imho in my opinion,
+    tbh to be honest, ngl to be honest, btw by the way, fyi for your information, asap as soon as possible,
+    rn right now, atm at the moment, lmk let me know, nvm never mind, np no problem, omw on my way,
+    brb I will be right back, eod the end of the day, wfh working from home, ooo out of the office,
+    afaik as far as I know, yeah yes, yep yes, yup yes, nope no, nah no, hey hello, hiya hello,
+    congrats congratulations, til until, till until, i I, im I am, i'm I am, ive I have, i've I have,
+    i'll I will, thats that is, that's that is, whats what is, wheres where is, theres there is,
+    youre you are, theyre they are, cant cannot, can't cannot, wont will not, won't will not,
+    mon Monday, tue Tuesday, tues Tuesday, weds Wednesday, thu Thursday, thur Thursday, thurs Thursday,
+    fri Friday, monday Monday, tuesday Tuesday, wednesday Wednesday, thursday Thursday, friday Friday,
+    saturday Saturday, sunday Sunday
+"""
+SHORTHAND = dict(pair.split(maxsplit=1) for pair in _PAIRS.strip().split(","))
+"""Model-written. What depends on its context, such as "ur" and "its", is left to the writer."""
+_NEGATED = re.compile(r"(do|does|did|is|are|was|were|has|have|had|could|would|should|must)n'?t")
+_CONTRACTED = re.compile(r"(you|we|they|he|she|it|that)'(re|ll|ve)")
+_VERBS = {"re": "are", "ll": "will", "ve": "have"}
+_WORD = re.compile(r"(?<![\w'’-])[\w'’]+(?![\w-])")
+_LAUGHTER = re.compile(r"(?i)^(?:lol|lmao|omg|ugh|(?:ha){2,})\b[,!]* *|,? *\b(?:lol|lmao|(?:ha){2,})\b")
+
+
+def spelt_out(word: str) -> str:
+    """A word in full. Capitals are left alone, since "ATM" and "R" are no shorthand."""
+    key = word.lower().replace("’", "'")
+    if word.isupper() and key not in ("asap", "fyi", "btw") and "'" not in key:
+        return word
+    if found := _NEGATED.fullmatch(key):
+        full = f"{found[1]} not"
+    elif found := _CONTRACTED.fullmatch(key):
+        full = f"{found[1]} {_VERBS[found[2]]}"
+    elif (full := SHORTHAND.get(key, "")) == "":
+        return word
+    return full[0].upper() + full[1:] if word == word.capitalize() else full
+
+
+def in_full(source: Source) -> str:
+    """The sentence with no shorthand or laughter outside its locked spans."""
+    parts, done = [], 0
+    for start, end in (*source.locked, (len(source.text), len(source.text))):
+        plain, locked = source.text[done:start], source.text[start:end]
+        parts += [_LAUGHTER.sub("", _WORD.sub(lambda word: spelt_out(word[0]), plain))]
+        parts += [SHORTHAND.get(locked, locked) if any(map(str.isdigit, locked)) else locked]
+        done = end
+    return "".join(parts).strip() or source.text
