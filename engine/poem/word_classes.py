@@ -91,6 +91,7 @@ ACQUAINTANCES = word_set(
     "friend buddy pal neighbor neighbour boss colleague coworker teammate roommate partner fiance fiancee"
 )
 
+OCCASIONS = word_set("birthday anniversary wedding christmas easter graduation")
 DEATH = word_set("dead die dies died dying death grave graves funeral buried bury coffin ashes mourn grief")
 HARM = word_set(
     """
@@ -115,6 +116,8 @@ PEOPLE = word_set("man men woman women boy boys girl girls people folks child ch
 
 def stem(word: str) -> str:
     """Enough of a word to tell that another is the same word again: "stones" and "stone" agree."""
+    if word.partition("'")[0] in ("you", "your", "yours"):
+        return "you"
     if word in ("today", "tonight"):
         return word.removeprefix("to")
     for ending in ("'s", "ing", "ed", "s"):

@@ -17,7 +17,7 @@ from engine import work
 from engine.models.language import LanguageModel
 from engine.poem.forms import Line
 from engine.poem.metre import starts
-from engine.poem.neural.judge import repetition
+from engine.poem.neural.judge import Judge, repetition
 from engine.poem.neural.reader import Floats, Node, read
 from engine.poem.neural.rules import Rules
 from engine.poem.neural.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Vocabulary, Word
@@ -25,8 +25,10 @@ from engine.poem.word_classes import FUNCTION, UNFINISHED, stem
 
 T = TypeVar("T")
 
-WIDENING = (2.0, 1.5, 1.3)
+WIDENING = (1.5, 1.6, 1.3)
 """How much wider the beam is by the number of syllables left: a line is won or lost at its end."""
+_SCREENED = 3
+"""Last words that the judge screens, for each that the writer reads."""
 _CHILDREN = 6
 """Words of each length that are tried after a hypothesis."""
 _MARGIN = 9.0
@@ -35,7 +37,6 @@ _LOOK_AHEAD = 0.7
 """The weight of the bigram look-ahead, which is rougher than the model."""
 _DEFERRED = 0.8
 """How likely a line's rivals are to say an owed word later, with the whole line to do it in."""
-_REPETITION = 6.0
 _SYLLABLE = 1.8
 """What a syllable costs on average, in nats, and so what a line pays for leaving out its pickup."""
 _MAX_JOINS, _LIKELY_JOIN = 5, -1.6
@@ -48,10 +49,14 @@ class Start:
     """A poem so far, from which the line may go on."""
 
     node: Node
+    previous: str
+    """The line before."""
     said: tuple[str, ...]
     score: float
     owed: Mapping[str, float]
     """What each stem earns, once."""
+    openings: Floats
+    """What each word earns by opening the line."""
     endings: Floats
     """What each word earns by ending the line; minus infinity where it may not."""
     look_ahead: Floats
@@ -89,15 +94,18 @@ class Step(NamedTuple):
 class Beam:
     """`bias` is what each word of the vocabulary earns wherever it stands."""
 
-    def __init__(self, model: LanguageModel, vocabulary: Vocabulary, rules: Rules, bias: Floats) -> None:
+    def __init__(
+        self, model: LanguageModel, vocabulary: Vocabulary, rules: Rules, judge: Judge, bias: Floats
+    ) -> None:
         self._model, self._vocabulary, self._rules, self._bias = model, vocabulary, rules, bias
+        self._judge = judge
         lengths = np.minimum(vocabulary.syllables, 3)
         self._by_length = [np.flatnonzero(lengths == length) for length in (1, 2, 3)]
         self._with_stem = cache(lambda key: np.flatnonzero(vocabulary.stems == key))
         self._joins = {text: tuple(model.encode(text)) for text in (*_PAUSES, *_CLITICS)}
 
-    def fill(self, origins: Sequence[Start], line: Line, width: int, opening: Floats) -> list[Hypothesis]:
-        """The best ways to write a line, without its last mark. Its first word earns `opening` too."""
+    def fill(self, origins: Sequence[Start], line: Line, width: int) -> list[Hypothesis]:
+        """The best ways to write a line, without its last mark."""
         waiting: defaultdict[int, list[Step]] = defaultdict(list)
         live: list[Hypothesis] = []
         for at in range(len(line.metre)):
@@ -112,15 +120,23 @@ class Beam:
             unripe = _DEFERRED * np.maximum(room - self._vocabulary.syllables, 0) / len(line.metre)
             count = max(_CHILDREN, 3 * width // max(len(live), 1))
             for parent in live:
-                gains = fit if parent.text else fit + opening
+                gains = fit if parent.text else fit + parent.start.openings
                 earned, earnings = self._earnings(parent)
                 future = futures[parent.start] - unripe * (earned + earnings)
                 for step in self._offers(parent, gains + earnings, future, count):
                     assert step.word
                     waiting[at + len(step.word.sound.stress)].append(step)
             wider = WIDENING[room - 1] if room <= len(WIDENING) else 1
-            live = self._take(self._choose(waiting.pop(at + 1, []), round(width * wider), room == 1))
+            steps = waiting.pop(at + 1, [])
+            if room == 1:
+                steps = self._screen(self._choose(steps, round(width * wider * _SCREENED), last=True))
+            live = self._take(self._choose(steps, round(width * wider), last=room == 1))
         return live
+
+    def _screen(self, steps: Sequence[Step]) -> list[Step]:
+        lines = [(step.parent.start.previous, step.parent.text + step.text) for step in steps]
+        scored = zip(steps, self._judge.screen(lines), strict=True)
+        return [step._replace(future=step.future + score) for step, score in scored]
 
     def _earnings(self, parent: Hypothesis) -> tuple[float, Floats]:
         """What the line has earned by saying what was owed, and what each word would add."""
@@ -147,7 +163,7 @@ class Beam:
                 if priorities[at] > -np.inf:
                     word, estimate = self._vocabulary.words[at], float(estimates[at])
                     said = (*parent.said, word.text)
-                    score = parent.score + estimate + float(gains[at]) - _REPETITION * repetition(said)
+                    score = parent.score + estimate + float(gains[at]) - repetition(said)
                     spelling, tokens = word.spellings[place], word.tokens[place]
                     yield Step(parent, spelling, tokens, said, estimate, score, float(futures[at]), word)
 
@@ -159,16 +175,17 @@ class Beam:
             own = step.said[len(step.parent.start.said) :]
             return {
                 own: 1,
-                step.word: 2 if last else 3,
-                step.parent.node: 3 if step.parent.text else width,
+                step.word: max(width // 12, 2) if last else 3,
+                step.parent.node: max(width // 8, 3) if step.parent.text else width,
+                ("first", own[0]): max(2 * width // 3, 2),
                 ("opening", own[:2]): max(width // 3, 2),
                 ("stem", own[:-2] if len(own) > 4 else own): max(width // 4, 2),
-                step.word.sound.rhyme: max(width // 5, 3) if last else width,
+                step.word.sound.rhyme: max(width // 4, 3) if last else width,
             }
 
         steps = sorted(steps, key=attrgetter("priority"), reverse=True)
         chosen = varied((step for step in steps if self._rules.permits(step.said, 1)), quotas, width)
-        return [step for step in chosen if step.priority > chosen[0].priority - _MARGIN - 3 * last]
+        return [step for step in chosen if step.priority > chosen[0].priority - _MARGIN * (1 + last)]
 
     def _join(self, live: Sequence[Hypothesis], width: int, pauses: bool) -> list[Hypothesis]:
         """Add the likely pauses and clitics, which take no syllable, but do take a pass of the model."""

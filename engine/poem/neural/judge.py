@@ -1,27 +1,31 @@
-"""The judge: a finished line's score, by a linear model that is fitted to labelled lines of this writer.
+"""The judge: a finished line's score, by a linear model that is fitted to labelled lines of the writer.
 
+The writer has read the request and some verse, and forgives what verse forgives. So a second model reads
+each line as prose, where a word that is there for its rhyme, or a sentence cut short, stands out.
 `evaluation/poem/fit.py` writes the weights. Scores are scaled to nats, so that they add to the beam's.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
 
 from engine.models.language import LanguageModel
-from engine.poem.neural.reader import Floats, Node
+from engine.poem.neural.reader import Node, read, root
 from engine.poem.neural.vocabulary import Vocabulary
-from engine.poem.source import words
 from engine.poem.word_classes import FUNCTION, LIGHT, stem
 
 FULL_STOPS = (".", "?", "!")
+PAUSES = (",", ";", *FULL_STOPS)
+_REPETITION = 6.0
 _NEAR = 28
 """Words within which a reader notices a repetition."""
-_SHOCK = -6.0
-"""The log-probability below which one word can spoil a line."""
+
+Features = dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,79 +33,87 @@ class Reading:
     """A line, as the writer has read it."""
 
     before: tuple[str, ...]
-    line: str
+    text: str
+    mark: str
     nodes: Sequence[Node]
-    """One for each token, without the last mark."""
-    mark: float
-    """The log-probability of that mark, or of the line break where there is none."""
-    strain: float
-    answers: bool
-    """Whether it had to rhyme with an earlier line."""
+    """One for each token of `text`."""
+    mark_log_prob: float
+    """Of the line break, where there is no mark."""
 
 
 class Judge:
-    """The probe on the hidden state serves only the model that it was fitted to."""
+    """Judges the lines of one poem. `second` is the model that reads them as prose."""
 
-    def __init__(self, model: LanguageModel) -> None:
-        self._model = model
-        fitted = json.loads((files("engine.poem") / "data" / "judge.json").read_bytes())
-        probed = bool(fitted["model"]) and model.identity.startswith(fitted["model"])
-        self._weights: dict[str, float] = fitted["weights" if probed else "weights_without_probe"]
-        self._probe = np.array(fitted["probe"], np.float32) if probed else None
+    def __init__(self, second: LanguageModel, request: str, vocabulary: Vocabulary) -> None:
+        self._second, self._vocabulary = second, vocabulary
+        self._root = root(second, second.prefill(second.encode(f"A note about {request}:")))
+        self._pauses = [second.encode(mark)[0] for mark in PAUSES]
+        self._prose: dict[tuple[str, str], Features] = {}
 
-    def score(self, reading: Reading, vocabulary: Vocabulary) -> float:
-        found = features(reading, vocabulary)
-        score = sum(weight * found[name] for name, weight in self._weights.items())
-        return score if self._probe is None else score + float(self._probe @ self.hidden(reading))
+    def score(self, readings: Sequence[Reading]) -> list[float]:
+        return [_weigh(features) for features in self.features(readings)]
 
-    def hidden(self, reading: Reading) -> Floats:
-        """The writer's last hidden layer: its mean over the line, and then at the last word."""
-        states = self._model.features([node.state for node in reading.nodes])
-        return np.concatenate([states.mean(axis=0), states[-1]])
+    def screen(self, lines: Sequence[tuple[str, str]]) -> list[float]:
+        """The part of each score that costs the writer nothing, given the line before and the line."""
+        return [_weigh(features) for features in self._read_as_prose(lines)]
 
+    def features(self, readings: Sequence[Reading]) -> list[Features]:
+        prose = self._read_as_prose([("".join(each.before[-1:]), each.text) for each in readings])
+        return [self._read_as_verse(each) | second for each, second in zip(readings, prose, strict=True)]
 
-def features(reading: Reading, vocabulary: Vocabulary) -> dict[str, float]:
-    """A word's regret is how much likelier the writer's favourite was: it shows where a word was forced."""
-    parents = [node.parent for node in reading.nodes if node.parent]
-    log_probs = np.array([node.log_prob for node in reading.nodes])
-    regrets = np.array([parent.next.max() for parent in parents]) - log_probs
-    entropies = np.array([parent.entropy for parent in parents])
-    own, said = words(reading.line), words(" ".join([*reading.before, reading.line]))
-    rarities = [vocabulary.rarity[at] for at in vocabulary.find(reading.line) if at is not None]
-    closed = reading.line.endswith(FULL_STOPS)
-    found = {
-        "constant": 1,
-        "log_prob": log_probs.sum(),
-        "opening": log_probs[:2].sum(),
-        "ending": log_probs[-3:].sum(),
-        "last_word": log_probs[-1],
-        "shock": np.minimum(log_probs[1:] - _SHOCK, 0).sum(),
-        "worst_regret": regrets[1:].max(initial=0),
-        "entropy": entropies.sum(),
-        "last_entropy": reading.nodes[-1].entropy,
-        "mark": reading.mark,
-        "strain": reading.strain,
-        "rarity": sum(rarities),
-        "repetition": sum(repetition(said[: len(said) - back]) for back in range(len(own))),
-        "conjunctions": sum(word in ("and", "or") for word in own[1:]),
-        "pauses": sum(map(reading.line[:-1].count, ",.")),
-        "weak_ending": own[-1] in FUNCTION,
-        "run_on": reading.line[-1].isalpha(),
-        "closed": closed,
-        "continues": bool(reading.before) and not reading.before[-1].endswith(FULL_STOPS),
-        "first": not reading.before,
-        "answers": reading.answers,
-    }
-    return {name: float(value) for name, value in found.items()}
+    def _read_as_verse(self, reading: Reading) -> Features:
+        log_probs = np.array([node.log_prob for node in reading.nodes])
+        known = [at for at in self._vocabulary.find(reading.text) if at is not None]
+        found = {
+            "log_prob": log_probs.sum(),
+            "opening": log_probs[:2].sum(),
+            "last_entropy": reading.nodes[-1].entropy,
+            "mark": reading.mark_log_prob,
+            "rarity": self._vocabulary.rarity[known].sum(),
+            "pauses": sum(map(reading.text.count, PAUSES)),
+            "run_on": not reading.mark,
+        }
+        return {name: float(value) for name, value in found.items()}
+
+    def _read_as_prose(self, lines: Sequence[tuple[str, str]]) -> list[Features]:
+        new = [pair for pair in dict.fromkeys(lines) if pair not in self._prose]
+        texts = [self._second.encode(_as_prose(*pair)) for pair in new]
+        for pair, end in zip(new, read(self._second, ((self._root, text) for text in texts)), strict=True):
+            last = len(self._second.encode(" " + pair[1].rpartition(" ")[2]))
+            self._prose[pair] = {
+                "prose_last_word": sum(node.log_prob for node in end.path(last)),
+                "prose_pause": float(np.logaddexp.reduce(end.next[self._pauses])),
+            }
+        return [self._prose[pair] for pair in lines]
 
 
 def repetition(said: Sequence[str]) -> float:
-    """How much the last of these words repeats the others: 1 for a content word that was just used."""
+    """What the last of these words costs, in nats, by repeating the others."""
     word, near = said[-1], said[-_NEAR - 1 : -1]
-    pair = len(said) > 2 and (said[-2], word) in pairwise(near)
+    share = 0.5 * (len(said) > 2 and (said[-2], word) in pairwise(near))
     if word not in FUNCTION:
-        key = stem(word)
-        return 0.5 * pair + (1.0 if key in map(stem, near) else 0.4 * (key in map(stem, said[:-1])))
-    if word not in LIGHT:
-        return 0.5 * pair + 0.35 * (word in near)
-    return 0.5 * pair + 0.1 * (word != "the") * near[-10:].count(word)
+        share += 1.0 if stem(word) in map(stem, near) else 0.4 * (stem(word) in map(stem, said[:-1]))
+    elif word not in LIGHT:
+        share += 0.35 * (word in near)
+    elif word != "the":
+        share += 0.1 * near[-10:].count(word)
+    return _REPETITION * share
+
+
+def _as_prose(before: str, line: str) -> str:
+    if before and not before.endswith(FULL_STOPS) and not line.startswith(("I ", "I'")):
+        line = line[0].lower() + line[1:]
+    return f" {before} {line}" if before else f" {line}"
+
+
+def _weigh(features: Mapping[str, float]) -> float:
+    return sum(fitted()["weights"][name] * value for name, value in features.items())
+
+
+@cache
+def fitted() -> dict[str, dict[str, float]]:
+    """The features' `weights`, and each stock rhyme's share of the writer's `endings`, by one word of it."""
+    tables: dict[str, dict[str, float]] = json.loads(
+        (files("engine.poem") / "data" / "judge.json").read_bytes()
+    )
+    return tables

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.english.pronunciation import Pronunciations, Sound
+from engine.models.language import LanguageModel
 from engine.models.local import LocalWriter
 from engine.models.prompts import Example, Prompt
 from engine.poem.brief import MAX_TITLE_CHARACTERS, MAX_TITLE_WORDS, Brief, title_case
@@ -86,7 +87,7 @@ class Poet:
         self._sounds, self._bank = resources.get(Pronunciations), resources.get(Bank)
         self._words = WordList(self._model, self._sounds, self._bank)
         self._bigrams: WeakKeyDictionary[Source, Bigrams] = WeakKeyDictionary()
-        self.judge = Judge(self._model)
+        self._second = resources.get(LanguageModel) if resources.settings.models.language else self._model
 
     def write(self, job: Commission) -> Iterator[tuple[str, list[str]]]:
         """The title and the best lines so far: first with none, and then after each line."""
@@ -110,7 +111,8 @@ class Poet:
                 return vocabulary.words[at].sound
             return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
 
-        kit = Kit(model, vocabulary, rhyming, rules, self.judge, bias, pronounce)
+        judge = Judge(self._second, job.brief.subject, vocabulary)
+        kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
         for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
             yield title, lines
 

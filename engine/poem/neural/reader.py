@@ -35,9 +35,8 @@ class Node:
         return -float(np.exp(self.next) @ self.next)
 
     def path(self, count: int) -> list["Node"]:
-        """The last `count` nodes on the way here."""
-        assert self.parent
-        return [*self.parent.path(count - 1), self] if count > 1 else [self]
+        """The last `count` nodes on the way here, without the root."""
+        return [*self.parent.path(count - 1), self] if count and self.parent else []
 
 
 def root(model: LanguageModel, state: State) -> Node:

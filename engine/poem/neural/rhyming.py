@@ -5,7 +5,7 @@ control of generation (Zhang et al., "GeLaTo", 2023). It ranks hypotheses, and i
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from engine.english.pronunciation import Sound
 from engine.poem.neural.bank import Bank
+from engine.poem.neural.judge import fitted
 from engine.poem.neural.reader import Floats
 from engine.poem.neural.vocabulary import Mask, Vocabulary
 from engine.poem.source import Source, words
@@ -22,10 +23,10 @@ _DISCOUNT = 0.8
 _BANK_WEIGHT = 2
 _END_PRIOR, _END_PRIOR_USES = 0.15, 3
 """Smoothing: the chance that a content word ends its line, and how many uses that guess is worth."""
-_AMPLE = 0.012
+_AMPLE = 0.025
 """The share of all line ends above which a word's partners make it no easier to answer."""
-_STOCK, _STOCK_COST = 0.012, 1.6
-"""The share of line ends above which a sound is stock, and its cost in nats for each nat above that."""
+_STOCK, _STOCK_COST = 0.025, 1.8
+"""The share of the writer's rhymes above which a sound is stock, and its cost for each nat above."""
 _SPARE_PARTNERS = 2
 
 
@@ -38,7 +39,6 @@ class Bigrams:
         self.pairs = Counter(pair for said in lines for pair in pairwise(said))
         self.uses = Counter(word for said in lines for word in said)
         self.ends = Counter(said[-1] for said in lines)
-        self.banked_ends = Counter(said[-1] for said in banked)
 
 
 class Rhyming:
@@ -55,7 +55,7 @@ class Rhyming:
         self._backoff = 1 - np.bincount(self._before, self._bigram, size)
         unigram = np.bincount(self._after, minlength=size) + np.exp(vocabulary.log_count) / 1e5 + 0.05
         self._unigram = unigram * allowed / unigram.sum()
-        uses, ends, banked = map(self._counts, (bigrams.uses, bigrams.ends, bigrams.banked_ends))
+        uses, ends, favoured = map(self._counts, (bigrams.uses, bigrams.ends, fitted()["endings"]))
         self.ending = (ends + _END_PRIOR * _END_PRIOR_USES) / (uses + _END_PRIOR_USES)
         """The chance that a line ends, once it has come to this word."""
         likely_ends = self._usable * (ends + self._unigram * self.ending * ends.sum())
@@ -63,7 +63,7 @@ class Rhyming:
         self.ease = np.minimum(np.log(reach / _AMPLE + 1e-4), 0)
         """The log of how far a word falls short of having ample partners."""
         self._partners = self._over_partners(1.0 * self._usable * (vocabulary.syllables == 1))
-        shares = np.bincount(vocabulary.rhyme + 1, banked / banked.sum())[vocabulary.rhyme + 1]
+        shares = np.bincount(vocabulary.rhyme + 1, favoured)[vocabulary.rhyme + 1]
         self.stock = _STOCK_COST * np.log(np.maximum(shares / _STOCK, 1))
         """The cost of a sound that every poem would otherwise rhyme on."""
 
@@ -101,8 +101,8 @@ class Rhyming:
         with np.errstate(divide="ignore"):
             return np.log(chances).astype(np.float32)
 
-    def _counts(self, counts: Counter[str]) -> NDArray[np.float64]:
-        return np.array([counts[word.text] for word in self._vocabulary.words], float)
+    def _counts(self, counts: Mapping[str, float]) -> NDArray[np.float64]:
+        return np.array([counts.get(word.text, 0) for word in self._vocabulary.words], float)
 
     def _over_partners(self, values: NDArray[np.floating]) -> NDArray[np.floating]:
         """For each word, the sum of `values` over the words that make a perfect rhyme with it."""

@@ -14,13 +14,15 @@ from engine.poem.word_classes import stem
 
 _NAME, _SUBJECT, _RELATIVE = 14.0, 10.0, 7.0
 """The prices, in nats, of leaving out a name, a bare topic's last word, and the relative concerned."""
+_YOU = 6.0
+"""The price of a poem for a person that never speaks to them."""
 _DETAILS = (7.0, 4.5, 2.5)
 """The prices of leaving out the request's other words, the most telling first."""
 _VERB_DISCOUNT = 20
 """A verb tells as little as a noun that is this much commoner, since other words can say the same."""
 _ADRIFT, _UNRETURNED = 4.0, 8.0
 """The prices of a middle stanza, and of a last one, with no word of the request."""
-_DUE = (0.45, 0.65, 0.85, 1.0)
+_DUE = (0.35, 0.6, 0.85, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
 _THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
 _DYING = ("died", "die", "dies", "passed", "is dead", "are dead", "is gone", "are gone", "has died", "was")
@@ -96,17 +98,25 @@ def _spellings(brief: Brief, names: Collection[str]) -> Iterator[str]:
 
 def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dict[str, float]:
     prices, commonness = {}, {}
+    roles = [
+        word
+        for name in names
+        for role in re.findall(rf"(?i)\b(?:my|our) (\w+(?: \w+)?),? {name}\b", brief.text)
+        for word in words(role)
+    ]
     for word in map(str.lower, brief.details):
         role = word.removesuffix("s")
         if role in classes.RELATIVES | classes.ACQUAINTANCES and not brief.is_bare:
             # Whoever the poem speaks to is "you" in it, or a name.
             if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_condolence)):
                 prices[stem(word)] = _RELATIVE
-        elif (sound := sounds.guess(word)) and word not in map(str.lower, names):
+        elif (sound := sounds.guess(word)) and word not in [*map(str.lower, names), *roles]:
             commonness[stem(word)] = sound.count * (_VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1)
     prices |= dict(zip(sorted(commonness, key=commonness.__getitem__), _DETAILS, strict=False))
     if brief.is_bare and commonness:
         prices[next(reversed(commonness))] = _SUBJECT
+    if brief.is_personal and not brief.is_bare and "about" not in brief.said:
+        prices["you"] = _YOU
     return prices | {stem(name.lower()): _NAME for name in names if sounds.guess(name)}
 
 
@@ -123,7 +133,8 @@ def _barred_words(brief: Brief) -> frozenset[str]:
         return barred
     strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
     unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH - asked
-    return classes.LABELS | (classes.HARM - asked) | strangers | unfitting
+    occasions = classes.OCCASIONS - asked if classes.OCCASIONS & asked else frozenset()
+    return classes.LABELS | (classes.HARM - asked) | strangers | occasions | unfitting
 
 
 def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
@@ -137,7 +148,14 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
             yield from map(" ".join, product(wrong, [*kin, *(f"{word}'s" for word in kin)]))
     living = ["you", *names[:1]]
     yield from map(" ".join, product(("hate", "hurt", "kill", "hit"), living))
-    yield from ("don't love you", "never loved you", "don't like you", "hope you fail", "don't miss you")
+    yield from (
+        "don't love you",
+        "never loved you",
+        "don't like you",
+        "hope you fail",
+        "don't miss you",
+        "you don't deserve",
+    )
     if not brief.is_condolence:
         yield from map(" ".join, product([*living, "you'll"], classes.DEATH))
     elif re.search(rf"{_THEIRS}\w|(?:condolences?|sympathy)(?: \w+)? (?:for|to)", brief.text, re.I):

@@ -8,6 +8,7 @@ matching version in, and has the writer read the poem again, to see that the lin
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -18,28 +19,33 @@ from engine.models.language import LanguageModel
 from engine.poem.forms import EX, Stanza
 from engine.poem.metre import line_strain
 from engine.poem.neural.beam import Beam, Start, varied
-from engine.poem.neural.judge import FULL_STOPS, Judge, Reading
+from engine.poem.neural.judge import FULL_STOPS, PAUSES, Judge, Reading, repetition
 from engine.poem.neural.reader import Floats, Node, read
 from engine.poem.neural.rhyming import Rhyming
 from engine.poem.neural.rules import Rules
 from engine.poem.neural.vocabulary import Vocabulary
-from engine.poem.source import RUN, words
+from engine.poem.source import words
 
-BEAM, KEPT, REREAD = 11, 3, 6
+BEAM, KEPT, REREAD = 13, 3, 6
 """Hypotheses at each syllable, drafts that go on to the next line, and swaps that are read again."""
+_ANSWERING = 1.3
+"""How much wider the beam is in a line that has rhymes to choose from."""
 _SHORT_POEM, _LONG_POEM_EFFORT = 6, 0.8
 """Past so many lines, the search narrows to this share, so that a sonnet is no longer than a wait."""
-_MARKS = ("", ",", ";", *FULL_STOPS)
+_MARKS = ("", *PAUSES)
 _SENTENCE_END = 0.8
 """What a full stop earns in nats for each line that its sentence has run over."""
-_SWAP, _SWAP_UNLIKE = 1.0, 4.0
+_SWAP, _SWAP_UNLIKE = 0.3, 3.0
 """What a swap is expected to cost the lines after it, and more if the versions share no word."""
-_REREAD_MARGIN = 8.0
+_REREAD_MARGIN = 5.0
 _EASE = 0.8
 _RECENT_RHYMES = 6
+_STRAIN = 0.6
 _GIVEN = 0.7
 """The weight of a given line's log-probability, which tells how well it follows what was written."""
 _FIRST_WORD_NOISE = 1.2
+_SAME_OPENING = 2.0
+"""The cost of opening as a recent line did, and of a last line that merely goes on with "And"."""
 
 
 class Verse(NamedTuple):
@@ -99,7 +105,7 @@ class Search:
         self, kit: Kit, plan: Sequence[Stanza], given: Mapping[int, str], spurned: Sequence[str], seed: int
     ) -> None:
         self._kit, self._given, self._spurned = kit, given, list(map(words, spurned))
-        self._beam = Beam(kit.model, kit.vocabulary, kit.rules, kit.bias)
+        self._beam = Beam(kit.model, kit.vocabulary, kit.rules, kit.judge, kit.bias)
         self._lines = [line for stanza in plan for line in stanza]
         self._stanza_ends = set(accumulate(map(len, plan)))
         self._effort = 1 if len(self._lines) - len(given) <= _SHORT_POEM else _LONG_POEM_EFFORT
@@ -124,15 +130,21 @@ class Search:
             ]
 
     def _write_line(self, drafts: list[Draft], number: int) -> list[Draft]:
-        kit, line = self._kit, self._lines[number]
+        kit, line, opening = self._kit, self._lines[number], self._opening(number)
         origins: dict[Start, tuple[Draft, dict[int, Swap]]] = {}
-        nodes = read(kit.model, ((draft.node, self._line_break(draft, draft.verse.mark)) for draft in drafts))
+        nodes = read(kit.model, ((draft.node, self._line_break(draft)) for draft in drafts))
         for draft, node in zip(drafts, nodes, strict=True):
             endings, swaps = self._endings(draft, number)
             said, owed = tuple(words(" ".join(draft.lines))), kit.rules.owed(draft.lines, number)
             ahead = kit.rhyming.look_ahead(line.metre, endings)
-            origins[Start(node, said, draft.total - sum(owed.values()), owed, endings, ahead)] = draft, swaps
-        finished = self._beam.fill(list(origins), line, round(BEAM * self._effort), self._opening(number))
+            openings = opening - _SAME_OPENING * kit.vocabulary.among(self._stale_openings(draft))
+            score, previous = draft.total - sum(owed.values()), "".join(draft.lines[-1:])
+            origins[Start(node, previous, said, score, owed, openings.astype(np.float32), endings, ahead)] = (
+                draft,
+                swaps,
+            )
+        width = BEAM * _ANSWERING if any(swaps for _, swaps in origins.values()) else BEAM
+        finished = self._beam.fill(list(origins), line, round(width * self._effort))
         finished = [each for each in finished if words(each.text) not in self._spurned]
         written = self._append([(origins[each.start][0], [Verse(each.text)]) for each in finished])
         settled, unsettled = [], []
@@ -164,6 +176,10 @@ class Search:
             return np.array([0 if word.text.startswith(initial) else -np.inf for word in spelt], np.float32)
         noise = 0 if number and not self._spurned else _FIRST_WORD_NOISE
         return (noise * self._random.normal(size=len(spelt))).astype(np.float32)
+
+    def _stale_openings(self, draft: Draft) -> list[str]:
+        recent = [word for line in draft.lines[-3:] for word in words(line)[:1] if word != "i"]
+        return [*recent, "and"] if len(draft.lines) + 1 == len(self._lines) else recent
 
     def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[int, Swap]]:
         """What each word earns by ending the line, and the swap that it needs, if any."""
@@ -218,44 +234,50 @@ class Search:
         return draft.upto(swap.number), [Verse(swap.text, old.mark), *rest]
 
     def _append(self, additions: Sequence[tuple[Draft, Sequence[Verse]]]) -> list[Draft]:
-        """Each draft with some more lines, which the writer reads in one pass and the judge scores."""
-        model, branches = self._kit.model, []
-        for draft, verses in additions:
-            marks = [draft.verse.mark, *(verse.mark for verse in verses)]
-            tokens = self._line_break(draft, marks[0]) + model.encode(verses[0].text)
-            for mark, verse in zip(marks[1:], verses[1:], strict=False):
-                tokens += [*model.encode(mark or ""), self._marks[""], *model.encode(verse.text)]
-            branches.append((draft.node, tokens))
-        ends = read(model, branches)
-        drafts = []
-        for draft, verses in additions:
-            for verse in verses:
-                draft = self._then(draft, verse)
-            drafts.append(draft)
-        del ends  # They held the trie's new branches until the drafts did.
+        """Each draft with as many more lines as the others."""
+        drafts = [draft for draft, _ in additions]
+        for verses in zip(*(verses for _, verses in additions), strict=True):
+            drafts = self._then(drafts, verses)
         return drafts
 
-    def _then(self, draft: Draft, verse: Verse) -> Draft:
-        kit, number = self._kit, len(draft.lines)
-        tokens = kit.model.encode(verse.text)
-        [node] = read(kit.model, [(draft.node, self._line_break(draft, draft.verse.mark) + tokens)])
-        mark = self._mark(draft, node) if verse.mark is None else verse.mark
-        text, nodes = verse.text + mark, node.path(len(tokens))
-        before, said = words(" ".join(draft.lines[-2:])), words(text)
+    def _then(self, drafts: Sequence[Draft], verses: Sequence[Verse]) -> list[Draft]:
+        """Each draft with its next line, which the writer reads and the judge scores."""
+        kit, number = self._kit, len(drafts[0].lines)
+        texts = [kit.model.encode(verse.text) for verse in verses]
+        branches = ((d.node, self._line_break(d) + text) for d, text in zip(drafts, texts, strict=True))
+        readings = []
+        for draft, verse, text, node in zip(drafts, verses, texts, read(kit.model, branches), strict=True):
+            mark = self._mark(draft, node) if verse.mark is None else verse.mark
+            log_prob = float(node.next[self._marks[mark]])
+            readings.append(Reading(draft.lines, verse.text, mark, node.path(len(text)), log_prob))
         if number in self._given:
-            merit = _GIVEN * sum(each.log_prob for each in nodes)
-        elif kit.rules.permits([*before[1 - RUN :], *said], len(said)):
-            line = self._lines[number]
-            sounds = [(word, sound.stress) for word in said if (sound := kit.pronounce(word))]
-            strain = min(line_strain(sounds, line.metre), 10)
-            answers = bool(line.rhyme) and line.rhyme in (each.rhyme for each in self._lines[:number])
-            reading = Reading(draft.lines, text, nodes, float(node.next[self._marks[mark]]), strain, answers)
-            merit = kit.judge.score(reading, kit.vocabulary)
-            if line.rhyme and not answers:
-                merit -= float(kit.rhyming.stock[kit.vocabulary.index[said[-1]]])
+            merits = [_GIVEN * sum(node.log_prob for node in each.nodes) for each in readings]
         else:
-            merit = -np.inf
-        return Draft(node, draft, Verse(verse.text, mark), (*draft.lines, text), merit, draft.total + merit)
+            judged = zip(drafts, verses, kit.judge.score(readings), strict=True)
+            merits = [score - self._penalty(draft, verse.text) for draft, verse, score in judged]
+        return [
+            Draft(
+                each.nodes[-1],
+                draft,
+                Verse(each.text, each.mark),
+                (*draft.lines, each.text + each.mark),
+                merit,
+                draft.total + merit,
+            )
+            for draft, each, merit in zip(drafts, readings, merits, strict=True)
+        ]
+
+    def _penalty(self, draft: Draft, text: str) -> float:
+        """What a line costs by the rules, and by sameness within the poem or with other poems."""
+        kit, number, own = self._kit, len(draft.lines), words(text)
+        said = [*words(" ".join(draft.lines)), *own]
+        if not kit.rules.permits(said, len(own)):
+            return inf
+        cost = sum(repetition(said[: len(said) - back]) for back in range(len(own)))
+        spoken = [(word, sound.stress) for word in own if (sound := kit.pronounce(word))]
+        cost += _STRAIN * line_strain(spoken, self._lines[number].metre)
+        cost += _SAME_OPENING * (own[0] in self._stale_openings(draft))
+        return cost + bool(self._to_come(number)) * float(kit.rhyming.stock[kit.vocabulary.index[own[-1]]])
 
     def _mark(self, draft: Draft, node: Node) -> str:
         """The likeliest way to end the line. A stanza ends with its sentence."""
@@ -267,8 +289,8 @@ class Search:
             marks, key=lambda mark: node.next[self._marks[mark]] + _SENTENCE_END * run * (mark in FULL_STOPS)
         )
 
-    def _line_break(self, draft: Draft, mark: str | None) -> list[int]:
-        return [*self._kit.model.encode(mark or ""), self._marks[""]] if draft.lines else []
+    def _line_break(self, draft: Draft) -> list[int]:
+        return [*self._kit.model.encode(draft.verse.mark or ""), self._marks[""]] if draft.lines else []
 
     def _promise(self, draft: Draft) -> float:
         """The draft's score, less what it has left unsaid and what its last rhyme will be hard to answer."""

@@ -1,5 +1,6 @@
 """The words that a poem may use, as parallel arrays that the search can mask and add up."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ Mask = NDArray[np.bool_]
 INSIDE, OPENING_LINE, OPENING_SENTENCE = range(3)
 """The places that a word can stand in. Each spells it differently, and so has its own tokens."""
 
+_WEAK_Y = re.compile(r"[^aeiou](?:y|ies|ied)$")
 _COMMON_WORDS = 20_000
 _SOURCE_WORDS = 8_000
 _UNSURE = 1.0
@@ -94,7 +96,8 @@ class Vocabulary:
         self.onset = np.array([word.sound.onset for word in words])
         self.content = ~self.among(FUNCTION)
         self.can_end = ~self.among(UNFINISHED)
-        stressed = [word.sound.stress[-1] != "0" for word in words]
+        # The dictionary half stresses the ends of both "holiday" and "probably", but the ear does not.
+        stressed = [word.sound.stress[-1] in ("1" if _WEAK_Y.search(word.text) else "12") for word in words]
         self.can_rhyme = self.can_end & ~self.among(HOMOGRAPHS) & stressed & (self.rhyme != NO_RHYME)
         self.log_count = np.array([log(word.sound.count or _RARE) for word in words], np.float32)
         self.rarity = self.content * np.clip(_COMMONPLACE - self.log_count, 0, _MAX_RARITY)

@@ -1,0 +1,1 @@
+"""The data and scripts behind the judge of /poem: `collect` gathers lines, and `fit` fits it."""
