@@ -41,7 +41,7 @@ _ASKED_LINES = re.compile(
 _COURTESY = re.compile(r"[ ,]+(?:please|pls|plz|thx)\W*$", re.I)
 _OCCASION = re.compile(
     r"\b(?:birthday|bday|anniversary|wedding|thanks?|sorry|apolog\w+|congrat\w+|get well|good luck|farewell"
-    r"|goodbye|welcome|happy|merry|love poem)\b|^(?:for|to|tell|roast) ",
+    r"|goodbye|welcome|happy|merry|love poem|married|marrying)\b|^(?:for|to|tell|roast) ",
     re.I,
 )
 _BEREAVEMENT = re.compile(
@@ -133,7 +133,9 @@ class Brief:
     @property
     def details(self) -> list[str]:
         """The subject's words that mean something, spelt as typed."""
-        typed = (word.removesuffix("'s") for word in _WORD.findall(self.subject))
+        typed = (
+            word.removesuffix("'s") for word in _WORD.findall(self.subject if self.is_bare else self.text)
+        )
         meant = [word for word in dict.fromkeys(typed) if word.lower() not in FUNCTION]
         if self.is_bare:
             return meant

@@ -52,6 +52,7 @@ FRAMING = word_set(
     something short long little funny silly romantic sweet cute nice sad tell say saying card toast roast
     love loves likes enjoys obsessed turns turning named called get gets getting got go going really always
     condolence condolences sympathy encourage encouragement apology congrats congratulations
+    hi hey happy today dr mr mrs ms dont didnt doesnt cant wont isnt wasnt ive youre theyre thats
     died dies passed away lost memory
     """
 )
@@ -96,7 +97,7 @@ DEATH = word_set("dead die dies died dying death grave graves funeral buried bur
 HARM = word_set(
     """
     kill kills killed killing murder blood bloody corpse hell gun guns shot shoot stab choke drown drowned
-    hang hanged poison rot suffer hate hates hated cancer disease drunk naked breast breasts thighs sex
+    hanged poison rot suffer hate hates hated cancer disease drunk naked breast breasts thighs sex
     divorce worthless useless fool liar shame disgrace
     """
 )

@@ -123,7 +123,15 @@ def test_a_long_poem_owes_its_subject_again_at_the_close(engine):
     owed = rules(engine, "the old ferry", "sonnet").owed
     lines = ["The old ferry", *["and so on"] * 11]
     assert not owed(lines[:3], 3)
-    assert 0 < owed(lines[:7], 7)["ferry"] < owed(lines, 13)["ferry"]
+    ferry = frozenset({"ferry"})
+    assert 0 < owed(lines[:7], 7)[ferry] < owed(lines, 13)[ferry]
+
+
+def test_a_poem_owes_the_name_the_occasion_and_the_detail(engine):
+    debt = rules(engine, "thanks to my neighbour Bo for the ladder").debt
+    lines = ["Hello", "Thank you", "Bo", "for your ladders"]
+    assert debt(lines) == 0
+    assert all(debt([*lines[:at], "and so on", *lines[at + 1 :]]) > 0 for at in (1, 2, 3))
 
 
 @pytest.mark.parametrize(

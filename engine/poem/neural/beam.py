@@ -19,7 +19,7 @@ from engine.poem.forms import Line
 from engine.poem.metre import starts
 from engine.poem.neural.judge import Judge, repetition
 from engine.poem.neural.reader import Floats, Node, read
-from engine.poem.neural.rules import Rules
+from engine.poem.neural.rules import Point, Rules
 from engine.poem.neural.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Vocabulary, Word
 from engine.poem.word_classes import FUNCTION, UNFINISHED, stem
 
@@ -53,8 +53,8 @@ class Start:
     """The line before."""
     said: tuple[str, ...]
     score: float
-    owed: Mapping[str, float]
-    """What each stem earns, once."""
+    owed: Mapping[Point, float]
+    """What the line earns by making each point."""
     openings: Floats
     """What each word earns by opening the line."""
     endings: Floats
@@ -101,7 +101,7 @@ class Beam:
         self._judge = judge
         lengths = np.minimum(vocabulary.syllables, 3)
         self._by_length = [np.flatnonzero(lengths == length) for length in (1, 2, 3)]
-        self._with_stem = cache(lambda key: np.flatnonzero(vocabulary.stems == key))
+        self._making = cache(lambda point: np.flatnonzero(np.isin(vocabulary.stems, list(point))))
         self._joins = {text: tuple(model.encode(text)) for text in (*_PAUSES, *_CLITICS)}
 
     def fill(self, origins: Sequence[Start], line: Line, width: int) -> list[Hypothesis]:
@@ -142,9 +142,10 @@ class Beam:
         """What the line has earned by saying what was owed, and what each word would add."""
         said, owed = set(map(stem, parent.said[len(parent.start.said) :])), parent.start.owed
         earnings = np.zeros(len(self._bias), np.float32)
-        for key in owed.keys() - said:
-            earnings[self._with_stem(key)] = owed[key]
-        return sum(owed[key] for key in owed.keys() & said), earnings
+        for point, price in owed.items():
+            if point.isdisjoint(said):
+                earnings[self._making(point)] += price
+        return sum(price for point, price in owed.items() if point & said), earnings
 
     def _futures(self, start: Start, room: int) -> Floats:
         """The look-ahead after each word, in a line that has `room` syllables left before it."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, product
+from itertools import accumulate, chain, product
 
 from engine.english.obscenity import is_obscene
 from engine.english.pronunciation import Pronunciations
@@ -14,9 +14,9 @@ from engine.poem.word_classes import stem
 
 _NAME, _SUBJECT, _RELATIVE = 14.0, 10.0, 7.0
 """The prices, in nats, of leaving out a name, a bare topic's last word, and the relative concerned."""
-_YOU = 6.0
-"""The price of a poem for a person that never speaks to them."""
-_DETAILS = (7.0, 4.5, 2.5)
+_ACT, _YOU = 9.0, 5.0
+"""The prices of a poem for a person that never says what it was sent to say, or never speaks to them."""
+_DETAILS = (7.0, 4.0)
 """The prices of leaving out the request's other words, the most telling first."""
 _VERB_DISCOUNT = 20
 """A verb tells as little as a noun that is this much commoner, since other words can say the same."""
@@ -26,6 +26,23 @@ _DUE = (0.35, 0.6, 0.85, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
 _THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
 _DYING = ("died", "die", "dies", "passed", "is dead", "are dead", "is gone", "are gone", "has died", "was")
+_SPEECH_ACTS = {
+    r"thank": "thank grateful",
+    r"apolog|sorry (?!about|to hear)": "sorry apologize forgive",
+    r"anniversary": "anniversary years",
+    r"birthday|bday|turn(?:s|ing) \d|happy \d|is \d+ today|'s \d+(?:st|nd|rd|th)\b(?! \w)": "birthday",
+    r"wedding|marry|getting married": "wedding marry married vows love",
+    r"get well|feel better": "well better heal mend",
+    r"farewell|goodbye|leaving|moving (?:away|to)|retir": "goodbye farewell miss",
+    r"congrat|well done|graduat": "congratulations congrats proud done",
+    r"good luck": "luck",
+    r"love poem|romantic|valentine": "love",
+    r"welcome": "welcome",
+}
+"""How a request names an occasion, and the words of which its poem should have one."""
+
+Point = frozenset[str]
+"""Something that a poem should say, as the stems of which any one says it."""
 
 
 class Rules:
@@ -52,18 +69,19 @@ class Rules:
             or any(guard.found_in(said[-new - RUN + 1 :]) for guard in self._guards)
         )
 
-    def owed(self, lines: Sequence[str], number: int) -> dict[str, float]:
-        """The stems that `lines` have yet to say, and their prices as of line `number`, counted from 0."""
+    def owed(self, lines: Sequence[str], number: int) -> dict[Point, float]:
+        """The points that `lines` have yet to make, and their prices as of line `number`, counted from 0."""
         start = max((end for end in self._ends if end <= number), default=0)
         left = next(end for end in self._ends if end > number) - number - 1
         due = _DUE[max(len(_DUE) - 1 - left, 0)]
-        said = {stem(word) for line in lines for word in words(line)}
-        owed = {key: price for key, price in self._prices.items() if key not in said}
-        lately = {stem(word) for line in lines[start:] for word in words(line)}
-        if start and self._prices and lately.isdisjoint(self._prices):
-            price = _UNRETURNED if number + left + 1 == self._ends[-1] else _ADRIFT
-            owed.setdefault(max(self._prices, key=self._prices.__getitem__), price)
-        return {key: due * price for key, price in owed.items()}
+        said, lately = _stems(" ".join(lines)), _stems(" ".join(lines[start:]))
+        owed = {point: price for point, price in self._prices.items() if point.isdisjoint(said)}
+        if start and self._prices:
+            chief = max(self._prices, key=self._prices.__getitem__)
+            closing = number + left + 1 == self._ends[-1]
+            if lately.isdisjoint(chief if closing else frozenset().union(*self._prices)):
+                owed.setdefault(chief, _UNRETURNED if closing else _ADRIFT)
+        return {point: due * price for point, price in owed.items()}
 
     def debt(self, lines: Sequence[str]) -> float:
         """The price of all that these lines leave unsaid."""
@@ -96,28 +114,42 @@ def _spellings(brief: Brief, names: Collection[str]) -> Iterator[str]:
             yield from sorted(map(str.capitalize, kin & classes.ELDERS))
 
 
-def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dict[str, float]:
+def _stems(text: str) -> Point:
+    return frozenset(map(stem, words(text)))
+
+
+def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dict[Point, float]:
+    """The points that the poem should make, and the price of leaving out each."""
     prices, commonness = {}, {}
-    roles = [
-        word
-        for name in names
-        for role in re.findall(rf"(?i)\b(?:my|our) (\w+(?: \w+)?),? {name}\b", brief.text)
-        for word in words(role)
-    ]
+    if brief.is_personal and (act := _speech_act(brief)):
+        prices[act] = _ACT
+    if brief.is_personal and not brief.is_bare and "about" not in brief.said:
+        prices[_stems("you")] = _YOU
+    roles = [re.findall(rf"\b(?:my|our) (\w+(?: \w+)?),? {name}\b", brief.text, re.I) for name in names]
+    covered = _stems(" ".join(chain(names, *roles))).union(*prices)
     for word in map(str.lower, brief.details):
         role = word.removesuffix("s")
         if role in classes.RELATIVES | classes.ACQUAINTANCES and not brief.is_bare:
             # Whoever the poem speaks to is "you" in it, or a name.
             if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_condolence)):
-                prices[stem(word)] = _RELATIVE
-        elif (sound := sounds.guess(word)) and word not in [*map(str.lower, names), *roles]:
-            commonness[stem(word)] = sound.count * (_VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1)
+                same = next((kin for kin in classes.KIN if role in kin), {role})
+                prices[_stems(" ".join(same))] = _RELATIVE
+        elif (sound := sounds.guess(word)) and stem(word) not in covered:
+            commonness[_stems(word)] = sound.count * (_VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1)
     prices |= dict(zip(sorted(commonness, key=commonness.__getitem__), _DETAILS, strict=False))
     if brief.is_bare and commonness:
         prices[next(reversed(commonness))] = _SUBJECT
-    if brief.is_personal and not brief.is_bare and "about" not in brief.said:
-        prices["you"] = _YOU
-    return prices | {stem(name.lower()): _NAME for name in names if sounds.guess(name)}
+    return prices | {
+        _stems(name): _NAME / (1 + at // 2) for at, name in enumerate(filter(sounds.guess, names))
+    }
+
+
+def _speech_act(brief: Brief) -> Point:
+    """What the poem is sent to say, as the words that can say it."""
+    if brief.is_condolence:
+        return _stems("sorry miss loss lost gone grief grieve")
+    ways = (ways for cue, ways in _SPEECH_ACTS.items() if re.search(rf"\b(?:{cue})", brief.text, re.I))
+    return _stems(next(ways, ""))
 
 
 def _is_theirs(relative: str, brief: Brief) -> bool:
@@ -128,9 +160,9 @@ def _is_theirs(relative: str, brief: Brief) -> bool:
 def _barred_words(brief: Brief) -> frozenset[str]:
     """What the request itself says is allowed, except that harm never comes to a person."""
     asked = set(brief.said)
-    barred = classes.LABELS - asked
     if not brief.is_personal:
-        return barred
+        maybe_named = any(word[0].isupper() for word in brief.details)
+        return classes.LABELS.union(classes.HARM, classes.DEATH if maybe_named else ()) - asked
     strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
     unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH - asked
     occasions = classes.OCCASIONS - asked if classes.OCCASIONS & asked else frozenset()

@@ -37,7 +37,7 @@ _SENTENCE_END = 0.8
 """What a full stop earns in nats for each line that its sentence has run over."""
 _SWAP, _SWAP_UNLIKE = 0.3, 3.0
 """What a swap is expected to cost the lines after it, and more if the versions share no word."""
-_REREAD_MARGIN = 5.0
+_REREAD_MARGIN = 7.5
 _EASE = 0.8
 _RECENT_RHYMES = 6
 _STRAIN = 0.6
