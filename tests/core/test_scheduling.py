@@ -66,10 +66,13 @@ async def jobs(config, engine):
 
 async def test_a_short_request_waits_for_no_longer_one(jobs):
     costs = {"book": BOOK, "book 2": BOOK, "article": ARTICLE, "article 2": ARTICLE, "sentence": SENTENCE}
-    tasks = [await jobs.send(name, seconds) for name, seconds in (costs | {"word": 0.1}).items()]
-    assert jobs.began == ["book", "article", "sentence", "word"]
+    tasks = [
+        await jobs.send(name, seconds)
+        for name, seconds in (costs | {"line": 0.3, "line 2": 0.3, "word": 0.01}).items()
+    ]
+    assert jobs.began == ["book", "article", "sentence", "line", "word"]
     assert (await ask(jobs.app, "shout", "quick")).text == "QUICK!"
-    assert len(await jobs.finish(tasks)) == 6
+    assert len(await jobs.finish(tasks)) == 8
 
 
 async def test_equal_jobs_go_in_order_and_see_their_place(jobs):

@@ -17,9 +17,11 @@ from operator import attrgetter
 from bot.core.errors import BusyError
 from engine import Work, work
 
-MAX_UNQUEUED_SECONDS = 0.5
+MAX_UNQUEUED_SECONDS = 0.1
+MAX_BRIEF_SECONDS = 0.5
+"""Such jobs queue only so that a crowd of them cannot take the interpreter's lock from unqueued requests."""
 MAX_LANE_SECONDS = (30.0, 600.0, math.inf)
-"""The highest estimated cost that each lane takes."""
+"""The highest estimated cost that each of the other lanes takes."""
 BACKGROUND_PENALTY = 10
 """Work that nobody waits for queues as if it cost this many times as much."""
 POLL_SECONDS = 0.25
@@ -32,8 +34,10 @@ class Lanes:
     """Safe to share between threads."""
 
     def __init__(self, max_requests: int) -> None:
-        """A lane holds a fifth of `max_requests`, so that three full ones leave room for quick requests."""
-        self._lanes = {seconds: Lane(max(max_requests // 5, 2)) for seconds in MAX_LANE_SECONDS}
+        """A slow lane holds a fifth of `max_requests`, so that all three leave room for quick requests."""
+        slow = max(max_requests // 5, 2)
+        self._lanes = {MAX_BRIEF_SECONDS: Lane(max_requests, max_requests)}
+        self._lanes |= {seconds: Lane(slow, max(slow // 3, 2)) for seconds in MAX_LANE_SECONDS}
         self._holders: set[Work] = set()
 
     @property
@@ -68,9 +72,8 @@ class Lane:
     many jobs gets no more time than someone with one.
     """
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._capacity_per_share = max(capacity // 3, 2)
+    def __init__(self, capacity: int, capacity_per_share: int) -> None:
+        self._capacity, self._capacity_per_share = capacity, capacity_per_share
         self._jobs: list[_QueuedJob] = []
         """In order of service. The first is running."""
         self._changed = threading.Condition()
