@@ -5,7 +5,7 @@ from typing import Annotated
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
 from engine.corpus import TRAINING_FORMATS
 from engine.styles import StyleInfo
-from engine.styles.shelf import DEFAULT, chosen_among, normal, trainable
+from engine.styles.names import DEFAULT, chosen_among, normal, trainable
 
 ASK_NAME = "Send a name for your new style, in one word."
 ROW = 3

@@ -1,6 +1,6 @@
 """Styles: built in, trained for everyone, or trained by one owner for their own use.
 
-shelf      what a style may be called     store       trained styles' files
+names      what a style may be called     store       trained styles' files
 builtin    styles from corpora            private     an owner's text and quota
 training   text to a style's file         stored      a style's file, opened
 cache      the open styles                statistics, evaluation   figures about one

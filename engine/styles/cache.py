@@ -9,7 +9,7 @@ from engine.corpus import catalogue
 from engine.errors import InputError
 from engine.resources import Resources
 from engine.styles import Style, builtin, list_styles
-from engine.styles.shelf import normal, unknown
+from engine.styles.names import normal, unknown
 from engine.styles.store import StyleStore
 from engine.styles.stored import OpenStyle, open_archive
 

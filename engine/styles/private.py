@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.disk import room_left, size_of
 from engine.errors import InputError, TooLargeError
 from engine.settings import Settings
-from engine.styles.shelf import normal
+from engine.styles.names import normal
 from engine.styles.store import StyleStore
 
 MAX_SHARE_OF_FOLDER = 0.8

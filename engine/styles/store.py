@@ -13,7 +13,7 @@ from engine.errors import InputError, UnavailableError
 from engine.resources import publish
 from engine.settings import Settings
 from engine.styles import Style
-from engine.styles.shelf import is_name, normal, trainable
+from engine.styles.names import is_name, normal, trainable
 
 SUFFIX = ".style"
 DRAFT = ".draft"

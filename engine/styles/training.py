@@ -20,7 +20,7 @@ from engine.resources import Resources
 from engine.settings import Settings
 from engine.styles import Trained, private
 from engine.styles.cache import StyleCache
-from engine.styles.shelf import trainable
+from engine.styles.names import trainable
 from engine.styles.store import StyleStore
 from engine.styles.stored import open_archive
 

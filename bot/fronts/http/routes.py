@@ -12,7 +12,7 @@ from bot.contract.spec import CommandSpec
 from bot.core.app import App
 from bot.fronts.http.errors import Error
 from engine.styles import StyleInfo
-from engine.styles.shelf import chosen_among
+from engine.styles.names import chosen_among
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from engine.segment.lexicon.alphabet import LATIN, SPELLABLE, fold
 from engine.segment.lexicon.tables import NAME, NAT, WordCosts, WordEntry
 from engine.segment.lexicon.trie import Trie, build_trie
 from engine.styles import Style, builtin
-from engine.styles.shelf import normal
+from engine.styles.names import normal
 
 if TYPE_CHECKING:
     from engine.styles.stored import OpenStyle
