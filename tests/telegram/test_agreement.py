@@ -33,7 +33,7 @@ def test_a_rich_message_is_read_in_order_with_its_formatting():
         {"type": "blockquote", "blocks": [paragraph({"type": "invented_later", "text": "Said."})]},
         {"type": "photo", "photo": [], "caption": {"text": "A caption"}},
     ]
-    text, marks = rich_text.read({"blocks": blocks})
+    text, marks = rich_text.read_rich({"blocks": blocks})
     assert text == "Title\n\nSee this.\n\n1. one\n2. two\n\na | b\nc | d\n\nSaid.\n\nA caption"
     assert [(mark.kind, text[mark.start : mark.end]) for mark in marks] == [
         ("bold", "Title"),
@@ -59,15 +59,15 @@ def test_what_is_written_as_a_rich_message_reads_back_the_same(text, spans):
         }
 
     marks = [Mark(start=start, end=end, kind=kind) for start, end, kind in spans]
-    if html := rich_text.write(text, marks):
-        read, kept = rich_text.read(rules.rich_content({"html": html})["rich_message"])
+    if html := rich_text.write_rich(text, marks):
+        read, kept = rich_text.read_rich(rules.rich_content({"html": html})["rich_message"])
         assert (read, marked(kept)) == (text, marked(marks))
 
 
 def test_a_rich_message_is_answered_and_a_long_answer_is_one(api, bot, ann):
     rich = {"blocks": [paragraph("/echo times=900 "), paragraph("A NEW <word>.")]}
     answer = ann.ask(rich_message=rich)
-    text, marks = rich_text.read(answer["rich_message"])
+    text, marks = rich_text.read_rich(answer["rich_message"])
     assert (text, len(marks)) == ("A NEW <word>." * 900, 900)
     assert ann.ask(rich_message={"blocks": [paragraph("Plain words.")]})["text"].startswith("What shall I do")
     assert "rich_message" in api.person(1, chat=-5).ask("/echo", reply_to=answer)

@@ -73,6 +73,7 @@ def test_a_strangers_request_reaches_the_owner_once_as_two_buttons(api, stopped_
 def test_a_whole_group_is_allowed_there_alone_and_after_an_upgrade(api, stopped_bot, owner, ann):
     owner.ask("/access listed")
     member, troll = api.person(1, chat=-5), api.person(2, chat=-5)
+    member.say("/weather")
     assert "private" in member.ask("/echo hi")["text"]
     there = api.person(9, chat=-5)
     assert "Everyone may" in there.ask("/allow")["text"]

@@ -9,8 +9,8 @@ from telegram import Chat, Message, Update, User
 
 from bot.contract.reply import Mark
 from bot.core.access import user_name
-from bot.fronts.telegram import rich_text
 from bot.fronts.telegram.entities import to_marks, without
+from bot.fronts.telegram.rich_text import read_rich
 
 Medium = Literal["", "picture", "speech", "other"]
 
@@ -81,7 +81,7 @@ class Content:
         text = message.text or message.caption or ""
         marks = to_marks(text, message.entities or message.caption_entities)
         if rich := message.api_kwargs.get("rich_message"):
-            text, marks = rich_text.read(rich)
+            text, marks = read_rich(rich)
         forwarded = message.forward_origin is not None
         content = cls(
             message.message_id, text, marks, _attachment(message), forwarded, _medium(message), bool(rich)

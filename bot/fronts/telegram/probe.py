@@ -15,7 +15,6 @@ from telegram.error import BadRequest, InvalidToken, TelegramError
 from bot.contract.reply import Button, Mark, Reply
 from bot.contract.request import Request
 from bot.core.config import TOKEN_VARIABLE, Config, telegram_token
-from bot.fronts.telegram import rich_text
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.entities import muted_mentions, to_entities, to_marks
 from bot.fronts.telegram.incoming import Place
@@ -23,6 +22,7 @@ from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.articles import article
 from bot.fronts.telegram.outbound.keyboard import keyboard
 from bot.fronts.telegram.outbound.layout import MAX_LENGTH, Piece
+from bot.fronts.telegram.rich_text import read_rich, write_rich
 from engine import InputError, UnavailableError
 
 Step = Callable[[], Awaitable[str]]
@@ -188,11 +188,9 @@ class _Probe:
     async def _rich_message(self) -> str:
         text = "Bold <and> plain & more\na second line\n\n" + " ".join(["A long answer."] * 400)
         marks = [Mark(start=0, end=4, kind="bold")]
-        content = {"chat_id": self._chat, "rich_message": {"html": rich_text.write(text, marks)}}
+        content = {"chat_id": self._chat, "rich_message": {"html": write_rich(text, marks)}}
         sent = self._keep(await self._bot.do_api_request("sendRichMessage", content, Message))
-        _require(
-            rich_text.read(sent.api_kwargs.get("rich_message", {})) == (text, marks), "It came back changed."
-        )
+        _require(read_rich(sent.api_kwargs.get("rich_message", {})) == (text, marks), "It came back changed.")
         return "a long one is sent, and reads back the same"
 
     async def _picture(self) -> str:

@@ -38,7 +38,7 @@ _FRAGILE_SPACE = re.compile(r"[\t\r\f\v]|  | \n|\n |\n\n\n")
 """White space that HTML would collapse."""
 
 
-def read(message: dict[str, Any]) -> tuple[str, list[Mark]]:
+def read_rich(message: dict[str, Any]) -> tuple[str, list[Mark]]:
     """A `RichMessage` in reading order: a blank line between blocks, and a line for each item or row."""
     reader = _Reader()
     reader.blocks(message.get("blocks", ()), "\n\n")
@@ -98,7 +98,7 @@ class _Reader:
             self._gap = ""
 
 
-def write(text: str, marks: Sequence[Mark]) -> str | None:
+def write_rich(text: str, marks: Sequence[Mark]) -> str | None:
     """The `html` of an `InputRichMessage`, or None if one could not show exactly this."""
     fits = len(text) <= MAX_LENGTH and text.count("\n\n") < MAX_BLOCKS
     if not fits or _FRAGILE_SPACE.search(text.strip()) or any(mark.kind not in _TAGS for mark in marks):

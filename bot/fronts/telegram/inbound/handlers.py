@@ -57,6 +57,10 @@ class Handlers:
         self._overhearing = overhearing
         self._albums: deque[str] = deque(maxlen=100)
 
+    def knows(self, content: Content) -> bool:
+        """Whether the message opens with one of this bot's commands."""
+        return spec_of(content, self._registry) is not None
+
     async def handle(self, queue: SenderQueue) -> None:
         """Answer the update that the queue has taken, and only then drop it from the database."""
         incoming, row = queue.taken[0], None

@@ -115,7 +115,11 @@ class Intake:
         if message.via_bot == self.me and (message.reply_markup or incoming.group):
             return False  # A placeholder, or a result that someone sent to others.
         if command := content.command:
-            return command.bot in ("", (self.me.username or "").lower())
+            if command.bot:
+                return command.bot == (self.me.username or "").lower()
+            # A stranger who is talking to another bot must get no refusal from this one.
+            is_heard = not incoming.group or self.access.admits(incoming.sender, incoming.group)
+            return is_heard or self.handlers.knows(content)
         if content.mentions_bot:  # Two bots that answered each other's mentions would never stop.
             return not incoming.is_from_bot
         if incoming.update.guest_message or message.chat.id > 0:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from telegram.constants import MessageLimit
 
 from bot.contract.reply import Mark, Reply
-from bot.fronts.telegram import rich_text
 from bot.fronts.telegram.entities import drawable, muted_mentions
+from bot.fronts.telegram.rich_text import write_rich
 from engine import File
 
 MAX_IN_MESSAGES = 16_000
@@ -51,7 +51,7 @@ def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[
 
 def as_rich(reply: Reply) -> str | None:
     """The reply as one rich message's HTML, if it can be one."""
-    return rich_text.write(*_with_note(reply))
+    return write_rich(*_with_note(reply))
 
 
 def as_one(reply: Reply) -> Piece:
