@@ -166,7 +166,7 @@ def _write(
     opened = open_source(resources, style)
     writing: Iterable[tuple[str, Sequence[str]]]
     if neural:
-        from engine.poem.neural.methods import knows, write
+        from engine.poem.neural.writers import knows, write
         from engine.poem.neural.poet import Commission
 
         with work.loading():

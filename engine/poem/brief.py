@@ -7,7 +7,7 @@ from random import Random
 
 from engine.english.obscenity import is_obscene
 from engine.english.words import word_set
-from engine.poem.source import words
+from engine.poem.source import spellings, words
 from engine.poem.word_classes import (
     ACQUAINTANCES,
     ARTICLES,
@@ -20,7 +20,8 @@ from engine.poem.word_classes import (
 )
 
 MAX_TITLE_WORDS, MAX_TITLE_CHARACTERS = 8, 60
-_MAX_CHARACTERS = 400
+_MAX_BYTES = 400
+"""Of UTF-8, which bounds the tokens in any script."""
 _MAX_BARE_WORDS = 5
 
 _FORM = r"sonnet|haiku|limerick|couplet|quatrain|ballad|acrostic|blank(?= verse)"
@@ -59,7 +60,6 @@ _DIED = re.compile(
     rf"|lost (?:his|her|their|my|our|an?|your) (?:\w+ )?(?:{_LIVING})(?!'))\b",
     re.I,
 )
-_WORD = re.compile(r"(?<!\w)[^\W\d_]+(?:'[^\W\d_]+)*")
 _CLAUSE_END = re.compile(r"(?<=\w{4})[.,;:!?] ")
 _SUGGESTIONS = word_set("""
     apples birches brook clover dusk embers fog frost geese hay lantern maples meadow moonlight moss owl
@@ -80,7 +80,8 @@ class Brief:
     @classmethod
     def read(cls, typed: str, seed: int) -> "Brief":
         """A missing subject is replaced by one that the seed picks. Obscene words are left out."""
-        typed = unicodedata.normalize("NFC", typed.strip()[:_MAX_CHARACTERS]).replace("’", "'")
+        cut = typed.strip()[:_MAX_BYTES].encode(errors="ignore")[:_MAX_BYTES].decode(errors="ignore")
+        typed = unicodedata.normalize("NFC", cut).replace("’", "'")
         parts = ("".join(filter(str.isprintable, part)) for part in typed.split())
         text = " ".join(part for part in parts if part and not any(map(is_obscene, words(part))))
         asking = found[0] if (found := _ASKING.match(text)) else ""
@@ -133,9 +134,7 @@ class Brief:
     @property
     def details(self) -> list[str]:
         """The subject's words that mean something, spelt as typed."""
-        typed = (
-            word.removesuffix("'s") for word in _WORD.findall(self.subject if self.is_bare else self.text)
-        )
+        typed = (word.removesuffix("'s") for word in spellings(self.subject if self.is_bare else self.text))
         meant = [word for word in dict.fromkeys(typed) if word.lower() not in FUNCTION]
         if self.is_bare:
             return meant

@@ -33,9 +33,13 @@ def open_source(resources: Resources, style: Style | str | None) -> OpenStyle:
     return opened
 
 
+def spellings(text: str) -> list[str]:
+    """A text's words as written. Hyphens part words, so that no punctuation can hide a copy."""
+    return _WORD.findall(text.replace("’", "'"))
+
+
 def words(text: str) -> list[str]:
-    """A text's words in lower case. Hyphens part words, so that no punctuation can hide a copy."""
-    return _WORD.findall(text.lower().replace("’", "'"))
+    return spellings(text.lower())
 
 
 class Runs:
@@ -78,7 +82,7 @@ class Source:
     @cached_property
     def counts(self) -> Counter[str]:
         """How often each word is written in lower case, which leaves names out."""
-        return Counter(filter(str.islower, _WORD.findall("\n".join(self.lines).replace("’", "'"))))
+        return Counter(filter(str.islower, spellings("\n".join(self.lines))))
 
     def nearest(self, wanted: Collection[str], count: int) -> list[str]:
         """The passages with most of the wanted words, nearest last."""

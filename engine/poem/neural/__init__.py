@@ -1,5 +1,6 @@
 """The neural method: write, check, choose.
 
+writers     who writes: the local writer, a remote one, or the quick model
 poet        sets up one poem: its prompt, title and rules
 bank        the example poems, and those nearest a request
 rules       what a poem must say and must not, whoever writes it
