@@ -129,6 +129,15 @@ def test_predict_takes_a_tap_an_undo_and_a_typed_word(bot, ann):
     assert bot.history(1, "text") == ["Thanks for lunch"]
 
 
+def test_a_reply_to_someone_is_one_tap_from_being_copied(ann):
+    forwarded = ann.message("Are you coming tonight?")
+    offered = ann.ask("/predict", reply_to=forwarded)
+    reply = buttons(offered)[0]["text"]
+    assert offered["text"].splitlines()[0] == reply
+    ann.press(offered, reply)
+    assert [key["copy_text"] for key in buttons(ann.read()) if "copy_text" in key] == [{"text": reply}]
+
+
 @pytest.mark.parametrize("name", ["predict", "spin", "segment"])
 def test_a_bare_command_asks_for_its_text(api, ann, name):
     ann.ask(f"/{name}")
