@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple, Self
 
+from engine.english.words import TITLES
+
 MAX_WORD_LETTERS = 40
 RECENT = 2000
 """How many of the text's last characters lend their words."""
@@ -13,8 +15,9 @@ _SLIPPED_CAPITAL = re.compile(r"[A-Z]{2}(?!s$)[a-z'’]+|[a-z][A-Z'’]{3,}")
 _APOSTROPHES = "'’"
 _GLUES = re.compile(r"""(?:[\n(\[{“‘«„¿¡]|(?<!\S)["']|\w[-/])\Z""")
 _ENDS_SENTENCE = re.compile(
-    r"""(?:\A|\n|(?<!\.)(?<!\b[MD]r)(?<!\bMrs)(?<!\.[A-Za-z])[.!?]["'”’)]*\s)[\s"'“‘«„(¿¡]*\Z"""
+    r"""(?:\A|\n|(?P<word>[\w.]*)(?<!\.)(?<!\.[A-Za-z])\.["'”’)]*\s|[!?]["'”’)]*\s)[\s"'“‘«„(¿¡]*\Z"""
 )
+"""Punkt cannot serve here: it needs the word after the mark."""
 
 
 class Caret(NamedTuple):
@@ -43,7 +46,8 @@ class Caret(NamedTuple):
 
     @property
     def starts_sentence(self) -> bool:
-        return bool(_ENDS_SENTENCE.search(self.before[-12:]))
+        found = _ENDS_SENTENCE.search(self.before[-20:])
+        return bool(found and (found["word"] or "").lower() not in TITLES)
 
     @property
     def may_be_name(self) -> bool:

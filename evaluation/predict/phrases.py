@@ -12,12 +12,12 @@ from pathlib import Path
 from bot.core.config import load_config
 from engine import Engine
 from engine.predict.caret import Caret
-from engine.predict.neural.method import Neural
+from engine.predict.neural.method import LONGER_PHRASE, Neural
 from engine.predict.prediction import Query, Ranked
 from engine.predict.slips import Typed
 from engine.styles.cache import open_style
 
-THRESHOLDS = (0.12, 0.14, 0.16, 0.18, 0.2, 0.25)
+THRESHOLDS = (0.14, 0.16, 0.18, 0.2, 0.22, 0.25)
 
 
 def places(engine: Engine, message: str) -> Iterator[tuple[str, Ranked]]:
@@ -29,6 +29,14 @@ def places(engine: Engine, message: str) -> Iterator[tuple[str, Ranked]]:
         yield message[word.start() :], method.phrases(*method.words(3)[0], THRESHOLDS[0])
 
 
+def offered(phrases: Ranked, threshold: float) -> list[str]:
+    return [
+        phrase
+        for longer, (phrase, probability) in enumerate(phrases)
+        if probability >= threshold * (LONGER_PHRASE if longer else 1)
+    ]
+
+
 def main() -> None:
     path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("data") / "messages.jsonl"
     engine, lines = Engine(load_config()), path.read_text(encoding="utf-8").splitlines()
@@ -38,7 +46,7 @@ def main() -> None:
         right = [
             bool(re.match(rf"{re.escape(likely[-1])}(?![\w'])", rest, re.IGNORECASE))
             for rest, phrases in found
-            if (likely := [phrase for phrase, probability in phrases if probability >= threshold])
+            if (likely := offered(phrases, threshold))
         ]
         print(f"| {threshold} | {len(right) / len(found):.1%} | {sum(right) / max(len(right), 1):.1%} |")
 

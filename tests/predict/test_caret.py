@@ -36,6 +36,8 @@ def test_where_the_word_goes(text, partial, before, typed):
         ("It rained. ", "iPads", "iPads"),
         ("well... ", "then", "then"),
         ("ask Dr. ", "who", "who"),
+        ("ask Prof. ", "who", "who"),
+        ("Really?! ", "then", "Then"),
         ("in lon", "London", "London"),
         ("in Sto", "stone", "Stone"),
         ("so HAP", "happy", "HAPPY"),

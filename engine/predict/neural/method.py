@@ -33,8 +33,10 @@ REPEAT_BOOST = 20.0
 """How much likelier than usual a word is guessed to be, once the text has used it."""
 TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.06
 """How much of the probability may be in doubt before the model is asked to check."""
-MIN_PHRASE_PROBABILITY = 0.16
+MIN_PHRASE_PROBABILITY = 0.22
 """A lower one offers more phrases, and fewer right ones. `evaluation.predict.phrases` shows the trade."""
+LONGER_PHRASE = 1.5
+"""Scales that for three words or more, since a wrong third word spoils two right ones."""
 HOPELESS = 0.8
 """No check is run if the likeliest token has under this share of the probability that a phrase needs."""
 
@@ -82,20 +84,22 @@ class Neural:
         return phrases[-1][0] if phrases else ""
 
     def phrases(self, word: str, probability: float, floor: float) -> Ranked:
-        """Greedy decoding by whole words: ever longer phrases, down to a probability of `floor`."""
-        words, phrases = word, Ranked()
+        """Greedy decoding by whole words: ever longer phrases, with `floor` as the threshold."""
+        words, phrases, needed = word, Ranked(), floor
         with self._position() as position:
-            while probability >= floor and len(phrases) < MAX_PHRASE_WORDS - 1:
+            while probability >= needed and len(phrases) < MAX_PHRASE_WORDS - 1:
                 (state,) = self._model.extend([position.branch(word)])
                 position = Position(self._model, self._lexicon, state, spaced=True)
                 probability *= position.word_follows
-                if probability * position.next_token.max() < HOPELESS * floor:
+                if probability * position.next_token.max() < HOPELESS * needed:
                     break
                 if not (ranked := self._rank(position, self._query.after(words), 1, TOLERANCE_WHILE_TYPING)):
                     break
                 word, probability = ranked[0][0], probability * ranked[0][1]
-                phrases.append((words := f"{words} {word}", probability))
-        return [(words, probability) for words, probability in phrases if probability >= floor]
+                if probability >= needed:
+                    phrases.append((words := f"{words} {word}", probability))
+                    needed = LONGER_PHRASE * floor
+        return phrases
 
     def endings(self, starts: Sequence[tuple[str, float]]) -> list[str]:
         with self._position() as position:
