@@ -240,6 +240,9 @@ class _Walk:
             return
         with member.open() as stream:
             encoding = encoding_of(stream.read(MAX_SAMPLE_BYTES))
+        if suffix == ".txt":  # Excel saves "Unicode Text" as a table with this ending.
+            with io.TextIOWrapper(member.open(), encoding=encoding) as file:
+                suffix = ".tsv" if tables.is_headings(file.readline(1000), self._selection.column) else suffix
         with io.TextIOWrapper(member.open(), encoding=encoding) as file:
             if suffix in _TABLES:
                 chosen = self._selection

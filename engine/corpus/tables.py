@@ -49,6 +49,14 @@ def rows(
         ) from error
 
 
+def is_headings(line: str, column: str | None) -> bool:
+    """Whether a line has tabs between cells, of which one names a text column."""
+    cells = [_plain(cell) for cell in line.strip().split("\t")]
+    return len(cells) > 1 and any(
+        heading in cells for heading in ([_plain(column)] if column else TEXT_HEADINGS)
+    )
+
+
 def _find_headings(head: list[str], wanted: Sequence[str], name: str) -> tuple[int, str, list[str]]:
     """The line that names a text column: its index, its delimiter and its cells.
 

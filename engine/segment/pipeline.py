@@ -67,8 +67,13 @@ class Pipeline:
         document = open_document(file, reflow=False)
         if not document.prose.strip():
             raise InputError(f"{file.name} has no text to segment.")
-        result = self._mend(document.prose, document.is_plain)
-        changes = _outside(alignment(document.prose, result.text), sorted(document.code))
+        code = sorted(document.code)
+        prose = list(document.prose)
+        for start, end in code:  # Code is blanked, so that it counts neither as damage nor as stops.
+            prose[start:end] = " " * len(prose[start:end])
+        blanked = "".join(prose)
+        result = self._mend(blanked, document.is_plain)
+        changes = _outside(alignment(blanked, result.text), code)
         text = apply(document.original, document.locate_all(changes))
         return replace(result, text=text, alternatives=(), note=document.note, file=document.save(changes))
 

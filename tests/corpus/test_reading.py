@@ -23,7 +23,8 @@ def read(*sources, **options):
 def test_text_and_tables_as_notepad_and_excel_save_them(encoding):
     line = "Zoë said it’s a “cheap” café – and it is."
     assert read(file("a.txt", f"{line}\r\n".encode(encoding))) == [line]
-    assert read(file("a.csv", f"id\ttext\r\n1\t{line}\r\n".encode(encoding))) == [line]
+    for name in ("a.csv", "a.txt"):
+        assert read(file(name, f"id\ttext\r\n1\t{line}\r\n".encode(encoding))) == [line]
 
 
 @pytest.mark.parametrize(
