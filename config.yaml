@@ -50,6 +50,8 @@ poem:
 
 segment:
   method: best # or search, tagger
+  # Finds stops and commas. Or a folder with a copy of it, or none (slower, and less exact).
+  encoder: FacebookAI/roberta-base
   # A file of extra words to keep whole, one to a line.
   word_list: null
   # A style or corpus to train the tagger on, in place of text sampled from word frequencies.

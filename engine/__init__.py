@@ -1,6 +1,7 @@
 """Frostline's writing engine. It knows nothing of chats, users, SQLite or config files."""
 
 from engine.api import Engine
+from engine.corpus import TRAINING_FORMATS
 from engine.documents import FORMATS, edits
 from engine.documents.formatting import carry
 from engine.errors import FrostlineError, InputError, UnavailableError
@@ -8,7 +9,8 @@ from engine.files import File
 from engine.poem import FORMS as POEM_FORMS
 from engine.poem import MAX_LINES as MAX_POEM_LINES
 from engine.poem import Poem
-from engine.settings import PoemMethod, Settings, SpinMethod
+from engine.segment import Segmentation
+from engine.settings import PoemMethod, SegmentMethod, Settings, SpinMethod
 from engine.spin import DEFAULT_RATES, MAX_RETRIES, MAX_VARIANTS, Change, Sentence, Spun, Synonym
 from engine.spin import Mode as SpinMode
 from engine.styles import Style
@@ -21,6 +23,7 @@ __all__ = [
     "MAX_RETRIES",
     "MAX_VARIANTS",
     "POEM_FORMS",
+    "TRAINING_FORMATS",
     "Change",
     "Engine",
     "File",
@@ -29,6 +32,8 @@ __all__ = [
     "Poem",
     "PoemMethod",
     "Progress",
+    "SegmentMethod",
+    "Segmentation",
     "Sentence",
     "Settings",
     "SpinMethod",

@@ -83,6 +83,7 @@ class Poem(Section):
 
 class Segment(Section):
     method: SegmentMethod = "best"
+    encoder: ModelName = "FacebookAI/roberta-base"
     word_list: UserPath | None = None
     tagger_corpus: str | None = None
 

@@ -6,9 +6,7 @@ from pathlib import PurePath
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
-from engine.documents import FORMATS
-from engine.segment import Segmentation
-from engine.settings import SegmentMethod
+from engine import FORMATS, Segmentation, SegmentMethod
 
 PROMPT = "Send the text that needs spaces or stops, or a file: a PDF, subtitles, a document."
 UNCHANGED = "I found no missing spaces. Code, e-mail addresses and links with www. or https:// stay whole."

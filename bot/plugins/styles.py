@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
-from engine.corpus import TRAINING_FORMATS
+from engine import TRAINING_FORMATS
 from engine.styles import StyleInfo
 from engine.styles.names import DEFAULT, chosen_among, normal, trainable
 

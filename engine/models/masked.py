@@ -1,6 +1,6 @@
 """The masked language model, which reads a sentence from both sides."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,12 +20,16 @@ MAX_REMEMBERED = 24
 
 
 class Encoder(Transformer):
-    """Get `models.masked` with `resources.get(Encoder)`, or name another model."""
+    """Get `models.masked` with `resources.get(Encoder)`, or name another model.
 
-    def __init__(self, resources: Resources, name: str | None = None) -> None:
+    With `layers`, only the first so many run. Their states serve a probe, and `log_probs` means nothing.
+    """
+
+    def __init__(self, resources: Resources, name: str | None = None, layers: int | None = None) -> None:
         if not (name := name or resources.settings.models.masked):
             raise UnavailableError("This needs the masked model. Name one in `models.masked`.")
-        super().__init__(resources, converted(resources, name, RECIPE, _convert))
+        recipe = f"{RECIPE}-{layers}-layers" if layers else RECIPE
+        super().__init__(resources, converted(resources, name, recipe, partial(_convert, layers=layers)))
         self.mask = self.tokenizer.special("<mask>")
         self._encode_short = lru_cache(20_000)(self._encode)
         self.word = lru_cache(None)(self._word)
@@ -44,7 +48,9 @@ class Encoder(Transformer):
         return text[1:] if text.startswith(" ") else ""
 
 
-def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
+def _convert(checkpoint: "Checkpoint", folder: Path, layers: int | None) -> None:
     from engine.models.onnx.roberta import convert_masked
 
+    if layers:
+        checkpoint.config["num_hidden_layers"] = layers
     convert_masked(checkpoint, folder)

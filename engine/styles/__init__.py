@@ -55,7 +55,7 @@ class Trained:
         if not self.skipped:
             return ""
         more = f" and {len(self.skipped) - 3:,} more" if len(self.skipped) > 3 else ""
-        return f"Left out, as neither text nor CSV nor an export: {', '.join(self.skipped[:3])}{more}."
+        return f"Left out, as unreadable or of another kind: {', '.join(self.skipped[:3])}{more}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ def train(
     label_column: str | None = None,
     label: str | None = None,
 ) -> Trained:
-    """Learn a style from text files, CSV tables, Telegram exports, and folders and zips of them.
+    """Learn a style from documents, CSV tables, chat exports, and folders and zips of them.
 
     A style of the same name is replaced only once the new one is whole.
 

@@ -7,19 +7,13 @@ The encoder is frozen. The head is a softmax regression on the hidden states at 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
-from engine.models.onnx.encoder import Row, Transformer
-from engine.models.store import converted
+from engine.models.masked import Encoder, Row
 from engine.resources import Resources
-
-if TYPE_CHECKING:
-    from engine.models.onnx.checkpoint import Checkpoint
 
 MARKS = ("", ",", ".", "?")
 HEAD = "data/gaps.npy"
@@ -39,13 +33,15 @@ class GapModel:
     """Get it with `resources.get(GapModel)`."""
 
     def __init__(self, resources: Resources) -> None:
-        if not (name := resources.settings.models.masked and "FacebookAI/roberta-base"):
+        if not (name := resources.settings.segment.encoder):
             raise UnavailableError("This needs the encoder. Name it in `segment.encoder`.")
-        self._encoder = Transformer(resources, converted(resources, name, f"gaps-{LAYERS}-1", _convert))
+        self._encoder = Encoder(resources, name, LAYERS)
 
     def log_probs(self, words: Sequence[str]) -> Iterator[Floats]:
         """For each word but the first, the log-probability of each of the `MARKS` before it, in batches."""
         for features in self.features(words):
+            if features.shape[1] != len(self._head) - 1:
+                raise UnavailableError("`segment.encoder` must be roberta-base, a copy of it, or none.")
             logits = features @ self._head[:-1] + self._head[-1]
             yield logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
 
@@ -67,12 +63,3 @@ class GapModel:
     def _head(self) -> Floats:
         with (files("engine.segment") / HEAD).open("rb") as file:
             return np.asarray(np.load(file), np.float32)
-
-
-def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
-    from engine.models.onnx.roberta import convert_masked
-
-    if (checkpoint.config.get("num_hidden_layers"), checkpoint.config.get("hidden_size")) != (12, 768):
-        raise ValueError("`segment.encoder` must be a copy of roberta-base")
-    checkpoint.config["num_hidden_layers"] = LAYERS
-    convert_masked(checkpoint, folder)

@@ -41,7 +41,7 @@ def _stretches(
     total, done = sum(map(len, paragraphs)), 0
     for words in paragraphs:
         odds = None
-        if resources.settings.models.masked:
+        if resources.settings.segment.encoder:
             forms = [_as_read(word, vocabulary) for word in words]
             batches = [np.zeros((1, len(MARKS)), np.float32)]
             for batch in resources.get(GapModel).log_probs(forms):
