@@ -14,9 +14,9 @@ from engine.poem import MAX_LINES
 from engine.poem.source import Source, open_source, words
 
 SECONDS = 3
-FORMS = {"haiku": 3, "couplet": 3, "quatrain": 5, "sonnet": 2}
+FORMS = {"haiku": 3, "couplet": 3, "quatrain": 4, "limerick": 2, "sonnet": 2}
 """How many poems of each form to take the median of."""
-TOPICS = ["the pond", "a bicycle", "fog", "my brother", "the attic"]
+TOPICS = ["the pond", "thanks Ines for fixing my bike", "fog", "happy birthday to my brother Sam"]
 
 Writer = Callable[[], Sequence[str | None]]
 
@@ -62,7 +62,8 @@ def chains(engine: Engine) -> None:
 def forms(engine: Engine) -> None:
     print("\n| Neural form | Median seconds | Slowest |\n|---|---|---|")
     for form, poems in FORMS.items():
-        engine.poem("stone", form="haiku" if form == "haiku" else "blank", lines=3, seed=0, method="neural")
+        for topic in TOPICS[:2]:  # Loads the models, and stores the form's fixed examples.
+            engine.next_line([], topic, form=form, seed=0)
         seconds = []
         for seed, topic in enumerate(TOPICS[:poems]):
             start = time.perf_counter()

@@ -5,18 +5,20 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import distribution
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.english import frequencies
 from engine.english.words import word_set
 from engine.resources import Resources
 
 _ROW = np.dtype([("stress", "S8"), ("rhyme", "i4"), ("onset", "S2"), ("count", "f4")])
 _MAX_LETTERS = 20
-_RAREST_BAND = 680
-"""In centibels below a frequency of 1: about one use in six million words."""
+_MIN_SHARE = 1.6e-7
+"""Of all words: about one use in six million."""
 
 _SECOND_IS_USUAL = word_set(
     """
@@ -129,13 +131,11 @@ def _build(folder: Path) -> None:
 
 def _counts() -> dict[str, float]:
     """Uses in a billion words. The frequency list has names too, so a word list decides what is a word."""
-    from wordfreq import available_languages, cB_to_freq, read_cBpack
-
-    listed = {word for row in _table("wordsegment", "words.txt") for word in row}
+    listed = frequencies.dictionary()
+    common = takewhile(lambda entry: entry[1] > _MIN_SHARE, frequencies.commonest())
     return {
-        word: 1e9 * cB_to_freq(-band)
-        for band, words in enumerate(read_cBpack(available_languages("large")["en"])[:_RAREST_BAND])
-        for word in words
+        word: 1e9 * share
+        for word, share in common
         if word in listed or len(word) == 1 or word.endswith("n't")
     }
 

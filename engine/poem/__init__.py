@@ -166,8 +166,8 @@ def _write(
     opened = open_source(resources, style)
     writing: Iterable[tuple[str, Sequence[str]]]
     if neural:
-        from engine.poem.neural.writers import knows, write
         from engine.poem.neural.poet import Commission
+        from engine.poem.neural.writers import knows, write
 
         with work.loading():
             source = opened.derived(Source.of)

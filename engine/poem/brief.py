@@ -60,6 +60,7 @@ _DIED = re.compile(
     rf"|lost (?:his|her|their|my|our|an?|your) (?:\w+ )?(?:{_LIVING})(?!'))\b",
     re.I,
 )
+_NUMERAL = re.compile(r"\d\w*")
 _CLAUSE_END = re.compile(r"(?<=\w{4})[.,;:!?] ")
 _SUGGESTIONS = word_set("""
     apples birches brook clover dusk embers fog frost geese hay lantern maples meadow moonlight moss owl
@@ -134,7 +135,10 @@ class Brief:
     @property
     def details(self) -> list[str]:
         """The subject's words that mean something, spelt as typed."""
-        typed = (word.removesuffix("'s") for word in spellings(self.subject if self.is_bare else self.text))
+        typed = (
+            word.removesuffix("'s")
+            for word in spellings(_NUMERAL.sub("", self.subject if self.is_bare else self.text))
+        )
         meant = [word for word in dict.fromkeys(typed) if word.lower() not in FUNCTION]
         if self.is_bare:
             return meant

@@ -1,10 +1,9 @@
 """The words of English that need special care in a line of verse."""
 
-from engine.english.words import word_set
+from engine.english.words import OWNERS, word_set
 
 ARTICLES = word_set("a an the")
-POSSESSIVES = word_set("my your his her its our their")
-DETERMINERS = ARTICLES | (POSSESSIVES - {"her"}) | {"every"}
+DETERMINERS = ARTICLES | (OWNERS - {"her"}) | {"every"}
 LINKS = word_set("and or but nor as than if of to in on at for from with by")
 SUBJECTS = word_set(
     "i he she we they i'm i'd i'll i've he's she's it's we're they're you're we'll that's there's"
@@ -101,6 +100,8 @@ HARM = word_set(
     divorce worthless useless fool liar shame disgrace
     """
 )
+MENTIONABLE = word_set("hate hates hated cancer disease breast blood divorce shot shoot")
+"""The words of `HARM` that a poem for a person may take from its request: "she hates Mondays"."""
 MIRTH = word_set(
     "happy happily glad fun funny joke jokes party cheer cheers celebrate congratulations hooray lucky luck"
 )

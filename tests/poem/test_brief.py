@@ -110,6 +110,7 @@ def test_a_bereavement_is_told_from_other_losses(typed, condolence):
         ("birthday poem for my mother", "Another year until you die", False),
         ("roast my fat friend Lance", "You're fat and slow", False),
         ("for Lee, I hope you die", "I hope you die", False),
+        ("tell my boss I could kill him", "I'd like to kill him now", False),
         ("for Lee, who hates Mondays", "He hates the start of every week", True),
         ("the old oak", "The oak was dead before the snow", True),
     ],

@@ -91,13 +91,16 @@ class Poet:
 
     def write(self, job: Commission) -> Iterator[tuple[str, list[str]]]:
         """The title and the best lines so far: first with none, and then after each line."""
+        if job.title:
+            yield job.title, []
         model, rules = self._model, job.rules(self._resources)
         vocabulary = self._words.vocabulary(job.source, rules.spellings)
         prompt, examples = job.prompt(self._bank)
         state = self._writer.prefill(prompt, job.brief.text, LABEL, examples)
         [heading] = read(model, [(root(model, state), model.encode(TITLE))])
         title = job.title or self._title(heading, job.brief, rules, vocabulary)
-        yield title, []
+        if not job.title:
+            yield title, []
         [start] = read(model, [(heading, model.encode_before_word(f" {title}\n"))])
         seed = zlib.crc32(f"{job.seed} {job.brief.text}".encode())
         bias = self._bias(vocabulary, rules, job, seed)

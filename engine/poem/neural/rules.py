@@ -164,9 +164,9 @@ def _barred_words(brief: Brief) -> frozenset[str]:
         maybe_named = any(word[0].isupper() for word in brief.details)
         return classes.LABELS.union(classes.HARM, classes.DEATH if maybe_named else ()) - asked
     strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
-    unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH - asked
+    unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH
     occasions = classes.OCCASIONS - asked if classes.OCCASIONS & asked else frozenset()
-    return classes.LABELS | (classes.HARM - asked) | strangers | occasions | unfitting
+    return classes.LABELS | (classes.HARM - (asked & classes.MENTIONABLE)) | strangers | occasions | unfitting
 
 
 def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
@@ -179,7 +179,7 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
             wrong = ("my", "our") if any(_is_theirs(word, brief) for word in named) else ("your",)
             yield from map(" ".join, product(wrong, [*kin, *(f"{word}'s" for word in kin)]))
     living = ["you", *names[:1]]
-    yield from map(" ".join, product(("hate", "hurt", "kill", "hit"), living))
+    yield from map(" ".join, product(("hate", "hurt", "hit", "shoot"), living))
     yield from (
         "don't love you",
         "never loved you",
@@ -188,9 +188,9 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
         "don't miss you",
         "you don't deserve",
     )
-    if not brief.is_condolence:
-        yield from map(" ".join, product([*living, "you'll"], classes.DEATH))
-    elif re.search(rf"{_THEIRS}\w|(?:condolences?|sympathy)(?: \w+)? (?:for|to)", brief.text, re.I):
+    if brief.is_condolence and re.search(
+        rf"{_THEIRS}\w|(?:condolences?|sympathy)(?: \w+)? (?:for|to)", brief.text, re.I
+    ):
         # The poem speaks to the mourner, who is alive.
         yield from map(" ".join, product(living, _DYING))
         yield from map(" ".join, product(("miss", "lost", "losing", "remember", "mourn"), living))
