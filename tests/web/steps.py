@@ -61,8 +61,8 @@ def agree(page):
 def stored(page):
     """All that the browser keeps for the site, as one string."""
     return page.evaluate("""async () => {
-        const { createStore, values } = await import("./static/vendor/idb-keyval.js");
+        const { createStore, entries } = await import("./static/vendor/idb-keyval.js");
         const databases = await indexedDB.databases();
-        const kept = await Promise.all(databases.map(({ name }) => values(createStore(name, "work"))));
+        const kept = await Promise.all(databases.map(({ name }) => entries(createStore(name, "work"))));
         return JSON.stringify([kept, localStorage, sessionStorage]);
     }""")

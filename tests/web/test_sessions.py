@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from bot.store.keys import Keys
+from tests.telegram.conftest import until
 from tests.web.steps import agree, open_command, open_tab, press, stored, submit
 
 
@@ -45,6 +46,17 @@ def test_a_revoked_key_leaves_nothing_for_the_next(page, server):
     page.get_by_label("Or paste a link or key").fill(server.new_key("second"))
     page.keyboard.press("Enter")
     expect(page.get_by_label("Your text")).to_have_value("")
+
+
+def test_forgetting_elsewhere_reaches_the_browser(page, client):
+    for notice in (page.reload, lambda: page.evaluate("dispatchEvent(new Event('focus'))")):
+        page.get_by_label("Your text").fill("My secret")
+        until(lambda: "epoch" in stored(page))
+        client.post("/v1/commands/forget", json={})
+        notice()
+        expect(page.get_by_label("Your text")).to_have_value("")
+        assert "secret" not in stored(page)
+        assert client.get("/v1/session").json()["epoch"] == ""
 
 
 def test_work_outlasts_the_tab_until_the_user_is_forgotten(page, context, server, client):

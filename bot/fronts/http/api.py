@@ -40,7 +40,7 @@ def create_api(
         generate_unique_id_function=lambda route: route.name,
     )
     api.include_router(fixed_routes(app))
-    api.include_router(sign_in_routes(keys, app.config.server))
+    api.include_router(sign_in_routes(app, keys))
     if mini_app:
         api.include_router(mini_app.routes())
     api.router.routes += [Route(PREFIX + "{name:path}", commands, methods=["POST"]), *other_fronts]

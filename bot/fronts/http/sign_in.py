@@ -1,15 +1,19 @@
 """A browser's way in and out: it trades a one-time link for a session, and later ends that session."""
 
+import secrets
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.core.config import Server
+from bot.core.app import App
 from bot.fronts.http.errors import Error, KeyRefusedError
 from bot.fronts.http.gate import SIGN_IN_PATH, bearer_secret, max_file_bytes
 from bot.store.keys import LINK_MINUTES, Keys
+
+_EPOCH = ("(page)", "epoch")
+"""Kept as a plugin's value is, under a name that no plugin has, so `/forget` erases it."""
 
 
 class SignInLink(BaseModel):
@@ -29,9 +33,11 @@ class KeyHolder:
     name: str
     user: str
     max_file_bytes: int
+    epoch: str
+    """Empty until a page asks for one, and again after `/forget`. So a page learns to erase its drafts."""
 
 
-def sign_in_routes(keys: Keys, settings: Server) -> APIRouter:
+def sign_in_routes(app: App, keys: Keys) -> APIRouter:
     router = APIRouter()
 
     @router.post(
@@ -57,7 +63,14 @@ def sign_in_routes(keys: Keys, settings: Server) -> APIRouter:
             else keys.find(bearer_secret(request.headers["authorization"]))
         )
         name = key.name if key else request.scope["caller"].name
-        return KeyHolder(name, request.user, max_file_bytes(settings.max_body_mb))
+        epoch = str(app.users.value(request.user, *_EPOCH, ""))
+        return KeyHolder(name, request.user, max_file_bytes(app.config.server.max_body_mb), epoch)
+
+    @router.put("/v1/session/epoch", include_in_schema=False)
+    async def begin_epoch(request: Request) -> KeyHolder:
+        """A page asks when it first keeps something. An epoch that has begun stays."""
+        await app.users.swap_value(request.user, *_EPOCH, None, secrets.token_hex(8))
+        return await read_session(request)
 
     @router.delete("/v1/session", status_code=204)
     async def sign_out(request: Request) -> None:

@@ -1,7 +1,7 @@
 // The signed-in page: the header, and a tab for each panel that the server's commands allow.
 
 import { miniApp } from "./core/telegram.js";
-import { signOut } from "./core/session.js";
+import { followForgetting, signOut } from "./core/session.js";
 import { DeskContext, html, useDesk, useEffect, useKept, useMemo, useRef, useState } from "./core/view.js";
 import { HistoryPanel } from "./panels/history.js";
 import { MorePanel, SETTINGS } from "./panels/more.js";
@@ -61,13 +61,14 @@ export function Desk({ session, problem, notice }) {
 }
 
 /** The commands and styles on offer, and the style in force. A chat, a plugin or another tab may change them. */
-function useOffer({ api, offer: first }) {
-  const [offer, setOffer] = useState(first);
+function useOffer(session) {
+  const [offer, setOffer] = useState(session.offer);
   const asked = useRef(0);
 
   async function refresh() {
     const turn = ++asked.current;
-    const found = await api.readOffer().catch(() => null); // The last one known stays, and is asked for again.
+    // After a failure the last offer stays, and is soon asked for again.
+    const [found] = await Promise.all([session.api.readOffer(), followForgetting(session)]).catch(() => []);
     if (found && turn === asked.current) setOffer((old) => (JSON.stringify(old) === JSON.stringify(found) ? old : found));
   }
 

@@ -22,6 +22,7 @@ export class Api {
 
   redeem = async (link) => (await this.#json("POST", "v1/sign-in", { link })).key;
   readSession = () => this.#json("GET", "v1/session");
+  beginEpoch = async () => (await this.#json("PUT", "v1/session/epoch")).epoch;
   endSession = () => this.#send("DELETE", "v1/session");
   chooseStyle = (style) => this.#send("PUT", "v1/style", { style });
   readHistory = (query, signal) => this.#json("GET", `v1/history?${new URLSearchParams(query)}`, undefined, { signal });

@@ -6,6 +6,7 @@ import { miniApp } from "./telegram.js";
 
 const KEY = "frostline.key";
 const USER = "frostline.user";
+const ERASED = { notice: "All that was kept about you is erased, on this device too." };
 
 let show;
 let session = null;
@@ -57,11 +58,28 @@ export async function signOut() {
 }
 
 /** Erase the user's work from every tab and from the browser, and start afresh. */
-export async function eraseWork(notice) {
-  const { user } = session;
+export async function eraseWork(user) {
   close();
   await Store.erase(user);
-  await open({ notice });
+  await open(ERASED);
+}
+
+/** Erase the work if its user has been forgotten elsewhere, which ends their epoch on the server. True if so. */
+export async function followForgetting({ id, user, api, store }) {
+  const kept = store.get("epoch"); // Read first, or one that began meanwhile would seem to have ended.
+  if (!kept || (await api.readSession()).epoch === kept || id !== turns) return false;
+  store.close();
+  await eraseWork(user);
+  return true;
+}
+
+/** Stamp the work with the user's epoch, once there is some. A failure is tried again at the next change. */
+async function stamp(opened) {
+  if (opened.store.get("epoch") || opened.isStamping) return;
+  opened.isStamping = true;
+  const epoch = await opened.api.beginEpoch().catch(() => "");
+  if (epoch) opened.store.set("epoch", epoch);
+  opened.isStamping = false;
 }
 
 function close() {
@@ -80,9 +98,10 @@ async function open(messages = {}) {
   const api = new Api(authorization, (problem) => id === turns && refused(authorization, problem));
   try {
     const [{ user, name, max_file_bytes: maxFileBytes }, offer] = await Promise.all([api.readSession(), api.readOffer()]);
-    const store = await Store.open(user, () => id === turns && open());
-    if (id !== turns) return store.close();
-    session = { id, authorization, user, name, maxFileBytes, offer, api, store };
+    const store = await Store.open(user, { onErased: () => id === turns && open(ERASED), onSet: () => stamp(opened) });
+    const opened = { id, authorization, user, name, maxFileBytes, offer, api, store };
+    if ((await followForgetting(opened)) || id !== turns) return store.close();
+    session = opened;
     show({ ...messages, session });
   } catch (error) {
     if (id === turns) show({ problem: error.message });

@@ -10,10 +10,12 @@ export class Store {
   #watchers = new EventTarget();
   #database;
   #tabs;
+  #onSet;
 
-  /** `onErased` is called when any tab erases this user's work. */
-  static async open(user, onErased) {
+  /** `onErased` is called when any tab erases this user's work, and `onSet` when this tab adds to it. */
+  static async open(user, { onErased, onSet }) {
     const store = new Store();
+    store.#onSet = onSet;
     store.#database = databaseOf(user);
     store.#tabs = new BroadcastChannel(nameOf(user));
     store.#tabs.onmessage = ({ data }) => (data.erased ? onErased() : store.#show(data.name, data.value));
@@ -46,6 +48,7 @@ export class Store {
     this.#show(name, value);
     this.#tabs.postMessage({ name, value });
     this.#save(name, value).catch(() => this.#show("unsaved", true));
+    this.#onSet();
   }
 
   /** Returns the function that stops the watching. */

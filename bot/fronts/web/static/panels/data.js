@@ -7,7 +7,7 @@ import { Hint, Problem } from "../parts/message.js";
 import { Report } from "../parts/reply.js";
 
 export function DataPanel({ shown }) {
-  const { name, spec, confirm } = useDesk();
+  const { user, name, spec, confirm } = useDesk();
   const [learning, job] = [useJob(), useJob()];
   const isLearning = Boolean(learning.result?.reply.on);
   const nextPart = job.result?.reply.next_skip;
@@ -21,7 +21,7 @@ export function DataPanel({ shown }) {
   async function forget() {
     const question = "Erase your history, your styles, your drafts and all else that is kept about you? That cannot be undone.";
     const reply = (await confirm(question, "Erase it all")) && (await job.start("forget", {}, { confirmed: true }));
-    if (reply) eraseWork(reply.text);
+    if (reply) eraseWork(user);
   }
 
   const row = (command, about, label, act) => spec(command) && html`

@@ -14,7 +14,7 @@ export function PoemPanel({ spec }) {
   const choices = [["", "Any"], ...forms.map((form) => [form, capitalised(form)])];
   return html`
     <${CommandForm} spec=${spec} job=${job} action="Write a poem" omitted=${["redo", "draft"]} folded
-      placeholder="A topic, or who it is for and why">
+      echoed=${forms.includes(options.form) ? ["form"] : []} placeholder="A topic, or who it is for and why">
       <${Pills} label="Usual forms" choices=${choices} chosen=${options.form ?? ""} onChoose=${(form) => setOptions({ form })} />
     <//>
     <${Outcome} job=${job} Result=${Poem} Preview=${Arriving} />`;

@@ -1,6 +1,6 @@
 // One sentence of a spun text beside its original. Every change to it goes through the server, so a file follows.
 
-import { html, useDesk, useEffect, useMemo, useRef, useState } from "../core/view.js";
+import { html, useDesk, useEffect, useKept, useMemo, useRef, useState } from "../core/view.js";
 import { Hint } from "../parts/message.js";
 import { diff, withWord } from "../text/diff.js";
 
@@ -67,18 +67,19 @@ export function Sentence({ sentence, job }) {
         </button>
         <${Hint} text=${remark} />
       </div>
-      ${menu === "edit" && html`<${Wordings} key=${fresh} text=${fresh} alternatives=${alternatives} onChoose=${reword} />`}
+      ${menu === "edit" && html`<${Wordings} text=${fresh} alternatives=${alternatives} onChoose=${reword} />`}
       ${hunks.includes(menu) && html`<${Synonyms} key=${menu.start} text=${fresh} hunk=${menu} onChoose=${reword} />`}
     </li>`;
 }
 
 /** The other rewrites that passed the checks, and a box for the user's own. */
 function Wordings({ text, alternatives, onChoose }) {
-  const [own, setOwn] = useState(text);
+  const [editing, keep] = useKept("spin:editing", {});
+  const own = editing.text === text ? editing.own : text;
   return html`
     <div class="choices menu" role="group" aria-label="Other wordings">
       ${alternatives.filter((other) => other !== text).map((other) => html`<button onClick=${() => onChoose(other)}>${other}</button>`)}
-      <textarea class="prose" aria-label="Your own wording" value=${own} onInput=${({ target }) => setOwn(target.value)} />
+      <textarea class="prose" aria-label="Your own wording" value=${own} onInput=${({ target }) => keep(() => ({ text, own: target.value }))} />
       <div class="actions"><button disabled=${own === text || !own.trim()} onClick=${() => onChoose(own.trim())}>Use my wording</button></div>
     </div>`;
 }

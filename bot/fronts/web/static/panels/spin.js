@@ -21,7 +21,7 @@ export function SpinPanel({ spec }) {
   const choose = (choice) => setOptions(choice === QUICK ? { mode: "", method: QUICK } : { mode: choice, method: "" });
   return html`
     <${CommandForm} spec=${spec} job=${job} action="Spin" placeholder="Paste a sentence or an article to reword."
-      omitted=${OMITTED} drawn=${["mode"]} folded>
+      omitted=${OMITTED} drawn=${["mode"]} echoed=${options.method === QUICK ? ["method"] : []} folded>
       <${Pills} label="Mode" choices=${choices} chosen=${options.method === QUICK ? QUICK : options.mode || modes[0]} onChoose=${choose} />
     <//>
     <${Outcome} job=${job} Result=${Spun} />`;

@@ -44,9 +44,10 @@ export function useFillForm() {
 
 /**
  * `children` come under the text box. The options named in `omitted` are neither drawn nor sent, and those in
- * `drawn` are drawn by the children. With `folded`, the rest wait behind "More options".
+ * `drawn` are drawn by the children. With `folded`, the rest wait behind "More options", whose label names those
+ * that are set, but for any that the children have `echoed`.
  */
-export function CommandForm({ spec, job, action = "Run", placeholder, omitted = [], drawn = [], folded, children }) {
+export function CommandForm({ spec, job, action = "Run", placeholder, omitted = [], drawn = [], echoed = [], folded, children }) {
   const form = useForm(spec.name);
   const details = useRef();
   const options = optionsOf(spec).filter(({ name }) => !omitted.includes(name));
@@ -55,7 +56,8 @@ export function CommandForm({ spec, job, action = "Run", placeholder, omitted = 
   const file = endings.length ? form.file : null;
   const takesText = spec.text !== "none" && !(file && spec.long_text);
   const example = spec.category === "writing" && Object.keys(spec.examples).find((typed) => typed && !typed.includes("="));
-  const changed = fields.filter((option) => ![undefined, option.default].includes(valueOf(option, form.options[option.name])));
+  const isSet = (option) => ![undefined, option.default].includes(valueOf(option, form.options[option.name]));
+  const changed = fields.filter((option) => isSet(option) && !echoed.includes(option.name));
 
   function send(text) {
     const values = Object.fromEntries(options.map((option) => [option.name, valueOf(option, form.options[option.name])]));
