@@ -29,6 +29,7 @@ LISTENERS = 20
 MESSAGES = 2000
 ROUNDS = 3
 PACE_SECONDS = 20
+NO_MODELS = dict.fromkeys(("models__language", "models__masked", "models__writer"), "none")
 GROUP = -5
 FIRST_USER = 1000
 CHATTER = "I was going to say that the meeting on Thursday has moved to the small room, so bring a chair"
@@ -71,7 +72,7 @@ def message_cost(stocked: bool) -> float:
             stock(Path(folder) / "data")
         api.admin_in.add(GROUP)
         api.admins.add((GROUP, 1))
-        with bot_process(api, Path(folder)) as process:
+        with bot_process(api, Path(folder), **NO_MODELS) as process:
             admin, usage, costs = api.person(1, chat=GROUP), psutil.Process(process.pid), []
             if stocked:
                 api.person(1).ask("/chime loaded")
@@ -90,9 +91,11 @@ def pace() -> tuple[float, list[float], int]:
     """Messages a second, the user's waits in seconds, and the jobs that were sent twice."""
     with tempfile.TemporaryDirectory() as folder, FakeTelegram() as api:
         stock(data := Path(folder) / "data")
+        for number in range(JOBS):
+            api.person(FIRST_USER + number).message()  # The fake knows only the chats that have had one.
         with closing(sqlite3.connect(data / "frostline.db")) as database, database:
             database.execute("UPDATE jobs SET due = ?1, wake = ?1", (round(time.time()),))
-        with bot_process(api, Path(folder), telegram__pacing="true"):
+        with bot_process(api, Path(folder), telegram__pacing="true", **NO_MODELS):
             api.wait(lambda: api.draw_count > 100, 300)
             user, waits, before, started = api.person(1), [], api.draw_count, time.perf_counter()
             while (asked := time.perf_counter()) < started + PACE_SECONDS:

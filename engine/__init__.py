@@ -9,18 +9,22 @@ from engine.files import File
 from engine.poem import FORMS as POEM_FORMS
 from engine.poem import MAX_LINES as MAX_POEM_LINES
 from engine.poem import Poem
+from engine.predict.personal import Draft as PersonalDraft
+from engine.predict.prediction import MAX_TOP, Prediction, Suggestion
 from engine.segment import Segmentation
-from engine.settings import PoemMethod, SegmentMethod, Settings, SpinMethod
+from engine.settings import PoemMethod, PredictMethod, SegmentMethod, Settings, SpinMethod
 from engine.spin import DEFAULT_RATES, MAX_RETRIES, MAX_VARIANTS, Change, Sentence, Spun, Synonym
 from engine.spin import Mode as SpinMode
-from engine.styles import Style
-from engine.work import Progress, Work
+from engine.styles import GramStats, Stats, Style, StyleInfo
+from engine.styles import names as style_names
+from engine.work import Progress, Work, reserve
 
 __all__ = [
     "DEFAULT_RATES",
     "FORMATS",
     "MAX_POEM_LINES",
     "MAX_RETRIES",
+    "MAX_TOP",
     "MAX_VARIANTS",
     "POEM_FORMS",
     "TRAINING_FORMATS",
@@ -28,9 +32,13 @@ __all__ = [
     "Engine",
     "File",
     "FrostlineError",
+    "GramStats",
     "InputError",
+    "PersonalDraft",
     "Poem",
     "PoemMethod",
+    "PredictMethod",
+    "Prediction",
     "Progress",
     "SegmentMethod",
     "Segmentation",
@@ -39,10 +47,15 @@ __all__ = [
     "SpinMethod",
     "SpinMode",
     "Spun",
+    "Stats",
     "Style",
+    "StyleInfo",
+    "Suggestion",
     "Synonym",
     "UnavailableError",
     "Work",
     "carry",
     "edits",
+    "reserve",
+    "style_names",
 ]

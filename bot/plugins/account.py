@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic_core import to_json
 
 from bot.plugin import Button, Context, Field, File, HistoryEntry, Reply, command
-from engine import work
+from engine import reserve
 
 PAGE_SIZE = 5
 BATCH_SIZE = 50
@@ -92,7 +92,7 @@ def export(
 
     A very long history comes in parts, newest first.
     """
-    with work.reserve(min(ctx.account.stored_bytes(), 2 * PART_BYTES) * SECONDS_PER_BYTE):
+    with reserve(min(ctx.account.stored_bytes(), 2 * PART_BYTES) * SECONDS_PER_BYTE):
         if style is None:
             return _export_part(ctx, skip)
         file = File(name=f"frostline-style-{style}.txt", data=ctx.account.style_text(style).encode())

@@ -9,10 +9,7 @@ from typing import Annotated, Any, cast
 from weakref import WeakValueDictionary
 
 from bot.plugin import Action, Button, Context, Field, InputError, Reply, command
-from engine import FrostlineError
-from engine.predict.personal import Draft
-from engine.predict.prediction import MAX_TOP, Prediction, Suggestion
-from engine.settings import PredictMethod
+from engine import MAX_TOP, FrostlineError, PersonalDraft, Prediction, PredictMethod, Suggestion
 
 HABITS = "habits"
 """The storage key of the text being written. It is present exactly while learning is on."""
@@ -223,16 +220,16 @@ def _personal(ctx: Context, text: str, partial: bool, resumed: bool, typing: boo
     return learnt.personal
 
 
-def _record(draft: Draft) -> dict[str, Any]:
+def _record(draft: PersonalDraft) -> dict[str, Any]:
     return {"version": HABITS_VERSION, **asdict(draft)}
 
 
-def _read(record: dict[str, Any]) -> tuple[Draft, list[str] | None]:
+def _read(record: dict[str, Any]) -> tuple[PersonalDraft, list[str] | None]:
     """The draft, and the archive if the record holds it too, as version 1 does."""
     if record["version"] == 1:
         *archive, writing = record["writings"] or [""]
-        return Draft(writing, record["last"], record["live"]), archive
-    return Draft(record["writing"], record["last"], record["live"], record["archive"]), None
+        return PersonalDraft(writing, record["last"], record["live"]), archive
+    return PersonalDraft(record["writing"], record["last"], record["live"], record["archive"]), None
 
 
 @command(
@@ -252,7 +249,7 @@ def learn(ctx: Context, text: str = "") -> Learning:
     with _lock(ctx.user):
         on = ctx.storage.get(HABITS) is not None
         if choice == "on" and not on:
-            ctx.storage.set(HABITS, _record(Draft()))
+            ctx.storage.set(HABITS, _record(PersonalDraft()))
         elif choice == "off":
             ctx.storage.delete(ARCHIVE)
             ctx.storage.delete(HABITS)

@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from bot.plugin import Context, Field, Mark, Reply, command
-from engine.styles import GramStats, Stats
+from engine import GramStats, Stats
 
 NAMES = ("words", "bigrams", "trigrams")
 

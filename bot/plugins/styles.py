@@ -1,11 +1,10 @@
 """Choosing a style, and making a private one from a file."""
 
+import re
 from typing import Annotated
 
 from bot.plugin import Action, Button, Context, Field, File, InputError, Reply, command
-from engine import TRAINING_FORMATS
-from engine.styles import StyleInfo
-from engine.styles.names import DEFAULT, chosen_among, normal, trainable
+from engine import TRAINING_FORMATS, StyleInfo, style_names
 
 ASK_NAME = "Send a name for your new style, in one word."
 ROW = 3
@@ -19,7 +18,11 @@ class Styles(Reply):
     styles: list[StyleInfo]
 
 
-@command(examples={"": None, "news": None}, category="settings", history=False)
+@command(
+    examples={"": re.compile("Your style is default"), "news": re.compile("Your style is news")},
+    category="settings",
+    history=False,
+)
 def style(
     ctx: Context,
     text: str = "",
@@ -31,10 +34,10 @@ def style(
     Give its name, or none to see them all. `default` lets each command use its own.
     """
     if delete is not None:
-        return _delete(ctx, normal(delete), confirm)
-    if not normal(text):
+        return _delete(ctx, style_names.normal(delete), confirm)
+    if not style_names.normal(text):
         return _menu(ctx, ctx.chosen_style)
-    chosen = chosen_among(text, (info.name for info in ctx.engine.styles(ctx.style().owner)))
+    chosen = style_names.chosen_among(text, (info.name for info in ctx.engine.styles(ctx.style().owner)))
     ctx.account.choose_style(chosen)
     return _menu(ctx, chosen)
 
@@ -42,15 +45,19 @@ def style(
 def _menu(ctx: Context, chosen: str, news: str = "") -> Styles:
     styles = ctx.engine.styles(ctx.style().owner)
     names = [info.name for info in styles]
-    current = chosen if chosen in names else DEFAULT
-    usual = f" ({ctx.engine.settings.styles.default}, and frost for poems)" if current == DEFAULT else ""
+    current = chosen if chosen in names else style_names.DEFAULT
+    usual = (
+        f" ({ctx.engine.settings.styles.default}, and frost for poems)"
+        if current == style_names.DEFAULT
+        else ""
+    )
     lines = [f"{news}Your style is {current}{usual}."]
     if not ctx.chat or len(names) > MAX_BUTTONS:
         lines += [f"{info.name} ({info.kind})" for info in styles]
     if not ctx.chat:
         return Styles(text="\n".join(lines), current=current, styles=styles)
     own = [info.name for info in styles if info.private]
-    shown = [*[name for name in names if name not in own][:MAX_BUTTONS], *own, DEFAULT]
+    shown = [*[name for name in names if name not in own][:MAX_BUTTONS], *own, style_names.DEFAULT]
     choices = [Button(name, text=name, options=PLAIN, selected=name == current) for name in shown]
     rows = [choices[start : start + ROW] for start in range(0, len(choices), ROW)]
     rows += [[Button(f"Delete {name}", text="", options={"delete": name, "confirm": False})] for name in own]
@@ -69,7 +76,9 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
     if not confirmed:
         buttons = [[Button("Erase it", options={"confirm": True}), Button("Keep it", text="", options=PLAIN)]]
         question = f"Erase {name} and the text it learnt from? That cannot be undone."
-        return Styles(text=question, current=ctx.chosen_style or DEFAULT, styles=styles, buttons=buttons)
+        return Styles(
+            text=question, current=ctx.chosen_style or style_names.DEFAULT, styles=styles, buttons=buttons
+        )
     ctx.engine.delete_styles(ctx.user, name)
     ctx.engine.forget_session(ctx.user)
     chosen = "" if ctx.chosen_style == name else ctx.chosen_style
@@ -78,7 +87,7 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
 
 
 @command(
-    examples={"letters": None},
+    examples={"letters": "Now send the file to learn letters from."},
     prompt=ASK_NAME,
     files=TRAINING_FORMATS,
     deadline=300,
@@ -108,7 +117,7 @@ def train(
         raise InputError("Put options before the name, as in `/train author=Ann letters`.")
     if not file and len(text.split()) > 1:
         raise InputError("Name the style in one word, and send its text as a file.")
-    name = trainable(text)
+    name = style_names.trainable(text)
     if file is None:
         if not ctx.chat:
             raise InputError("Attach the file to learn from.")
