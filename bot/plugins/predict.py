@@ -20,7 +20,7 @@ MAX_SHOWN = 3500
 """How much of a long text a chat shows, so that it stays one message."""
 ROW = 3
 GO_ON = {"partial": False, "resume": True, "reply": None, "done": False, "added": 0}
-AFRESH = {"partial": None, "resume": False, "added": 0}
+AFRESH: dict[str, Any] = {"partial": None, "resume": False, "added": 0}
 """What history keeps of a tap."""
 
 _FINISHED = re.compile(r"""[.!?…]["'”’)]*\s*\Z""")

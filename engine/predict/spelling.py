@@ -43,7 +43,8 @@ class Spelling:
         folder = resources.built(f"predict/spelling-{VERSION}", _build)
         tables = json.loads((folder / "words.json").read_bytes())
         self.common = frozenset(tables["common"])
-        self._misspelt, self._names = dict[str, str](tables["misspelt"]), frozenset(tables["names"])
+        self._misspelt: dict[str, str] = tables["misspelt"]
+        self._names = frozenset(tables["names"])
 
     def is_misspelt(self, word: str) -> bool:
         """With a capital, "Moore" is a name. Without, it is "more"."""

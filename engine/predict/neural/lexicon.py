@@ -75,8 +75,9 @@ class Lexicon:
         first, share = self._first[int(spaced)], self._share[int(spaced)]
         if "" in typed.starts:
             return np.arange(len(first)), next_token.take(first) * share
-        found = self._rows(typed.starts, whole=False), self._rows(typed.words, whole=True)
-        rows, odds = map(np.concatenate, zip(*found, strict=True))
+        started, started_odds = self._rows(typed.starts, whole=False)
+        whole, whole_odds = self._rows(typed.words, whole=True)
+        rows, odds = np.concatenate([started, whole]), np.concatenate([started_odds, whole_odds])
         estimates = next_token.take(first.take(rows, axis=0)) * share.take(rows, axis=0) * odds[:, None]
         if capital:
             estimates[:, 0] = 0
