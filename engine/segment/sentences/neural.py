@@ -30,7 +30,9 @@ def punctuate_by_models(
         done += sum(len(result.choices) for result in finished.values())
         work.report("Finding sentences", done, total)
     return (
-        word for number, (words, _) in enumerate(stretches) for word in punctuated(words, *results[number])
+        word
+        for number, stretch in enumerate(stretches)
+        for word in punctuated(stretch.words, *results[number])
     )
 
 
@@ -49,6 +51,7 @@ def _stretches(
                 work.report("Reading the text", done := done + len(batch), total)
             odds = np.concatenate(batches)
         ends = _sentence_ends(words, odds, vocabulary) if len(words) > MAX_STRETCH else []
+        has_apostrophes = any("'" in word.text or "’" in word.text for word in words)
         start = 0
         while start < len(words):
             end = len(words)
@@ -56,7 +59,7 @@ def _stretches(
                 end = max(
                     range(start + MIN_STRETCH, min(start + MAX_STRETCH, end - MIN_REST)), key=ends.__getitem__
                 )
-            yield Stretch(words[start:end], None if odds is None else odds[start:end])
+            yield Stretch(words[start:end], None if odds is None else odds[start:end], has_apostrophes)
             start = end
 
 

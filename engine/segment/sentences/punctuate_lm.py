@@ -21,7 +21,7 @@ from engine.resources import Resources
 from engine.segment.lexicon.vocabulary import WordList
 from engine.segment.sentences.gaps import MARKS, MAX_WORD_LENGTH
 from engine.segment.sentences.punctuate_counts import opening_bonus
-from engine.segment.sentences.truecase import capitalised, possible_forms
+from engine.segment.sentences.truecase import capitalised, possible_forms, usual_form
 from engine.segment.sentences.words import Choice, SpacedWord
 
 ENCODER_WEIGHT = 0.5
@@ -31,15 +31,17 @@ LINE_END_BONUS = 1.0
 """For a stop where the text has a line break. Like the other bonuses, it is in nats."""
 QUESTION_RARITY = 2.5
 """The most by which the encoder may prefer a full stop: the language model is better at questions."""
-MIN_LOG_PROB = -5.0
+MIN_LOG_PROB = -3.5
 """A mark to which the encoder gives less is not tried."""
-MAX_TRIED, TRIED_WITHIN = 6, 5.0
-MAX_KEPT, KEPT_WITHIN = 4, 5.0
+MAX_TRIED, TRIED_WITHIN = 5, 4.0
+MAX_KEPT, KEPT_WITHIN = 3, 4.0
 """How many hypotheses are run in a step and kept after it, and how many nats they may lag the best."""
 RECOMBINE_AFTER = 3
 """Of hypotheses that agree on this many last words, only the best is kept."""
 MAX_WORD_COST, CONTEXT_GAIN, OPENING_GAIN = 11.0, 3.0, 1.5
 """For guessing a word's cost after a mark, in nats: its cap, and what context takes off."""
+UNUSUAL_FORM_COST = 3.0
+"""Guessed for any form but a word's usual one after a mark, where the model has not yet given its odds."""
 BATCH = 6
 """How many passages share each pass."""
 PROMPT = "\n"
@@ -53,6 +55,8 @@ class Stretch(NamedTuple):
     words: Sequence[SpacedWord]
     odds: LogProbs | None
     """The encoder's, for the gap before each word. The first row is not used."""
+    has_apostrophes: bool
+    """Whether its paragraph has any. If so, `well` is not `we'll`."""
 
 
 class Punctuation(NamedTuple):
@@ -120,7 +124,10 @@ class Punctuator:
 
     def _options(self, stretch: Stretch, index: int, vocabulary: WordList) -> list[_Option]:
         word, before = stretch.words[index], stretch.words[index - 1] if index else None
-        forms = possible_forms(word.text, vocabulary, self._spellings) if word.bare else [word.text]
+        forms = [word.text]
+        if word.bare:
+            forms = possible_forms(word.text, vocabulary, self._spellings, stretch.has_apostrophes)
+        usual = usual_form(word.text, vocabulary) if len(forms) > 1 else forms[0]
         opening = list(dict.fromkeys(map(capitalised, forms))) if word.bare else forms
         cost = min(vocabulary.entry(word.text[:MAX_WORD_LENGTH]).cost, MAX_WORD_COST)
         after_stop = max(cost - opening_bonus(word.text) - OPENING_GAIN, 0)
@@ -132,7 +139,9 @@ class Punctuator:
             for form in opening if is_stop or not before or before.ends_sentence else forms:
                 space = " " if before else ""
                 text = f"{mark}{space}{word.opening[:8]}{form[:MAX_WORD_LENGTH]}{word.closing}"
-                options.append(_Option(Choice(mark, form), self._model.encode(text), bonus, future))
+                is_unusual = mark and form != (capitalised(usual) if is_stop else usual)
+                guess = future - UNUSUAL_FORM_COST if is_unusual else future
+                options.append(_Option(Choice(mark, form), self._model.encode(text), bonus, guess))
         return options
 
     def _advance(self, searches: list[_Search]) -> None:

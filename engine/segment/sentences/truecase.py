@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
+from engine.english.frequencies import dictionary
 from engine.english.words import ABBREVIATIONS
 from engine.segment.lexicon.alphabet import LATIN, fold
 from engine.segment.lexicon.vocabulary import WordList
@@ -52,8 +53,13 @@ def usual_form(word: str, vocabulary: WordList) -> str:
     return stem.upper() + word[len(stem) :] if _is_initials(stem) else _as_name(word)
 
 
-def possible_forms(word: str, vocabulary: WordList, spellings: Mapping[str, Sequence[str]]) -> list[str]:
-    """Every form worth a model's look. `spellings` has those that are tokens of the model's own."""
+def possible_forms(
+    word: str, vocabulary: WordList, spellings: Mapping[str, Sequence[str]], has_apostrophes: bool
+) -> list[str]:
+    """Every form worth a model's look. `spellings` has those that are tokens of the model's own.
+
+    In a text that `has_apostrophes`, a word of the dictionary is taken to have lost none.
+    """
     entry = vocabulary.entry(word)
     if (entry.name and fold(word) in vocabulary.written) or re.split("['’]", word)[0] in _names():
         return [usual_form(word, vocabulary)]
@@ -61,6 +67,8 @@ def possible_forms(word: str, vocabulary: WordList, spellings: Mapping[str, Sequ
     variants += [
         form for cost, form in _with_apostrophes(word, vocabulary) if cost < entry.cost + APOSTROPHE_RARITY
     ]
+    if has_apostrophes and word in dictionary() and word not in ("cant", "wont"):
+        variants = [word]
     if entry.name and word.endswith("s") and len(word) > 3 and word.isalpha():
         variants.append(f"{word[:-1]}'s")
     forms = []
