@@ -12,7 +12,7 @@ def read(file: File, layout: Layout) -> None:
     if b"{\\rtf" not in file.data[:16]:
         raise refusal
     try:
-        text = rtf_to_text(file.text(), errors="replace")
+        text = rtf_to_text(file.text(), errors="replace")  # type: ignore[no-untyped-call]
     except (LookupError, ValueError, TypeError, OverflowError) as error:
         raise refusal from error
     # RTF spells an emoji as two surrogates.
