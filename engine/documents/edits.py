@@ -55,11 +55,6 @@ def _without_shared_space(start: int, old: str, new: str) -> Change:
     return Change(start, start + len(old), old, new)
 
 
-def moved(offset: int, changes: Iterable[Change]) -> int:
-    """Where an offset that lies inside no change is once they are made."""
-    return offset + sum(len(change.new) - len(change.old) for change in changes if change.end <= offset)
-
-
 def annotated(changes: Iterable[Change]) -> list[Change]:
     """Changes that show both wordings, as `old <new>`."""
     return [replace(change, new=f"{change.old} <{change.new}>") for change in changes]
