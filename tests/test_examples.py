@@ -3,6 +3,7 @@
 import pytest
 
 from bot.contract.examples import check_example
+from bot.core.isolation.harness import open_bot
 from bot.core.registry import Registry
 
 EXAMPLES = [
@@ -13,7 +14,8 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize(("spec", "typed"), EXAMPLES)
-def test_example(chat, spec, typed):
-    reply = chat.say(f"/{spec.name} {typed}")
-    assert reply.text.strip()
+def test_example(config, engine, spec, typed):
+    with open_bot(config, engine) as chat:
+        reply = chat.say(f"/{spec.name} {typed}")
+    assert spec.examples[typed] or typed in spec.example_patterns, "The example must say what to expect."
     check_example(spec, typed, reply)
