@@ -37,6 +37,7 @@ class Member:
 
     def __str__(self) -> str:
         line = f"{self.id} {self.usage.name}" if self.usage else str(self.id)
+        line += " (a group or channel)" if self.id < 0 else ""
         line += "" if self.standing == "visitor" else f" [{self.standing}]"
         if not (self.usage and self.usage.requests):
             return line

@@ -74,9 +74,12 @@ def show_help(ctx: Context, text: str = "") -> Reply:
         lines += [f"{heading}:"] if listed else []
         for spec in listed:
             lines.append(f"/{spec.name} — {spec.summary}")
-            lines += _examples(spec)[:1] if category in ("writing", "chat") else []
+            short = [example for example in _examples(spec) if "\n" not in example]
+            lines += short[:1] if category in ("writing", "chat") else []
         lines += [""] if listed else []
-    return _with_examples([*lines, "/help NAME shows a command's options."])
+    return _with_examples(
+        [*lines, "/help NAME shows a command's options. /rephrase, /fix and /punctuate work too."]
+    )
 
 
 @command(examples={"": "All right. Send a command when you like."}, category="about", history=False)

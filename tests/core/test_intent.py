@@ -4,7 +4,7 @@ import pytest
 
 from bot.contract.request import Request
 from bot.core.chat.intent import understand
-from bot.core.chat.names import command_in
+from bot.core.chat.names import ALIASES, command_in
 from bot.core.chat.offers import offer
 from bot.core.registry import Registry
 
@@ -23,6 +23,8 @@ TRANSCRIPT = "so we went down to the shop and it was closed and then we came hom
         ("can you write a haiku about\nthe pond, please?", "poem", {"form": "haiku"}, "the pond"),
         ("our ferret steals keys, poem pls", "poem", {}, "our ferret steals keys"),
         ("Could you rephrase this: It is late.", "spin", {}, "It is late."),
+        ("fix my grammar: he go home", "spin", {"mode": "correct"}, "he go home"),
+        ("Make this more formal:\nSee ya.", "spin", {"mode": "formal"}, "See ya."),
         (f"fix this\n{TRANSCRIPT}", "segment", {"sentences": True}, TRANSCRIPT),
     ],
 )
@@ -71,3 +73,7 @@ def test_an_alias_sets_options_that_the_user_can_override():
     assert command_in("/haiku form=sonnet rain", REGISTRY).options == {"form": "sonnet"}
     assert command_in("/fix thecatsatonthematallday", REGISTRY).command == "segment"
     assert command_in("/help /rephrase", REGISTRY).text == "spin"
+
+
+def test_every_alias_names_a_command_and_its_options():
+    assert [name for name, preset in ALIASES.items() if not preset.spec(REGISTRY)] == []

@@ -15,6 +15,7 @@ from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.sender import Sender
+from bot.fronts.telegram.owner.gate import known_as
 
 log = logging.getLogger(__name__)
 
@@ -66,8 +67,10 @@ class Groups:
             "Admins: to change that, make me an admin. I need no rights."
         )
 
-    async def introduce(self, chat: int) -> None:
+    async def introduce(self, joined: Incoming) -> None:
         """Once for each group, though Telegram announces a join twice, and again after an upgrade."""
+        chat = joined.sender
+        await retry_write(lambda: self._access.store.count(joined.user, known_as(joined.author), 0, 0))
         if self._access.store.flags(chat).greeted:
             return
         lines = [

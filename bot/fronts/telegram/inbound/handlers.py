@@ -89,7 +89,7 @@ class Handlers:
         elif incoming.discarded or not self._access.admits(incoming.sender, incoming.group):
             pass  # The owner has decided so since it was stored.
         elif incoming.joined:
-            await self._groups.introduce(incoming.sender)
+            await self._groups.introduce(incoming)
         elif query := incoming.update.callback_query:
             return await self._press(incoming, query)
         elif message and content and incoming.update.edited_message:
