@@ -46,7 +46,8 @@ def context(browser, server, device):
         if server.url not in request.url and request.url != TELEGRAM_WEB:
             faults.append(request.url)
 
-    with browser.new_context(**device) as context:
+    # Without a GPU, an animation takes the processor from the server.
+    with browser.new_context(reduced_motion="reduce", **device) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda failure: faults.append(failure.error.stack))
         context.on(
