@@ -15,6 +15,8 @@ from bot.store.errors import StoreError
 
 MAX_FILE_CHARACTERS = 20_000
 """How much history keeps of a file's text, and of the answer to it. The user has the file."""
+MAX_SEARCH_WORDS = 8
+"""Each costs a pass over the history, so a longer search goes by its longest words."""
 STILL_READ = (
     "It is erased, but a backup or another program is still reading the database. "
     "The last copy on disk goes as soon as that ends."
@@ -59,7 +61,8 @@ class Users:
         self, user: str, skip: int = 0, limit: int = -1, search: str = ""
     ) -> list[HistoryEntry]:
         """Newest first. Each has every word of `search` in its command, text or reply."""
-        patterns = [f"*{''.join(map(_in_any_case, word))}*" for word in search.split()]
+        words = sorted(search.split(), key=len)[-MAX_SEARCH_WORDS:]
+        patterns = [f"*{''.join(map(_in_any_case, word))}*" for word in words]
         having = " AND (command || ' ' || text || ' ' || reply) GLOB ?" * len(patterns)
         rows = await self._database.read(
             "SELECT at, command, text, options, reply FROM history"

@@ -24,11 +24,16 @@ const COMMON_TABS = [
   { name: "history", label: "History", Panel: HistoryPanel },
   { name: "more", label: "More", Panel: MorePanel },
 ];
+/** Commands that make sense only in a chat. */
+const FOR_CHATS = ["cancel", "chain", "daily", "help", "listen", "start"];
 const REFRESH_MS = 5000;
 
-/** The address of the place where a command is used. */
-const placeOf = (command) =>
-  OWN_TABS[command]?.name ?? (command === "history" ? command : `more/${SETTINGS[command] ?? `tools/${command}`}`);
+/** The address of the place where a command is used, if the page has one. */
+function placeOf(command) {
+  if (FOR_CHATS.includes(command)) return null;
+  if (command === "history") return command;
+  return OWN_TABS[command]?.name ?? `more/${SETTINGS[command] ?? `tools/${command}`}`;
+}
 
 export function Masthead({ children }) {
   return html`<header><h1><img src="static/icon.svg" alt="" width="28" height="28" /><span>Frostline</span></h1>${children}</header>`;

@@ -45,7 +45,7 @@ export function HistoryPanel({ shown }) {
 }
 
 function Entry({ at, command, text, options, reply }) {
-  const { spec } = useDesk();
+  const { spec, placeOf } = useDesk();
   const fillForm = useFillForm();
   const [isOpen, setOpen] = useState(false);
   const settings = Object.entries(options).map(([name, value]) => `${name}=${JSON.stringify(value).slice(0, 40)}`);
@@ -58,7 +58,7 @@ function Entry({ at, command, text, options, reply }) {
           <div class="prose">${reply}</div>
           ${settings.length > 0 && html`<p class="hint">${settings.join(" · ")}</p>`}
           <div class="actions">
-            ${spec(command) && !OF_A_FILE.test(text) && html`<button onClick=${() => fillForm(command, text, options)}>Use again</button>`}
+            ${spec(command) && placeOf(command) && !OF_A_FILE.test(text) && html`<button onClick=${() => fillForm(command, text, options)}>Use again</button>`}
             <${Copy} text=${reply} />
             <${Send} text=${reply} />
           </div>

@@ -13,8 +13,6 @@ export const SETTINGS = {
   style: "styles", train: "styles", stats: "styles",
   learn: "data", export: "data", privacy: "data", forget: "data",
 };
-/** Commands that make sense only in a chat. */
-const FOR_CHATS = ["cancel", "help", "start", "listen"];
 const TABS = [
   { name: "styles", label: "Styles", Panel: StylesPanel },
   { name: "data", label: "Your data", Panel: DataPanel },
@@ -25,7 +23,7 @@ export const MorePanel = ({ shown }) => html`<${Tabs} label="More" tabs=${TABS} 
 
 function ToolsPanel() {
   const { specs, placeOf } = useDesk();
-  const tools = specs.filter(({ name }) => placeOf(name) === `more/tools/${name}` && !FOR_CHATS.includes(name));
+  const tools = specs.filter(({ name }) => placeOf(name) === `more/tools/${name}`);
   const [open, opened] = useOpened(tools.map(({ name }) => name), ["more", "tools"]);
   return html`
     <div class="controls">

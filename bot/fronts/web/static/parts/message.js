@@ -9,7 +9,7 @@ export function Message({ text }) {
     if (index % 2 === 0) return part;
     if (part.startsWith("`")) return html`<code>${part.slice(1, -1).replace(/^\//, "")}</code>`;
     const name = part.slice(1);
-    return desk?.spec(name) ? html`<a href="#${desk.placeOf(name)}">${name}</a>` : part;
+    return desk?.spec(name) && desk.placeOf(name) ? html`<a href="#${desk.placeOf(name)}">${name}</a>` : part;
   });
 }
 
