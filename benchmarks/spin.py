@@ -10,14 +10,16 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 from bot.core.config import load_config
-from engine import Engine
+from engine import Engine, Progress, Work
 from engine.corpus import catalogue
 
 SIZES = {400: 7, 4000: 1, 15_000: 1}
 """Lengths in words, and how many different texts of each to take the median of."""
+REWRITE_SIZES = (400, 800)
 
 Spinner = Callable[[str], str]
 
@@ -54,6 +56,26 @@ def peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def rewriting(engine: Engine) -> None:
+    """The default method, warm: the time to the first preview and to the end, at two lengths."""
+    if not engine.spin("We bought a big house.").can_rewrite:
+        print("There is no writer, so `rewrite` is left out.\n")
+        return
+    print("| `rewrite`, words | First text shown, s | Seconds per 400 words | Peak, MB |\n|---|---|---|---|")
+    for words in REWRITE_SIZES:
+        (text,), shown = texts(engine, words, 1), []
+        start = time.perf_counter()
+        with Work(partial(_note_preview, shown)):
+            engine.spin(text, seed=words, method="rewrite")
+        each = (time.perf_counter() - start) * 400 / len(text.split())
+        print(f"| {words:,} | {shown[0] - start:.1f} | {each:.1f} | {peak_mb():.0f} |", flush=True)
+
+
+def _note_preview(times: list[float], progress: Progress) -> None:
+    if progress.preview:
+        times.append(time.perf_counter())
+
+
 def main() -> None:
     config = load_config()
     engine = Engine(config)
@@ -78,6 +100,8 @@ def main() -> None:
                 spinner(text)
                 times.append((time.perf_counter() - start) * 400 / len(text.split()))
             print(f"| {name} | {words:,} | {statistics.median(times):.3f} | {peak_mb():.0f} |", flush=True)
+    print()
+    rewriting(engine)
 
 
 if __name__ == "__main__":

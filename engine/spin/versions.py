@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
+from engine import work
 from engine.documents import edits
 from engine.documents.document import NO_TRACKING, Document
 from engine.documents.edits import Change
@@ -27,6 +28,8 @@ from engine.spin.results import (
 )
 from engine.styles import Style
 
+ANALYSIS_SECONDS = 5e-6
+"""For each character."""
 MAX_LONGER = 500
 NOT_ENGLISH = "This does not look like English, the only language I can reword, so it is unchanged."
 NOTHING_SAFE = "I found nothing that I could safely change. Names, numbers, quotations and code always stay."
@@ -89,14 +92,15 @@ def make(
 ) -> Spun:
     if track and not document.can_track:
         raise InputError(NO_TRACKING)
-    analysis = Analysis(
-        document.prose,
-        resources.get(Words),
-        [keep] if isinstance(keep, str) else keep,
-        document.protect,
-        document.seams,
-        ROUGH_ENGLISH if order.mode in ("formal", "correct") else ENGLISH,
-    )
+    with work.reserve(ANALYSIS_SECONDS * len(document.prose)):
+        analysis = Analysis(
+            document.prose,
+            resources.get(Words),
+            [keep] if isinstance(keep, str) else keep,
+            document.protect,
+            document.seams,
+            ROUGH_ENGLISH if order.mode in ("formal", "correct") else ENGLISH,
+        )
     drafts = _drafts(resources, analysis, order) if order.rate and not analysis.foreign else []
     if missing := [number for number in (*undo, *wording, *order.retry) if not 1 <= number <= len(drafts)]:
         raise InputError(f"There is no sentence {missing[0]}. This text has {len(drafts):,} that may change.")

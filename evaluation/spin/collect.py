@@ -14,9 +14,9 @@ from engine.models.writer import get_writer
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Words
 from engine.spin.results import Mode
+from engine.spin.rewrite.candidates.writing import write
 from engine.spin.rewrite.proposals import checked
 from engine.spin.rewrite.sources import sources
-from engine.spin.rewrite.writing import write
 from evaluation.spin.fit import passages
 
 

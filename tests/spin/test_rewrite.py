@@ -13,7 +13,7 @@ from bot.plugin import File, InputError, Mark
 from engine import UnavailableError, Work, edits
 from engine.errors import CancelledError
 from engine.models.writer import get_writer
-from engine.spin.rewrite.steering import Steering, TokenClasses
+from engine.spin.rewrite.candidates.steering import Steering, TokenClasses
 
 FIRST, SECOND = "We purchased a house near the coast.", "The kitchen was very large."
 NEW_FIRST, NEW_SECOND = "We bought a house near the coast.", "The kitchen was very big."

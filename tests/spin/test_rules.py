@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.spin.lexicon import Thesaurus, Words
-from engine.spin.rewrite import rules
 from engine.spin.rewrite.alignment import split
-from engine.spin.rewrite.corrections import CORRECT
-from engine.spin.rewrite.formality import FORMAL
-from engine.spin.rewrite.moves import moves
-from engine.spin.rewrite.shorthand import in_full
+from engine.spin.rewrite.candidates.moves import moves
+from engine.spin.rewrite.candidates.shorthand import in_full
+from engine.spin.rewrite.checks import rules
+from engine.spin.rewrite.checks.corrections import CORRECT
+from engine.spin.rewrite.checks.formality import FORMAL
 from engine.spin.rewrite.sources import MAX_CHARACTERS, Source, sources
 
 

@@ -7,10 +7,10 @@ from random import Random
 
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import Mode
-from engine.spin.rewrite import rules
 from engine.spin.rewrite.alignment import Edit, Option, exchanged, is_content, keys, words_changed
+from engine.spin.rewrite.candidates.moves import moves
+from engine.spin.rewrite.checks import rules
 from engine.spin.rewrite.features import zipf
-from engine.spin.rewrite.moves import moves
 from engine.spin.rewrite.sources import Source
 
 MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.06, "simple": 0.15, "shorter": 0.15}

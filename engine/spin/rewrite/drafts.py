@@ -15,10 +15,10 @@ from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import DEFAULT_RATES, Draft, Mode, Order
 from engine.spin.rewrite.alignment import Option
+from engine.spin.rewrite.candidates.writing import write
 from engine.spin.rewrite.choosing import Chooser
 from engine.spin.rewrite.proposals import options
 from engine.spin.rewrite.sources import Source, sources
-from engine.spin.rewrite.writing import write
 
 FIRST_BATCH, BATCH = 350, 900
 """In characters. The first is small so that something shows soon, and the rest large for throughput."""

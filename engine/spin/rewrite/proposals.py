@@ -11,12 +11,12 @@ from engine.spin import agreement
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import Mode
-from engine.spin.rewrite import formality, rules
 from engine.spin.rewrite.alignment import Edit, Option, keys, split
+from engine.spin.rewrite.candidates.moves import moves
+from engine.spin.rewrite.checks import formality, rules
+from engine.spin.rewrite.checks.corrections import CORRECT, respellings
 from engine.spin.rewrite.choosing import MAX_EDIT_RISK, gain
-from engine.spin.rewrite.corrections import CORRECT, respellings
 from engine.spin.rewrite.judge import Judge
-from engine.spin.rewrite.moves import moves
 from engine.spin.rewrite.sources import Source
 from engine.spin.swap import neural
 from engine.spin.swap.candidates import Tier

@@ -7,10 +7,10 @@ from itertools import pairwise
 from engine.english.frequencies import dictionary
 from engine.english.text import words
 from engine.english.words import BE, DO, HAVE, MODALS, NUMBERS, PREPOSITIONS, word_set
-from engine.spin.rewrite import rules
 from engine.spin.rewrite.alignment import Edit, are_related, keys, plain
+from engine.spin.rewrite.checks import rules
+from engine.spin.rewrite.checks.rules import Rewrite, Rule
 from engine.spin.rewrite.features import zipf
-from engine.spin.rewrite.rules import Rewrite, Rule
 from engine.spin.rewrite.sources import Source
 
 MIN_LIKENESS = 0.6

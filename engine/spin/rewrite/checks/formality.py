@@ -10,10 +10,10 @@ from engine.models.cross_encoder import CrossEncoder
 from engine.resources import Resources
 from engine.spin import guards
 from engine.spin.lexicon import Thesaurus, Words
-from engine.spin.rewrite import rules
 from engine.spin.rewrite.alignment import Edit, Option, keys, plain, unrelated
-from engine.spin.rewrite.rules import Rewrite, Rule
-from engine.spin.rewrite.shorthand import in_full
+from engine.spin.rewrite.candidates.shorthand import in_full
+from engine.spin.rewrite.checks import rules
+from engine.spin.rewrite.checks.rules import Rewrite, Rule
 from engine.spin.rewrite.sources import Source
 
 MAX_NEW_CONTENT = 2

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from engine.models.prompts import Completion, Prompt, Task
 from engine.models.writer import Writer
 from engine.spin.results import Mode
-from engine.spin.rewrite import prompts
-from engine.spin.rewrite.shorthand import in_full
+from engine.spin.rewrite.candidates import prompts
+from engine.spin.rewrite.candidates.shorthand import in_full
+from engine.spin.rewrite.candidates.steering import Steering, TokenClasses
 from engine.spin.rewrite.sources import Source
-from engine.spin.rewrite.steering import Steering, TokenClasses
 
 
 class Attempt(NamedTuple):
