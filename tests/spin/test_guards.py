@@ -107,6 +107,10 @@ def test_quoted_mail_and_code_blocks(read):
     assert free(read(text)) == ["see", "this", "and", "this"]
 
 
+def test_lines_of_a_module_stay(read):
+    assert free(read("import Chart from './chart'\nexport const big = true\n\nsee this")) == ["see", "this"]
+
+
 def test_keep_takes_words_and_phrases_in_any_case(read):
     assert free(read("Big firms buy a large house", keep=["big", "Firm", " large  house"])) == ["buy", "a"]
 

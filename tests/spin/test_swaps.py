@@ -106,6 +106,11 @@ def test_an_article_follows_its_word(plain):
     assert "It was an enormous loss." in drawn(plain, "It was a huge loss.")
 
 
+def test_a_term_stays_in_its_field(engine):
+    text = "The drug caused a significant increase in heart rate (p < .01) across a large population."
+    assert all("significant" in each and "population" in each for each in drawn(engine, text, rate=1))
+
+
 def test_one_wording_is_not_brought_in_again_and_again(plain):
     spun = plain.spin("We purchased a lamp for the hall on the way home. " * 12, seed=0)
     assert spun.text.count("bought") == 2
@@ -156,6 +161,11 @@ class TestSynonyms:
     def test_words_are_inflected_and_cased(self, engine):
         assert self.words(engine, "They had [picked] a winner.")[0] in ("chosen", "selected")
         assert self.words(engine, "[Perhaps] it will rain.")[0] in ("Maybe", "Possibly")
+
+    def test_a_past_tense_gets_no_participle(self, engine):
+        found = self.words(engine, "Customers [started] to queue.")
+        assert "began" in found
+        assert "begun" not in found
 
     def test_the_part_of_speech_is_kept(self, engine):
         assert "quickly" not in self.words(engine, "We had a [quick] lunch.")

@@ -74,7 +74,8 @@ class Chooser:
         if first.move or second.move:
             return bool(first.move and second.move)
         gap = self.source.text[min(first.end, second.end) : max(first.start, second.start)]
-        return not gap.strip() and self.mode != "correct"
+        overlaps = first.start == second.start or min(first.end, second.end) > max(first.start, second.start)
+        return overlaps if self.mode == "correct" else not gap.strip()
 
     def _assemble(self, edits: Sequence[Edit]) -> str | None:
         """The sentence with all the edits made; None if together they break a rule."""

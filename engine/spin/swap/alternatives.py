@@ -1,14 +1,14 @@
 """The alternatives for one word or phrase in its sentence."""
 
 from engine.english.obscenity import is_obscene
-from engine.english.words import FUNCTION_WORDS
+from engine.english.words import BE, FUNCTION_WORDS, HAVE, MODALS
 from engine.errors import InputError
 from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin import guards
 from engine.spin.agreement import article_for, cased_like
 from engine.spin.analysis import Analysis
-from engine.spin.lexicon import Thesaurus, Words
+from engine.spin.lexicon import Tag, Thesaurus, Words
 from engine.spin.results import Synonym
 from engine.spin.swap import ranking
 from engine.spin.swap.candidates import MAX_PHRASE, Candidate, Slot, Tier, offered
@@ -71,7 +71,10 @@ def _scored(
     listed = [
         each for each in listed if each.tier <= Tier.UNFRAMED or not analysis.words.contrast(word, each.text)
     ]
-    listed = sorted(listed, key=lambda each: -ranking.prior(each))[:MAX_CANDIDATES]
+    misfit = _wrong_past(analysis, sentence, places)
+    listed = sorted((each for each in listed if each.tags != misfit), key=lambda each: -ranking.prior(each))[
+        :MAX_CANDIDATES
+    ]
     if not resources.settings.models.masked:
         return [(each.text, ranking.prior(each)) for each in listed]
     passage = Passage(resources.get(Encoder), analysis, sentence)
@@ -86,6 +89,17 @@ def _scored(
     (evidence,) = passage.weigh([Slot(places, candidates)])
     fitting = [each for each in evidence if each.grammar >= MIN_GRAMMAR] or evidence
     return [(each.candidate.text, ranking.probability(each)) for each in fitting]
+
+
+def _wrong_past(analysis: Analysis, sentence: range, places: range) -> Tag | None:
+    """Which of "began" and "begun" cannot stand for a form such as "started", if the sentence shows it."""
+    if ~analysis.words.tags(analysis.phrase(places)) & (Tag.PAST | Tag.PARTICIPLE):
+        return None
+    before = analysis.keys[max(sentence.start, places.start - 3) : places.start]
+    if not (BE | HAVE).isdisjoint(before):
+        return Tag.PAST
+    has_other_verb = not (BE | HAVE | MODALS).isdisjoint(analysis.keys[sentence.start : sentence.stop])
+    return None if has_other_verb or analysis.key(places.stop) == "by" or not before else Tag.PARTICIPLE
 
 
 def _could_mean(words: Words, word: str, guess: str) -> bool:

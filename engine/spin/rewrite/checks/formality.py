@@ -14,12 +14,12 @@ from engine.spin.rewrite.alignment import Edit, Option, keys, plain, unrelated
 from engine.spin.rewrite.candidates.shorthand import in_full
 from engine.spin.rewrite.checks import rules
 from engine.spin.rewrite.checks.rules import Rewrite, Rule
-from engine.spin.rewrite.sources import Source
+from engine.spin.rewrite.sources import MAX_MESSAGE, Source
 
 MAX_NEW_CONTENT = 2
 """How many more content words may come than go, courtesies aside."""
-MIN_ENTAILMENT = 0.25
-"""In each direction. It is low because the entailment model reads slang poorly."""
+MIN_ENTAILMENT, MIN_CASUAL_ENTAILMENT = 0.9, 0.25
+"""In each direction. A short, casual message needs less, since the entailment model reads slang poorly."""
 _PLEASANTRY = re.compile(
     r"\b(?:hello|hi|oops|ok(?:ay)?(?: cool)?|by the way|to be honest|for your information|unfortunately"
     r"|(?:just a )?heads up|I am afraid(?: that)?|I (?:am sorry|regret|would like) to (?:say|inform you) that"
@@ -34,6 +34,7 @@ _COURTESIES = word_set(
 _REFUSALS = NEGATIONS | word_set("unable unavailable impossible unsure unclear unhappy")
 _CONDITIONS = word_set("unless until except before after only")
 _CLOCK = re.compile(r"\d+(?:[.:]\d+)? ?(?:[ap]m|mins?|hrs?)\W*")
+_FIGURE = re.compile(r"\d+|(?:(?<=\d)|(?<=\d ))[ap](?=\.?m\b)")
 _QUESTION = re.compile(
     r"(?:can|could|would|are|is|do|did) (?:you|we|I|it|there)\b"
     r"|(?:wh(?:at|ere|o|y)|how) (?:is|are|do|come)\b",
@@ -59,10 +60,12 @@ def options(resources: Resources, source: Source, candidates: Sequence[str]) -> 
     message, *bare = (_PLEASANTRY.sub("", text).strip() or text for text in (tidy, *written))
     pairs = [pair for new in bare for pair in ((message, new), (new, message))]
     entailed = [each.entailment for each in resources.get(CrossEncoder).classify(pairs)]
+    is_casual = tidy != source.text and len(source.text) <= MAX_MESSAGE
+    bar = MIN_CASUAL_ENTAILMENT if is_casual else MIN_ENTAILMENT
     passed = [
         new
         for new, forward, backward in zip(written, entailed[::2], entailed[1::2], strict=True)
-        if min(forward, backward) >= MIN_ENTAILMENT
+        if min(forward, backward) >= bar
     ]
     # The writer's first candidate is its least random, and far the best, so the rank serves as the risk.
     return [Option(Edit(0, len(source.text), new), rank / 2) for rank, new in enumerate(passed or [tidy])]
@@ -85,7 +88,9 @@ def keeps_facts(rewrite: Rewrite) -> bool:
         plain_ones = MODALS | NEGATIONS | {"one", "minutes", "minute"}
         return [key for key in found if guards.is_fixed(key) and key not in plain_ones and "'" not in key]
 
-    figures = [sorted(re.findall(r"\d+", text.replace(":00", ""))) for text in (rewrite.old, rewrite.new)]
+    figures = [
+        sorted(_FIGURE.findall(text.replace(":00", "").lower())) for text in (rewrite.old, rewrite.new)
+    ]
     old, new = keys(rewrite.old), keys(rewrite.new)
     return (
         figures[0] == figures[1]
