@@ -3,8 +3,13 @@
 fit          the script: `python -m evaluation.spin.fit`
 regression   the model that both of its fits use
 collect      writes new edits for labelling, when the writer or its prompts change
-data/        model-written texts (`*.tsv`; nothing is fitted to `held_out*`), model-labelled `edits.jsonl` and
-             `swaps.jsonl`, and the cases of `make evaluate`
+
+In data/, all is model-written and model-labelled:
+
+edits.jsonl, swaps.jsonl      the labels, on the texts in fitting.tsv, simple.tsv and shorter.tsv
+formal.tsv                    the messages on which the thresholds of `formal` were set
+the other .jsonl files        the cases of `make evaluate`; no weight is fitted to them
+held_out_formal.tsv           messages for a blind review of `formal`
 
 A label is `ok` (the same meaning, in natural English), `minor` (a nuance lost or added, or slightly awkward,
 but a client would accept it) or `wrong` (a fact, condition, hedge or relation changed, invented or dropped;
