@@ -3,6 +3,7 @@
 A word's probability is that of its tokens, times the chance that no more letters follow.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -99,6 +100,10 @@ class Position:
             return False
         step = self._step(self.nodes[tuple(stem)], last) if stem and "'" not in candidate.spelling else 1
         return step * node.ends > SURE_ENDING
+
+    def follows(self, tokens: Tokens, start: int) -> float:
+        """The probability of a checked word's tokens from `start` on, given those before."""
+        return math.prod(self._step(self.nodes[tokens[:at]], tokens[at]) for at in range(start, len(tokens)))
 
     def check(self, candidates: Sequence[Candidate]) -> None:
         """Run the candidates' tokens that have not been run, in one pass. The first have priority."""

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from engine.predict.caret import MAX_WORD_LETTERS
-from engine.predict.neural.position import LAST_TOKEN_SHARE, UNLISTED_SHARE, Candidate, Position, Tokens
+from engine.predict.neural.position import (
+    LAST_TOKEN_SHARE,
+    SURE_ENDING,
+    UNLISTED_SHARE,
+    Candidate,
+    Position,
+    Tokens,
+)
 from engine.predict.prediction import Query
 from engine.predict.slips import LIKELY
 
@@ -80,10 +87,14 @@ class Search:
 
     def _is_word(self, unlisted: Candidate) -> bool:
         """The model will finish any letters, a misspelling's too."""
-        position = self._position
-        return position.vouches_for(unlisted) and not (
-            self._english and position.lexicon.is_slip(unlisted.spelling)
-        )
+        position, tokens = self._position, unlisted.tokens
+        if not position.vouches_for(unlisted):
+            return False
+        if not self._english:
+            return True
+        stem = position.tokens(self._caret.cased) if len(self._caret.typed) >= STEM else ()
+        made_up = stem and tokens[: len(stem)] == stem and position.follows(tokens, len(stem)) < SURE_ENDING
+        return not (made_up or position.lexicon.is_slip(unlisted.spelling))
 
     def _add(self, candidate: Candidate) -> None:
         known = self._candidates.get(candidate.tokens)
