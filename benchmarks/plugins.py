@@ -87,24 +87,27 @@ def message_cost(stocked: bool) -> float:
     return statistics.median(costs)
 
 
-def pace() -> tuple[float, list[float], int]:
-    """Messages a second, the user's waits in seconds, and the jobs that were sent twice."""
+def pace() -> tuple[float, float, list[float], int]:
+    """Messages a second, the bot's processor ms for each, the user's waits, and the jobs sent twice."""
     with tempfile.TemporaryDirectory() as folder, FakeTelegram() as api:
         stock(data := Path(folder) / "data")
         for number in range(JOBS):
             api.person(FIRST_USER + number).message()  # The fake knows only the chats that have had one.
         with closing(sqlite3.connect(data / "frostline.db")) as database, database:
             database.execute("UPDATE jobs SET due = ?1, wake = ?1", (round(time.time()),))
-        with bot_process(api, Path(folder), telegram__pacing="true", **NO_MODELS):
+        with bot_process(api, Path(folder), telegram__pacing="true", **NO_MODELS) as process:
             api.wait(lambda: api.draw_count > 100, 300)
+            usage = psutil.Process(process.pid)
+            used = sum(usage.cpu_times()[:2])
             user, waits, before, started = api.person(1), [], api.draw_count, time.perf_counter()
             while (asked := time.perf_counter()) < started + PACE_SECONDS:
                 user.ask("/privacy")
                 waits.append(time.perf_counter() - asked)
                 time.sleep(1)
             rate = (api.draw_count - before) / (time.perf_counter() - started)
+            cost = 1000 * (sum(usage.cpu_times()[:2]) - used) / (api.draw_count - before)
         sent = Counter(call["chat_id"] for call in api.called("sendMessage") if call["text"] == "Ding")
-    return rate, waits, sum(times > 1 for times in sent.values())
+    return rate, cost, waits, sum(times > 1 for times in sent.values())
 
 
 def main() -> None:
@@ -115,8 +118,9 @@ def main() -> None:
         f"| With {LISTENERS} listeners and {JOBS:,} jobs | {stocked:.2f} ms ({stocked - bare:+.2f}) |",
         flush=True,
     )
-    rate, waits, repeats = pace()
+    rate, cost, waits, repeats = pace()
     print(f"| Messages a second with {JOBS:,} jobs due; Telegram allows 30 | {rate:.1f} |")
+    print(f"| The bot's processor time for each | {cost:.1f} ms |")
     print(
         f"| A user's wait meanwhile: median, longest | {statistics.median(waits):.2f} s, {max(waits):.2f} s |"
     )

@@ -157,10 +157,12 @@ def test_the_first_request_waits_for_a_slow_import(config, frostline):
 
 def test_a_built_in_command_imports_no_plugin(config, frostline, tmp_path):
     drop_in(config, "noisy.py", f"Path({str(tmp_path / 'imported')!r}).touch()\n" + saying("noisy", ""))
-    frostline("privacy")
+    frostline("cancel")
     assert not (tmp_path / "imported").exists()
     eventually(lambda: "/noisy" in frostline("help").stdout)  # A listing waits only a moment for an import.
 
 
-def test_every_subcommand_is_reserved():
-    assert set(OPERATOR_COMMANDS) == RESERVED
+def test_a_plugin_whose_name_a_later_subcommand_has_still_runs(config, frostline):
+    assert set(OPERATOR_COMMANDS) - RESERVED == {"users"}
+    drop_in(config, "crowd.py", saying("users", "Mine."))
+    assert frostline("/users").stdout == "Mine.\n"

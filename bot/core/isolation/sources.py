@@ -13,7 +13,10 @@ PREFIX = "frostline_"
 RESERVED = frozenset(
     "backup batch config corpus doctor evaluate keys mcp plugins restore serve train worker".split()  # noqa: SIM905
 )
-"""The operator's subcommands, which on the command line would hide a plugin's command of the same name."""
+"""The operator's subcommands, which on the command line would hide a plugin's command of the same name.
+
+It never grows, since an installed plugin may have any other name. `frostline /NAME` always reaches a plugin.
+"""
 
 
 @dataclass(frozen=True, slots=True)
