@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.files import File
 from engine.resources import Resources
 from engine.segment.hashtags import as_hashtags
+from engine.segment.lexicon import alphabet
 from engine.segment.lexicon.vocabulary import open_vocabulary
 from engine.segment.repair import close_spaces, has_stray_spaces
 from engine.segment.result import Segmentation
@@ -21,6 +22,7 @@ from engine.segment.spaces.restore import restore_spaces
 from engine.settings import SegmentMethod
 from engine.styles import Style
 
+METHODS = get_args(SegmentMethod)
 SECONDS_PER_CHARACTER, MAX_RESCORING_SECONDS = 2e-4, 20
 SECONDS_PER_WORD = 0.006
 """What the models' work costs, roughly, for the server's queue: on spaces, and on sentences."""
@@ -44,10 +46,8 @@ class Pipeline:
     ) -> None:
         self._resources = resources
         self._method = method or resources.settings.segment.method
-        if self._method not in get_args(SegmentMethod):
-            raise InputError(
-                f"There is no method `{method}`. Use one of: {', '.join(get_args(SegmentMethod))}."
-            )
+        if self._method not in METHODS:
+            raise InputError(f"There is no method `{method}`. Use one of: {', '.join(METHODS)}.")
         self._uses_model = self._method == "best" and bool(resources.settings.models.language)
         self._vocabulary = open_vocabulary(resources, style)
         self._sentences, self._repair, self._hashtag = sentences, bool(repair), hashtag
@@ -59,6 +59,10 @@ class Pipeline:
             return replace(
                 self.on_file(File(name="The text.srt", data=text.encode(errors="replace"))), file=None
             )
+        only_spaces = self._sentences is False and not (self._uses_model or self._repair or self._hashtag)
+        if only_spaces and alphabet.is_plain(text):
+            best, *alternatives = self._spaced(text)  # The other steps would add a third to its cost.
+            return Segmentation(best, False, tuple(alternatives))
         return self._mend(text, is_plain=True)
 
     def on_file(self, file: File) -> Segmentation:

@@ -16,6 +16,7 @@ from engine.segment.lexicon.tables import NAME, NAT, WordCosts, WordEntry
 from engine.segment.lexicon.trie import Trie, build_trie
 from engine.styles import Style, builtin
 from engine.styles.names import normal
+from engine.styles.store import StyleStore
 
 if TYPE_CHECKING:
     from engine.styles.stored import OpenStyle
@@ -69,12 +70,22 @@ def open_vocabulary(resources: Resources, style: Style | str | None) -> WordList
     """Built-in styles add nothing, as the lexicon already knows their kind of English."""
     listed = resources.get(_listed)
     name = style.name if isinstance(style, Style) else style
-    if normal(name or resources.settings.styles.default) in builtin.STYLES.keys() - {builtin.CHAT}:
+    if _is_built_in(name) if name else resources.get(_default_is_built_in):
         return listed
     from engine.styles.cache import open_style
 
     opened = open_style(resources, style)
     return opened.derived(listed.with_style) if opened.trained else listed
+
+
+def _is_built_in(name: str) -> bool:
+    """A trained style may have taken the name `chat`."""
+    return normal(name) in builtin.STYLES and normal(name) != builtin.CHAT
+
+
+def _default_is_built_in(resources: Resources) -> bool:
+    name = resources.settings.styles.default
+    return normal(name) in builtin.STYLES and not StyleStore(resources.settings).find(Style(name))
 
 
 def read_word_list(text: str) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.english.text import Span
 from engine.resources import Resources
-from engine.segment.lexicon.alphabet import Cuts, with_spaces
+from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
 from engine.segment.lexicon.vocabulary import WordList
 from engine.segment.spaces.addresses import keep_addresses
 from engine.segment.spaces.alternative import Alternative
@@ -37,6 +37,8 @@ def restore_spaces(
     cuts, alternatives = _words(resources, text, method, vocabulary, preset, asks_model or wants_readings)
     if not text.islower():
         cuts[[found.end() for found in _PREFIXED_INITIALS.finditer(text)]] = False
+    if not alternatives and is_plain(text):
+        return [with_spaces(text, cuts)]
     alternatives += space_marks(text, cuts)
     addresses = keep_addresses(text, cuts)
     damaged = keep_damaged(text, cuts, vocabulary, addresses, suspect)
