@@ -25,7 +25,7 @@ from engine.segment.sentences.truecase import capitalised, possible_forms, usual
 from engine.segment.sentences.words import Choice, SpacedWord
 
 ENCODER_WEIGHT = 0.5
-MARK_BONUS = {"": 0.0, ",": 0.8, ".": 1.2, "?": 1.2}
+MARK_BONUS = {"": 0.0, ",": 1.3, ".": 0.9, "?": 1.7}
 BONUS_WITHOUT_ENCODER = {"": 0.0, ",": -0.3, ".": 0.7, "?": -0.5}
 LINE_END_BONUS = 1.0
 """For a stop where the text has a line break. Like the other bonuses, it is in nats."""
