@@ -55,7 +55,7 @@ class Rhyming:
         self._backoff = 1 - np.bincount(self._before, self._bigram, size)
         unigram = np.bincount(self._after, minlength=size) + np.exp(vocabulary.log_count) / 1e5 + 0.05
         self._unigram = unigram * allowed / unigram.sum()
-        uses, ends, favoured = map(self._counts, (bigrams.uses, bigrams.ends, fitted()["endings"]))
+        uses, ends = self._counts(bigrams.uses), self._counts(bigrams.ends)
         self.ending = (ends + _END_PRIOR * _END_PRIOR_USES) / (uses + _END_PRIOR_USES)
         """The chance that a line ends, once it has come to this word."""
         likely_ends = self._usable * (ends + self._unigram * self.ending * ends.sum())
@@ -63,7 +63,7 @@ class Rhyming:
         self.ease = np.minimum(np.log(reach / _AMPLE + 1e-4), 0)
         """The log of how far a word falls short of having ample partners."""
         self._partners = self._over_partners(1.0 * self._usable * (vocabulary.syllables == 1))
-        shares = np.bincount(vocabulary.rhyme + 1, favoured)[vocabulary.rhyme + 1]
+        shares = np.bincount(vocabulary.rhyme + 1, self._counts(fitted()["endings"]))[vocabulary.rhyme + 1]
         self.stock = _STOCK_COST * np.log(np.maximum(shares / _STOCK, 1))
         """The cost of a sound that every poem would otherwise rhyme on."""
 
@@ -77,7 +77,7 @@ class Rhyming:
         """The new words that make a perfect rhyme with the first and last of these words."""
         vocabulary, first, last = self._vocabulary, partners[0][1], partners[-1][1]
         perfect = (vocabulary.rhyme == first.rhyme) & self._usable
-        for at in np.flatnonzero(perfect):
+        for at in np.flatnonzero(perfect).tolist():
             word = vocabulary.words[at]
             perfect[at] = word.sound.onset not in (first.onset, last.onset) and word.text not in dict(
                 partners
@@ -110,4 +110,4 @@ class Rhyming:
         onsets, onset = np.unique(self._vocabulary.onset, return_inverse=True)
         alike = rhyme * len(onsets) + onset
         sums: NDArray[np.floating] = np.bincount(rhyme, values)[rhyme] - np.bincount(alike, values)[alike]
-        return np.maximum(sums, 0)
+        return sums.clip(0)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -31,16 +32,18 @@ BEAM, KEPT, REREAD = 13, 3, 6
 _ANSWERING = 1.3
 """How much wider the beam is in a line that has rhymes to choose from."""
 _SHORT_POEM, _LONG_POEM_EFFORT = 6, 0.8
-"""Past so many lines, the search narrows to this share, so that a sonnet is no longer than a wait."""
+"""Past so many lines, the search narrows to this share, so that a sonnet takes three quatrains' time."""
 _MARKS = ("", *PAUSES)
 _SENTENCE_END = 0.8
 """What a full stop earns in nats for each line that its sentence has run over."""
 _SWAP, _SWAP_UNLIKE = 0.3, 3.0
 """What a swap is expected to cost the lines after it, and more if the versions share no word."""
 _REREAD_MARGIN = 7.5
-_EASE = 0.8
+"""Nats behind the best draft past which a swap is not worth reading."""
+_EASE, _STRAIN = 0.8, 0.6
+"""The weights of how easily a rhyme can be answered, and of the metrical cost."""
 _RECENT_RHYMES = 6
-_STRAIN = 0.6
+"""Lines within which a new rhyme must have a new sound."""
 _GIVEN = 0.7
 """The weight of a given line's log-probability, which tells how well it follows what was written."""
 _FIRST_WORD_NOISE = 1.2
@@ -130,44 +133,46 @@ class Search:
             ]
 
     def _write_line(self, drafts: list[Draft], number: int) -> list[Draft]:
+        """The best few drafts that have one more line. All the others are remembered as its versions."""
         kit, line, opening = self._kit, self._lines[number], self._opening(number)
-        origins: dict[Start, tuple[Draft, dict[int, Swap]]] = {}
+        parents: dict[Start, Draft] = {}
+        swaps: dict[Start, dict[str, Swap]] = {}
         nodes = read(kit.model, ((draft.node, self._line_break(draft)) for draft in drafts))
         for draft, node in zip(drafts, nodes, strict=True):
-            endings, swaps = self._endings(draft, number)
-            said, owed = tuple(words(" ".join(draft.lines))), kit.rules.owed(draft.lines, number)
-            ahead = kit.rhyming.look_ahead(line.metre, endings)
-            openings = opening - _SAME_OPENING * kit.vocabulary.among(self._stale_openings(draft))
-            score, previous = draft.total - sum(owed.values()), "".join(draft.lines[-1:])
-            origins[Start(node, previous, said, score, owed, openings.astype(np.float32), endings, ahead)] = (
-                draft,
-                swaps,
+            endings, by_word = self._endings(draft, number)
+            owed, stale = kit.rules.owed(draft.lines, number), self._stale_openings(draft)
+            start = Start(
+                node=node,
+                previous="".join(draft.lines[-1:]),
+                said=tuple(words(" ".join(draft.lines))),
+                score=draft.total - sum(owed.values()),
+                owed=owed,
+                openings=(opening - _SAME_OPENING * kit.vocabulary.among(stale)).astype(np.float32),
+                endings=endings,
+                look_ahead=kit.rhyming.look_ahead(line.metre, endings),
             )
-        width = BEAM * _ANSWERING if any(swaps for _, swaps in origins.values()) else BEAM
-        finished = self._beam.fill(list(origins), line, round(width * self._effort))
+            parents[start], swaps[start] = draft, by_word
+        width = BEAM * _ANSWERING if any(swaps.values()) else BEAM
+        finished = self._beam.fill(list(parents), line, round(width * self._effort))
         finished = [each for each in finished if words(each.text) not in self._spurned]
-        written = self._append([(origins[each.start][0], [Verse(each.text)]) for each in finished])
-        settled, unsettled = [], []
-        for each, draft in zip(finished, written, strict=True):
-            if swap := origins[each.start][1].get(kit.vocabulary.index[each.said[-1]]):
-                unsettled.append((self._promise(draft) + swap.gain, draft, swap))
-            else:
-                settled.append(draft)
-        unsettled.sort(key=lambda each: -each[0])
-        floor = (
-            max([*map(self._promise, settled), *(each[0] for each in unsettled)], default=0) - _REREAD_MARGIN
-        )
-        hopeful = [each for each in unsettled if each[0] > floor]
-        hopeful = varied(hopeful, lambda each: {each[2].text: 3}, round(REREAD * self._effort))
-        settled += self._append([self._swapped(draft, swap) for _, draft, swap in hopeful])
-        settled = sorted(
-            (draft for draft in settled if draft.total > -np.inf), key=self._promise, reverse=True
-        )
-        if not settled:
+        written = self._append([(parents[each.start], [Verse(each.text)]) for each in finished])
+        versions = self._bind(written, [swaps[each.start].get(each.said[-1]) for each in finished])
+        if not versions:
             raise InputError("No line could be found that fits this form. Try fewer lines on each rhyme.")
-        self._versions[number] = settled
+        self._versions[number] = versions
         kept = 2 * KEPT if number + 1 in self._given else KEPT
-        return varied(settled, lambda draft: {tuple(words(draft.lines[-1])[:4]): 1}, kept)
+        return varied(versions, lambda draft: {tuple(words(draft.lines[-1])[:4]): 1}, kept)
+
+    def _bind(self, drafts: Sequence[Draft], swaps: Sequence[Swap | None]) -> list[Draft]:
+        """The drafts that rhyme as they stand, and the likeliest others after their swaps, best first."""
+        pairs = list(zip(drafts, swaps, strict=True))
+        bound = [draft for draft, swap in pairs if not swap]
+        hopes = {(draft, swap): self._promise(draft) + swap.gain for draft, swap in pairs if swap}
+        floor = max([*map(self._promise, bound), *hopes.values()], default=0) - _REREAD_MARGIN
+        ranked = (pair for pair in sorted(hopes, key=hopes.__getitem__, reverse=True) if hopes[pair] > floor)
+        chosen = varied(ranked, lambda pair: {pair[1].text: 3}, round(REREAD * self._effort))
+        bound += self._append([self._swapped(*pair) for pair in chosen])
+        return sorted((draft for draft in bound if draft.total > -inf), key=self._promise, reverse=True)
 
     def _opening(self, number: int) -> Floats:
         """What each word earns by opening the line. Left to itself, the writer starts all its poems alike."""
@@ -181,7 +186,7 @@ class Search:
         recent = [word for line in draft.lines[-3:] for word in words(line)[:1] if word != "i"]
         return [*recent, "and"] if len(draft.lines) + 1 == len(self._lines) else recent
 
-    def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[int, Swap]]:
+    def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[str, Swap]]:
         """What each word earns by ending the line, and the swap that it needs, if any."""
         vocabulary, rhyming, rhyme = self._kit.vocabulary, self._kit.rhyming, self._lines[number].rhyme
         known = {
@@ -198,36 +203,28 @@ class Search:
             endings = np.where(rhyming.openers(to_come, taken), prospects - rhyming.stock, -np.inf)
             return (endings.astype(np.float32) if to_come else free), {}
         endings = np.where(rhyming.answers([rhymed[at] for at in partners]), prospects, -np.inf)
-        swaps = {}
+        swaps: dict[str, Swap] = {}
         for swap in self._swaps(draft, partners[0]) if len(partners) == 1 else ():
             last = self._last_word(swap.text)
             if last and all(last[1].rhyme != sound.rhyme for sound in taken):
                 better = rhyming.answers([last]) & (prospects + swap.gain > endings)
                 endings[better] = prospects[better] + swap.gain
-                swaps |= {vocabulary.index[vocabulary.words[at].text]: swap for at in np.flatnonzero(better)}
+                swaps |= {vocabulary.words[at].text: swap for at in np.flatnonzero(better).tolist()}
         # A user's line may end on a word that nothing rhymes with.
         return (endings.astype(np.float32) if endings.max() > -np.inf else free), swaps
 
     def _swaps(self, draft: Draft, number: int) -> Iterator[Swap]:
-        present = draft.upto(number + 1)
-        token, said = self._marks.get(present.verse.mark or "", 0), set(words(present.verse.text))
+        """A version takes over the mark of the line that it replaces, which the next line has followed."""
+        present, debt = draft.upto(number + 1), self._kit.rules.debt
+        said = set(words(present.verse.text))
         for version in self._versions.get(number, ()):
-            if version.verse.text != present.verse.text:
-                lines = [*draft.lines[:number], version.lines[-1], *draft.lines[number + 1 :]]
-                own = words(version.verse.text)
-                unlike = (
-                    sum(word not in said for word in own) / len(own)
-                    + (version.lines[:-1] != present.lines[:-1]) / 2
-                )
-                gain = version.merit - present.merit - _SWAP - _SWAP_UNLIKE * unlike
-                gain += float(
-                    version.node.next[token] - version.node.next[self._marks[version.verse.mark or ""]]
-                )
-                yield Swap(
-                    number,
-                    version.verse.text,
-                    gain + self._kit.rules.debt(draft.lines) - self._kit.rules.debt(lines),
-                )
+            if (text := version.verse.text) != present.verse.text:
+                unlike = fmean(word not in said for word in words(text))
+                unlike += (version.lines[:-1] != present.lines[:-1]) / 2
+                taken, own = (version.node.next[self._marks[d.verse.mark or ""]] for d in (present, version))
+                gain = version.merit - present.merit + float(taken - own) - _SWAP - _SWAP_UNLIKE * unlike
+                lines = [*draft.lines[:number], text, *draft.lines[number + 1 :]]
+                yield Swap(number, text, gain + debt(draft.lines) - debt(lines))
 
     def _swapped(self, draft: Draft, swap: Swap) -> tuple[Draft, list[Verse]]:
         old, *rest = draft.since(swap.number)

@@ -126,7 +126,7 @@ class Vocabulary:
     def _strains(self, metre: str, at: int) -> Floats:
         """Each word's metrical cost at a syllable."""
         costs = [strain(word, stress, metre, at) for word, stress in self._patterns]
-        return np.array(costs, np.float32)[self._pattern]
+        return np.array(costs, np.float32).take(self._pattern)
 
     def _opening(self, place: int, asked: Sequence[bool]) -> tuple[NDArray[np.intp], Floats]:
         """Each word's first token, and its log share of the words that start with that token.
