@@ -12,6 +12,8 @@ PROMPT = "Send the text that needs spaces or stops, or a file: a PDF, subtitles,
 UNCHANGED = "I found no missing spaces. Code, e-mail addresses and links with www. or https:// stay whole."
 UNDAMAGED = "I found nothing to mend."
 REPAIRABLE = "This has broken lines or words, as text from a PDF does. The option `repair` mends them."
+MAX_SHOWN = 3000
+"""In a chat, a plain text file of no more characters is shown as well as sent."""
 MAX_TAG_WORDS = 3
 """A text of no more words is offered no stops."""
 
@@ -86,7 +88,7 @@ def segment(
     if file and result.file:
         name = f"{PurePath(file.name).stem}-mended{PurePath(result.file.name).suffix}"
         reply.files = [File(name=name, data=result.file.data)]
-        if ctx.chat:
+        if ctx.chat and not (name.lower().endswith(".txt") and len(reply.text) <= MAX_SHOWN):
             reply.text = f"Nothing changed in {file.name}." if unchanged else f"Mended {file.name}."
     return reply
 

@@ -108,7 +108,9 @@ def _rehearsals(engine: Engine) -> dict[str, Check]:
         "predict": partial(_by_each, get_args(PredictMethod), partial(engine.predict, "Thank you so")),
         "spin": partial(_by_each, get_args(SpinMethod), partial(engine.spin, "They bought a big house.")),
         "poem": partial(_by_each, poem_methods, partial(engine.poem, "snow", form="aa", seed=0)),
-        "segment": partial(_by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain")),
+        "segment": partial(
+            _by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain", sentences=True)
+        ),
         "stats": lambda: f"drew {len(engine.stats().pictures)} plots",
         "corpora": partial(_corpora, engine),
     }
@@ -156,7 +158,8 @@ def _writer(engine: Engine) -> str:
 
 def _has_models(engine: Engine) -> bool:
     models = engine.settings.models
-    return all(is_converted(engine.resources, name) for name in (models.language, models.masked) if name)
+    names = (models.language, models.masked, models.language and engine.settings.segment.encoder)
+    return all(is_converted(engine.resources, name) for name in names if name)
 
 
 def _disk(folder: Path, needed: int) -> str:
