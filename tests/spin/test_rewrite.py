@@ -81,11 +81,11 @@ def test_modes(script, mode, old, new):
 
 
 def test_formal_falls_back_on_spelling_the_message_out(script):
-    script.answers["hello cannot make it tomorrow"] = "Hello, I cannot make it tomorrow."
+    script.answers["hello I cannot make it tomorrow"] = "Hello, I cannot make it tomorrow."
     assert (
         script.engine.spin("hey cant make it tmrw", mode="formal").text == "Hello, I cannot make it tomorrow."
     )
-    script.answers["can you call me tomorrow"] = "I cannot call you on Friday."
+    script.answers["can you call me tomorrow?"] = "I cannot call you on Friday."
     assert script.engine.spin("can u call me tmrw", mode="formal").text == "Can you call me tomorrow?"
 
 

@@ -101,17 +101,23 @@ FORMAL_PROMPT = _prompt(
     "Casual messages, each rewritten in polite, formal English for work. The meaning stays exactly the same.",
     "Formal",
     (
-        "hey, going to be like 10 minutes late, traffic is nuts",
+        "hello, I am going to be like 10 minutes late, traffic is nuts",
         "Hello, I will be about 10 minutes late, as the traffic is very heavy.",
     ),
     (
-        "can you shoot me the stuff from jen when you get a sec",
+        "can you shoot me the stuff from jen when you get a moment?",
         "Could you please send me the material from Jen when you have a moment?",
     ),
     ("no that will not work, it is way too pricey", "No, that will not work, as it is far too expensive."),
+    ("do not order more until you hear from me, ok", "Please do not order any more until you hear from me."),
+    ("you left your badge here, no rush", "You left your badge here, but there is no hurry."),
+    (
+        "any update on the van? I have been on hold forever",
+        "Is there any update on the van? I have been on hold for a long time.",
+    ),
     ("We kind of messed up the order, my bad.", "We made a mistake with the order, for which I apologise."),
     (
-        "do not know if tom's in on Monday, I will check",
+        "I do not know if tom's in on Monday, I will check",
         "I do not know whether Tom is in on Monday, but I will check.",
     ),
     ("thanks a ton, the new site looks awesome!!", "Thank you very much. The new site looks excellent."),

@@ -21,10 +21,40 @@ _PAIRS = """
     youre you are, theyre they are, cant cannot, can't cannot, wont will not, won't will not,
     mon Monday, tue Tuesday, tues Tuesday, weds Wednesday, thu Thursday, thur Thursday, thurs Thursday,
     fri Friday, monday Monday, tuesday Tuesday, wednesday Wednesday, thursday Thursday, friday Friday,
-    saturday Saturday, sunday Sunday
+    saturday Saturday, sunday Sunday, ur your, kid child, kids children, cheers thanks,
+    loads a lot, dodgy unreliable, awesome excellent, busted broken, swamped very busy, pricey expensive,
+    yall you, whos who is, who's who is, what's what is, there's there is, let's let us, it's it is
 """
+_PHRASES = {
+    r"ur(?= (?:an?|the|not|right|welcome|free|around|busy|done|ready|sure|in|on|at|going)\b)": "you are",
+    r"its(?= (?:an?|the|not|too|so|just|actually|really|kinda|all|ok|fine|going)\b)": "it is",
+    r"it'?s(?= (?:been|got)\b)": "it has",
+    r"(?:you|u) guys": "you",
+    r"not gonna lie": "to be honest",
+    r"pretty(?= (?:sure|good|bad|busy|urgent|big|late)\b)": "fairly",
+    r"super(?= \w)": "very",
+    r"no (?:worries|probs?|biggie)": "no problem",
+    r"an? (?:sec|min|mo)": "a moment",
+    r"on wed": "on Wednesday",
+    r"on sat": "on Saturday",
+    r"need a hand": "need help",
+    r"my bad": "my mistake",
+}
+"""Shorthand that its neighbours give away."""
+_DROPPED_SUBJECTS = {
+    r"cannot|need |have (?:not|to)|did not|do not (?:know|think|get|understand)|forgot|hope"
+    r"|want to|got an? |will (?!you|it|we|they|the|there)|just (?:wanted|need|got|sent|saw)": "I ",
+    r"going to|running late|not sure|stuck|working from": "I am ",
+    r"been ": "I have ",
+}
+"""How a message begins when its writer leaves themself out."""
+_QUESTION = re.compile(
+    r"(?i)(?:^|, )(?:(?:hello|so|ok) )?(?:(?:can|could|would|will|are|is|do|did|should|shall) "
+    r"(?:you|we|I|it|there|someone|anyone)\b"
+    r"|(?:wh(?:at|ere|o|y|en)|how) (?:is|are|do|does|did|come)\b)[^,.?!]*$"
+)
 SHORTHAND = dict(pair.split(maxsplit=1) for pair in _PAIRS.strip().split(","))
-"""Model-written. What depends on its context, such as "ur" and "its", is left to the writer."""
+"""Model-written."""
 _NEGATED = re.compile(r"(do|does|did|is|are|was|were|has|have|had|could|would|should|must)n'?t")
 _CONTRACTED = re.compile(r"(you|we|they|he|she|it|that)'(re|ll|ve)")
 _VERBS = {"re": "are", "ll": "will", "ve": "have"}
@@ -47,11 +77,21 @@ def spelt_out(word: str) -> str:
 
 
 def in_full(source: Source) -> str:
-    """The sentence with no shorthand or laughter outside its locked spans."""
+    """The sentence with no shorthand or laughter outside its locked spans, and with its subject and its
+    question mark if those were left out.
+    """
     parts, done = [], 0
     for start, end in (*source.locked, (len(source.text), len(source.text))):
         plain, locked = source.text[done:start], source.text[start:end]
+        for phrase, full in _PHRASES.items():
+            plain = re.sub(rf"\b{phrase}\b", full, plain)
         parts += [_LAUGHTER.sub("", _WORD.sub(lambda word: spelt_out(word[0]), plain))]
         parts += [SHORTHAND.get(locked, locked) if any(map(str.isdigit, locked)) else locked]
         done = end
-    return "".join(parts).strip() or source.text
+    text = "".join(parts).strip() or source.text
+    if text[-1].isalnum() and _QUESTION.search(text):
+        return f"{text}?"
+    for opening, subject in _DROPPED_SUBJECTS.items() if "?" not in text else ():
+        if found := re.match(rf"((?:hello|sorry|ok|yes|no),? )?(?={opening})", text):
+            return found[0] + subject + text[found.end() :]
+    return text

@@ -23,7 +23,8 @@ MIN_ENTAILMENT, MIN_CASUAL_ENTAILMENT = 0.9, 0.25
 _PLEASANTRY = re.compile(
     r"\b(?:hello|hi|oops|ok(?:ay)?(?: cool)?|by the way|to be honest|for your information|unfortunately"
     r"|(?:just a )?heads up|I am afraid(?: that)?|I (?:am sorry|regret|would like) to (?:say|inform you) that"
-    r"|(?:I am )?sorry(?:,? but| that)?|please(?: note that)?)\b[,.!]? ?",
+    r"|(?:I am )?sorry(?:,? but| that)?|please(?: note that)?"
+    r"|thanks(?! to| for)|thank you(?! for))\b[,.!]? ?",
     re.IGNORECASE,
 )
 """What adds manners and no meaning, and is left out when a candidate is compared with its message."""
@@ -35,11 +36,6 @@ _REFUSALS = NEGATIONS | word_set("unable unavailable impossible unsure unclear u
 _CONDITIONS = word_set("unless until except before after only")
 _CLOCK = re.compile(r"\d+(?:[.:]\d+)? ?(?:[ap]m|mins?|hrs?)\W*")
 _FIGURE = re.compile(r"\d+|(?:(?<=\d)|(?<=\d ))[ap](?=\.?m\b)")
-_QUESTION = re.compile(
-    r"(?:can|could|would|are|is|do|did) (?:you|we|I|it|there)\b"
-    r"|(?:wh(?:at|ere|o|y)|how) (?:is|are|do|come)\b",
-    re.IGNORECASE,
-)
 _REQUEST = re.compile(r"\?|\b(?:please|grateful|appreciate|wonder\w*|like to (?:know|ask))\b", re.IGNORECASE)
 
 
@@ -78,7 +74,7 @@ def _tidied(text: str, source: Source) -> str:
     opened = re.sub(r"^(Hello|Yes) (?=\w)", r"\1, ", opened)
     if not text[-1].isalnum() or (len(source.text) in ends and not text.split()[-1].isalnum()):
         return opened
-    return opened + ("?" if _QUESTION.match(text) else ".")
+    return f"{opened}."
 
 
 def keeps_facts(rewrite: Rewrite) -> bool:
@@ -115,7 +111,10 @@ def keeps_names(rewrite: Rewrite) -> bool:
 def keeps_polarity(rewrite: Rewrite) -> bool:
     """A refusal stays one, and none is added."""
     old, new = (
-        sum(key in _REFUSALS or key.endswith("n't") for key in keys(text.replace(" or not", "")))
+        sum(
+            key in _REFUSALS or key.endswith("n't")
+            for key in keys(re.sub(" or not|no problem", "", text.lower().replace("no-one", "nobody")))
+        )
         for text in (rewrite.old, rewrite.new)
     )
     return new <= old and bool(new) == bool(old)
@@ -124,11 +123,25 @@ def keeps_polarity(rewrite: Rewrite) -> bool:
 def keeps_conditions(rewrite: Rewrite) -> bool:
     """An "if" may come in, as a courtesy, but none may go. Nor may a hedge."""
     old, new = set(keys(rewrite.old)), set(keys(rewrite.new))
-    hedges = word_set("might may maybe perhaps possibly probably likely")
+    hedges = word_set("might may maybe perhaps possibly probably likely fairly quite believe")
     return (
         old & _CONDITIONS == new & _CONDITIONS
         and ("if" not in old or bool(new & {"if", "whether", "should", "may"}))
         and (old.isdisjoint(hedges) or not new.isdisjoint(hedges))
+    )
+
+
+def keeps_speakers(rewrite: Rewrite) -> bool:
+    """What "you" did is not put on "me", an order does not become a remark, and nobody drops out."""
+    bare = [_PLEASANTRY.sub("", text).strip() for text in (rewrite.old, rewrite.new)]
+    old, new = ({rules.PERSONS.get(key.partition("'")[0]) for key in keys(text)} for text in bare)
+    if _REQUEST.search(rewrite.new) or "thank" in rewrite.new.lower():
+        new.add("you")
+    is_order = re.match(r"(?i)(?:do not|never) ", bare[0])
+    return (
+        old - {None, "i"} <= new
+        and ("i" not in old or bool(new & {"i", "we"}))
+        and not (is_order and bare[1][:2] == "I ")
     )
 
 
@@ -156,6 +169,7 @@ FORMAL: tuple[Rule, ...] = (
     keeps_names,
     keeps_polarity,
     keeps_conditions,
+    keeps_speakers,
     still_asks,
     adds_only_courtesy,
 )

@@ -12,7 +12,7 @@ from engine.english.text import tokens
 from engine.english.words import BE, DO, FUNCTION_WORDS, HAVE, NUMBERS, SPANS, word_set
 from engine.spin import guards
 from engine.spin.agreement import article_for
-from engine.spin.lexicon import NOUNS, Thesaurus, Words
+from engine.spin.lexicon import NOUNS, Tag, Thesaurus, Words
 from engine.spin.rewrite.alignment import exchanged, is_content, keys, lemmas, plain, unrelated
 from engine.spin.rewrite.sources import Source
 
@@ -28,7 +28,7 @@ LOGIC = _classes(
     before prior beforehand | after following afterwards | despite spite | against | than
     but although though however yet whereas nevertheless nonetheless | again | already | even | ever
     only solely exclusively merely just simply | too overly excessively | both | either | least
-    all every each everyone everybody everything entire whole | some several | few
+    all every each everyone everybody everything entire whole | some several | few | ago
     most majority mostly mainly largely primarily predominantly chiefly
     still remain remains remained continue continues continued
     north northern | south southern | east eastern | west western"""
@@ -38,7 +38,7 @@ HEDGES = _classes(
     """probably likely | unlikely | possibly perhaps maybe | possible possibility potential
     allegedly alleged | reportedly | apparently | seem seems seemed appear appears appeared
     suggest suggests suggested indicate indicates indicated | claim claims claimed | tend tends tended
-    expect expects expected anticipate anticipates anticipated | nearly almost virtually practically
+    expect expects expected | anticipate anticipates anticipated | nearly almost virtually practically
     always | usually generally normally typically | often frequently | sometimes occasionally
     rarely seldom | hardly barely scarcely"""
 )
@@ -60,6 +60,8 @@ _BOUND = re.compile(
     rf" (?:an? )?(?:[$£€]?\d|(?:{'|'.join(sorted(NUMBERS | SPANS))}|third|quarter)\b)",
     re.IGNORECASE,
 )
+_DATED = re.compile(rf"\b(?:last|next|this) (?:{'|'.join(sorted(SPANS | guards.TIMES))}|weekend|spring)\b")
+_BEFORE_NAME = re.compile(r"\b([a-z]+) (?=[A-Z][a-z])")
 _OPENING = re.compile(r"(?:^|[.?!]\s+)\W*$")
 _SYMBOL = re.compile(r"[^\w\s,.;'-]|_|\.{2,}|--")
 
@@ -186,7 +188,11 @@ def keeps_roles(rewrite: Rewrite) -> bool:
 
 
 def keeps_terms(rewrite: Rewrite) -> bool:
-    """A compound such as "interest rate" or "hard disk" stays whole."""
+    """A compound such as "interest rate" stays whole, and so do "last month" and a title before a name."""
+    dated = (found[0] for found in _DATED.finditer(rewrite.old.lower()))
+    titles = (word for word in _BEFORE_NAME.findall(rewrite.old) if rewrite.words.tags(word) == Tag.NOUN)
+    if not all(each in rewrite.new.lower() for each in dated) or not set(titles).isdisjoint(rewrite.removed):
+        return False
     before, after = keys(rewrite.old), " ".join(keys(rewrite.new))
     pairs = (
         f"{first} {second}" for first, second in pairwise(before) if is_content(first) and is_content(second)
