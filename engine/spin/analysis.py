@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from engine.english.text import Token, tokens
-from engine.english.words import FUNCTION_WORDS, NUMBERS
+from engine.english.words import FUNCTION_WORDS, NUMBERS, TITLES, word_set
 from engine.spin import guards
 from engine.spin.lexicon import NOUNS, Words
 
@@ -21,8 +21,7 @@ _EMPHASIS = frozenset("*_~")
 _HYPHENS, _APOSTROPHES = frozenset("-‐‑"), frozenset("'’")
 _STOP = re.compile(r"[.!?…]+")
 _BREAK = re.compile(r"\n\s*\n|\u2029")
-_TITLES = guards.word_set("mr mrs ms dr prof st sr jr vs gen gov sen rep")
-_FOREIGN = guards.word_set(
+_FOREIGN = word_set(
     """der das ist ich ein eine und nicht sind wir sie le les est une un et du des je nous el los una que
     il che het een zijn och att jag"""
 )
@@ -155,7 +154,7 @@ class Analysis:
         if _BREAK.search(gap):
             return True
         last = at - 2 if self.keys[at - 1] in "\"”'’)" else at - 1
-        stopped = _STOP.fullmatch(self.key(last)) and self.key(last - 1) not in _TITLES
+        stopped = _STOP.fullmatch(self.key(last)) and self.key(last - 1) not in TITLES
         return bool(gap and stopped and not token.text[0].islower())
 
     def _is_english(self, sentence: range, share: float) -> bool:

@@ -169,7 +169,8 @@ def _shared(old: Sequence[int], new: Sequence[int]) -> tuple[int, int]:
 
 def _unit(states: Vectors) -> Vectors:
     clipped = states.clip(-CLIP, CLIP)
-    return clipped / np.sqrt((clipped**2).sum(axis=1, keepdims=True))
+    clipped /= np.sqrt((clipped**2).sum(axis=1, keepdims=True))
+    return clipped
 
 
 def _rank(log_probs: Vectors, token: int) -> float:
