@@ -40,8 +40,8 @@ RECOMBINE_AFTER = 3
 """Of hypotheses that agree on this many last words, only the best is kept."""
 MAX_WORD_COST, CONTEXT_GAIN, OPENING_GAIN = 11.0, 3.0, 1.5
 """For guessing a word's cost after a mark, in nats: its cap, and what context takes off."""
-UNUSUAL_FORM_COST = 3.0
-"""Guessed for any form but a word's usual one after a mark, where the model has not yet given its odds."""
+UNUSUAL_TOKEN_COST = 3.0
+"""Guessed for each token after the first in any form but a word's usual one: `JAMIE` begins cheaply."""
 BATCH = 6
 """How many passages share each pass."""
 PROMPT = "\n"
@@ -136,12 +136,16 @@ class Punctuator:
         for mark, bonus in _marks(stretch, index).items():
             is_stop = mark in self._stops
             future = -after_stop if is_stop else -after_comma if mark else 0
-            for form in opening if is_stop or not before or before.ends_sentence else forms:
+            opens = is_stop or not before or before.ends_sentence
+            for form in opening if opens else forms:
                 space = " " if before else ""
                 text = f"{mark}{space}{word.opening[:8]}{form[:MAX_WORD_LENGTH]}{word.closing}"
-                is_unusual = mark and form != (capitalised(usual) if is_stop else usual)
-                guess = future - UNUSUAL_FORM_COST if is_unusual else future
-                options.append(_Option(Choice(mark, form), self._model.encode(text), bonus, guess))
+                tokens = self._model.encode(text)
+                is_usual = form == (capitalised(usual) if opens else usual)
+                unseen = 0 if is_usual else len(tokens) - 1
+                options.append(
+                    _Option(Choice(mark, form), tokens, bonus, future - UNUSUAL_TOKEN_COST * unseen)
+                )
         return options
 
     def _advance(self, searches: list[_Search]) -> None:
