@@ -21,7 +21,7 @@ lint: .venv/.dev
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-evaluate: .venv/.run
+evaluate: .venv/.dev
 	$(BIN)/python -m evaluation $(ARGS)
 
 # Rewrites the fitted weights under engine/ from the data under evaluation/.

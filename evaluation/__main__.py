@@ -19,7 +19,16 @@ SUITES: dict[str, Suite] = {
         *(segment.segment, segment.sentences, segment.transcripts, segment.repair),
     )
 }
-GATE = {"predict": 40, "slips": 20, "reword": 3, "requests": 2, "segment": 30, "transcripts": 3, "repair": 10}
+GATE = {
+    "predict": 40,
+    "slips": 20,
+    "reword": 3,
+    "poem": 1,
+    "requests": 2,
+    "segment": 30,
+    "transcripts": 3,
+    "repair": 10,
+}
 """The suites of the quality gate, and how many cases each takes."""
 
 

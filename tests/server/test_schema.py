@@ -33,7 +33,11 @@ def engine(config):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"MODELS__LANGUAGE": "none", "MODELS__MASKED": "none", "SERVER__REQUESTS_PER_MINUTE": "0"}]
+    "settings",
+    [
+        {f"MODELS__{model}": "none" for model in ("LANGUAGE", "MASKED", "WRITER")}
+        | {"SERVER__REQUESTS_PER_MINUTE": "0"}
+    ],
 )
 def test_no_request_crashes_the_server_or_departs_from_the_schema(server, tmp_path):
     server.offer("shout", "mirror")
