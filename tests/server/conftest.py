@@ -69,7 +69,7 @@ def config(config, settings, monkeypatch):
 @pytest.fixture
 def token():
     """The bot's. With one, the server runs the Telegram front too."""
-    return None
+    return
 
 
 @pytest.fixture

@@ -152,9 +152,8 @@ def test_a_chosen_style_serves_later_requests(client):
     usual = predict()
     assert client.put("/v1/style", json={"style": "News"}).json()["style"] == "news"
     assert predict() == predict(style="news") != usual
-    assert (
-        "“newz”. Use one of: chat, blogs, news" in client.put("/v1/style", json={"style": "newz"}).json()["error"]
-    )
+    refusal = client.put("/v1/style", json={"style": "newz"}).json()["error"]
+    assert "“newz”. Use one of: chat, blogs, news" in refusal
     assert client.get("/v1/style").json()["style"] == "news"
     client.put("/v1/style", json={"style": ""})
     assert predict() == usual

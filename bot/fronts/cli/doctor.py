@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 GIGABYTE = 2**30
 SPARE_BYTES = GIGABYTE // 10
-BYTES_TO_FETCH_MODELS = 2 * GIGABYTE
+BYTES_TO_FETCH_MODELS = 3 * GIGABYTE
 
 Check = Callable[[], str]
 
