@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.rewrite.alignment import split
-from engine.spin.rewrite.candidates.moves import moves
+from engine.spin.rewrite.candidates.moves import moves, splits
 from engine.spin.rewrite.candidates.shorthand import in_full
 from engine.spin.rewrite.checks import rules
 from engine.spin.rewrite.checks.corrections import CORRECT
@@ -84,6 +84,8 @@ def test_kept_words_stay(broken):
         ("He [go>goes] to work.", True),
         ("We discussed [about >]the plan.", True),
         ("We like it [alot>a lot].", True),
+        ("I [sad>said] yes.", True),
+        ("It took two [day>days].", True),
         ("We [bought>purchased] it.", False),
         ("We like the [colour>color].", False),
         ("We [can>can't] come.", False),
@@ -143,6 +145,14 @@ def test_shorthand_is_spelt_out_but_not_in_capitals_or_quotations(source):
 def test_moves(plain, source, old, new):
     found = [edit.applied(old) for edit in moves(source(old), plain.resources.get(Words))]
     assert found == ([new] if new else [])
+
+
+def test_a_split_parts_main_clauses_and_no_list(source):
+    assert [
+        edit.new
+        for edit in splits(source("The town grew quickly in peacetime, but the mill was closed in 1974."))
+    ] == [". But the"]
+    assert not list(splits(source("We bought the bread, the milk, and the last box of brown eggs.")))
 
 
 def edits(old, new):

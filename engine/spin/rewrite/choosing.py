@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from zlib import crc32
 
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import Mode
@@ -16,8 +17,10 @@ from engine.spin.rewrite.sources import Source
 MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.06, "simple": 0.15, "shorter": 0.15}
 MAX_RISK: dict[Mode, float] = {"standard": 0.14, "simple": 0.3, "shorter": 0.3, "formal": 1.0, "correct": 1.0}
 """The most that one edit may risk, and that those of one sentence may add up to. No request raises either."""
-JITTER = 0.7
-"""The spread of the noise on each edit's log-value, by which one seed's choice differs from another's."""
+JITTER = 1.0
+"""How far each edit's log-value swings from one version to another."""
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+"""The step in that swing. An edit that one version prefers, the next does not, and no cycle repeats."""
 EASY = 5.3
 """The Zipf frequency past which a word is no plainer."""
 _TOGETHER = (*rules.MOVED, rules.repeats_nothing)
@@ -51,13 +54,17 @@ class Chooser:
     words: Words
     thesaurus: Thesaurus
 
-    def choose(self, options: Sequence[Option], random: Random) -> str:
-        return self._assemble(self.select(options, random)) or self.source.text
+    def choose(self, options: Sequence[Option], version: int) -> str:
+        return self._assemble(self.select(options, version)) or self.source.text
 
-    def select(self, options: Sequence[Option], random: Random) -> list[Edit]:
+    def select(self, options: Sequence[Option], version: int) -> list[Edit]:
+        """The edits of one version. Versions with neighbouring numbers differ the most."""
+        random = Random(ascii((version, self.source.start)))
+
         def value(option: Option) -> float:
             worth = gain(self.source.text, option.edit, self.mode) / max(option.risk, 1e-3)
-            return worth * math.exp(random.gauss(0, JITTER))
+            phase = crc32(ascii(option.edit.new).encode()) + version % 2**32 * GOLDEN_ANGLE
+            return worth * math.exp(JITTER * math.cos(phase))
 
         chosen: list[Edit] = []
         room = MAX_RISK[self.mode]

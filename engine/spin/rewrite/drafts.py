@@ -5,7 +5,6 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from random import Random
 
 from engine import work
 from engine.documents.edits import Change, apply, difference
@@ -25,6 +24,8 @@ FIRST_BATCH, BATCH = 350, 900
 SECONDS_PER_CHARACTER = 0.01
 """For one round of candidates, on two cores."""
 USUAL_RATE = DEFAULT_RATES["rewrite"]
+MIN_FREE = 6
+"""A sentence with this many free words is written a second time if the first gave nothing safe."""
 MAX_ALTERNATIVES = 3
 DRAWS = 6
 """How often a sentence is put together anew, in search of alternatives."""
@@ -109,29 +110,35 @@ def _pools(resources: Resources, batch: Sequence[Source], mode: Mode, seed: int)
     """One round of writing, checking and judging. Its time grows with the text, so no deadline counts it."""
     memory, key = resources.get(_Memory), _key(batch, mode, seed)
     if (pools := memory.get(key)) is None:
-        writer = get_writer(resources)
-        assert writer
         with work.loading():
-            written = zip(batch, write(writer, batch, mode, seed), strict=True)
-            pools = [
-                options(resources, source, candidates, mode, writer.model) for source, candidates in written
-            ]
+            pools = _judged(resources, batch, mode, seed)
+            empty = [at for at, source in enumerate(batch) if not pools[at] and len(source.free) >= MIN_FREE]
+            if empty and mode == "standard":
+                again = _judged(resources, [batch[at] for at in empty], mode, seed + (1 << 36))
+                for at, pool in zip(empty, again, strict=True):
+                    pools[at] = pool
     memory.put(key, pools)
     return pools
+
+
+def _judged(resources: Resources, batch: Sequence[Source], mode: Mode, seed: int) -> list[Pool]:
+    writer = get_writer(resources)
+    assert writer
+    written = zip(batch, write(writer, batch, mode, seed), strict=True)
+    return [options(resources, source, candidates, mode, writer.model) for source, candidates in written]
 
 
 def _draft(resources: Resources, source: Source, pool: Pool, order: Order, retries: int) -> Draft:
     chooser = Chooser(
         source, order.mode, min(1, order.rate / USUAL_RATE), resources.get(Words), resources.get(Thesaurus)
     )
-    random = Random(ascii((order.seed, source.start)))
-    drawn = [chooser.choose(pool, random) for _ in range(max(order.variants, DRAWS))]
+    drawn = [chooser.choose(pool, order.seed + step) for step in range(max(order.variants, DRAWS))]
     shown = {source.text}
     for attempt in range(1, retries + 1):
         shown.add(drawn[0])
         (fresh,) = _pools(resources, [source], order.mode, order.seed + (attempt << 40))
         pool = pool + fresh
-        tried = [chooser.choose(each, random) for each in (fresh, pool) * DRAWS]
+        tried = [chooser.choose(each, order.seed + step) for step in range(DRAWS) for each in (fresh, pool)]
         drawn[0] = next((text for text in tried if text not in shown), drawn[0])
 
     end = source.start + len(source.text)

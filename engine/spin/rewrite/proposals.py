@@ -12,7 +12,7 @@ from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import Mode
 from engine.spin.rewrite.alignment import Edit, Option, keys, split
-from engine.spin.rewrite.candidates.moves import moves
+from engine.spin.rewrite.candidates.moves import moves, splits
 from engine.spin.rewrite.checks import formality, rules
 from engine.spin.rewrite.checks.corrections import CORRECT, respellings
 from engine.spin.rewrite.choosing import MAX_EDIT_RISK, gain
@@ -80,6 +80,8 @@ def checked(
     edits = proposed(source, candidates, model, joined=mode != "correct")
     if mode == "standard":
         edits += moves(source, resources.get(Words))
+    elif mode == "simple":
+        edits += splits(source)
     passed = [edit for edit in edits if _passes(resources, source, edit, mode)]
     if mode == "correct":
         parts = (part for edit in edits if edit not in passed for part in respellings(source, edit))

@@ -56,6 +56,7 @@ _LEADING = re.compile(rf"(?P<moved>(?i:{_CLAUSE}) [^,]+|(?i:{_TIME})), (?P<main>
 _SAID_FIRST = re.compile(rf"(?P<who>{_SPEAKER}) (?P<verb>{_SAYS})(?P<that> that)? (?P<what>.+)")
 _SAID_LAST = re.compile(rf"(?P<what>.+), (?P<who>{_SPEAKER}) (?P<verb>{_SAYS})")
 _COORDINATED = re.compile(rf"(?P<first>[^,]+), (?P<link>but|so) (?P<second>{_SUBJECT}[^,]+)")
+_JOINT = re.compile(rf", (?P<link>and|but|so) (?P<subject>{_SUBJECT})")
 _CONCEDED = re.compile(r"(?:Although|Even though) (?P<first>[^,]+), (?P<second>[^,]+)")
 _UNMOVABLE = re.compile(r"""[;:()"“”—–*`\[]|\s['‘-]|[.?!]\s|[.?!]{2}""")
 
@@ -106,6 +107,22 @@ def moves(source: Source, words: Words) -> Iterator[Edit]:
     for name, new in made.items():
         if new:
             yield Edit(0, len(source.text) - 1, new[0].upper() + new[1:], move=name)
+
+
+def splits(source: Source) -> Iterator[Edit]:
+    """A full stop between two main clauses, for `simple`."""
+    for found in _JOINT.finditer(source.text):
+        first, second = source.text[: found.start()], source.text[found.end() :]
+        is_listed = "," in first and found["subject"].lower() not in SUBJECTS
+        is_long = min(len(keys(first)), len(keys(second))) >= 2 * MIN_WORDS - 1
+        if (
+            is_long
+            and not is_listed
+            and not _UNMOVABLE.search(first)
+            and _is_single(first, infinitives=True, conjunctions=True)
+        ):
+            opening = found["subject"] if found["link"] == "and" else found[0].removeprefix(", ")
+            yield Edit(*found.span(), f". {opening[0].upper()}{opening[1:]}")
 
 
 def _lowered(text: str, source: Source, words: Words) -> str | None:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from engine.english.frequencies import dictionary
 from engine.english.text import words
-from engine.english.words import BE, DO, HAVE, MODALS, NUMBERS, PREPOSITIONS, word_set
+from engine.english.words import BE, DO, HAVE, NUMBERS, PREPOSITIONS, SPANS, word_set
+from engine.spin import guards
 from engine.spin.rewrite.alignment import Edit, are_related, keys, plain
 from engine.spin.rewrite.checks import rules
 from engine.spin.rewrite.checks.rules import Rewrite, Rule
@@ -15,6 +16,8 @@ from engine.spin.rewrite.sources import Source
 
 MIN_LIKENESS = 0.6
 """Of a misspelling to its word, as the share of their letters that match."""
+MIN_SLIP_LIKENESS = 0.85
+"""The same for a slip that made another real word, as "sad" for "said"."""
 MIN_TITLE = 6
 """A shorter line with no full stop is taken for a heading, and gets none."""
 _SMALL = BE | DO | HAVE | PREPOSITIONS - {"without", "before", "after", "against"}
@@ -23,7 +26,7 @@ _CONFUSIONS = """their there they're | to too | then than | its it's | your you'
     affect effect | affects effects | were where we're | weather whether | accept except | quiet quite
     advice advise | of off have | life live | much many | less fewer | though thought through | form from
     now know | hole whole | right write | good well | i me | principal principle | peace piece | here hear
-    by buy | sight site | week weak"""
+    by buy | sight site | week weak | it them | you your"""
 _CONFUSED = [word_set(group) for group in _CONFUSIONS.split("|")]
 
 
@@ -59,7 +62,12 @@ def _mends(rewrite: Rewrite, gone: str, come: str) -> bool:
         is_name = f" {gone.capitalize()}" in plain(rewrite.old) or not rewrite.is_known(come)
         is_commoner = zipf(come) > zipf(gone) + 1
         return not is_name and is_commoner and SequenceMatcher(None, gone, come).ratio() >= MIN_LIKENESS
-    return are_related(gone, come) and not known.contrast(gone, come) and not MODALS & {gone, come}
+    if known.contrast(gone, come) or any(
+        guards.is_fixed(key) or key in rules.PERSONS for key in (gone, come)
+    ):
+        return are_related(gone, come) and {gone, come} <= SPANS
+    is_slip = zipf(come) > zipf(gone) and SequenceMatcher(None, gone, come).ratio() >= MIN_SLIP_LIKENESS
+    return is_slip or are_related(gone, come)
 
 
 def keeps_marks(rewrite: Rewrite) -> bool:
@@ -69,7 +77,9 @@ def keeps_marks(rewrite: Rewrite) -> bool:
     symbols = [
         [each for each in text if not (each.isalnum() or each in " \n\r,.;'-?")] for text in (old, new)
     ]
-    capitals = [word for word in old.split()[1:] if word[0].isupper() and word.lower() in new.split()]
+    capitals = [
+        word for word in old.split()[1:] if word[0].isupper() and word.lower() in set(new.split()) - _SMALL
+    ]
     return symbols[0] == symbols[1] and not capitals and not (is_heading and rewrite.new[-1] == ".")
 
 
