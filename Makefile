@@ -17,6 +17,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/pytest -q --noconftest tests/test_imports.py
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -2,11 +2,10 @@
 
 reading     users' files, folders and zips as blocks of prose; `tables` and `chats` read the labelled kinds
 catalogue   the public corpora and their downloads; `layouts` and `gutenberg` read them
+labelled    a text with its topic, genre or author
 starter/    the short texts that ship with the package
 coverage    how many n-grams cover a text; `plots` draws it
 """
-
-from typing import NamedTuple
 
 from engine.documents import FORMATS
 from engine.files import File
@@ -14,13 +13,6 @@ from engine.resources import Resources
 
 TRAINING_FORMATS = (*FORMATS, ".json", ".zip")
 _EXPORTS = (".txt", ".json", ".html", ".zip")
-
-
-class LabelledText(NamedTuple):
-    label: str
-    """Its topic, genre or author; empty if it has none."""
-    text: str
-    """Whole lines."""
 
 
 def chat_authors(resources: Resources, file: File) -> dict[str, int]:

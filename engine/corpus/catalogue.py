@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from engine import work
-from engine.corpus import LabelledText
+from engine.corpus.labelled import LabelledText
 from engine.errors import InputError, UnavailableError
 from engine.resources import Resources
 

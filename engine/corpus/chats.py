@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from engine.corpus import LabelledText
+from engine.corpus.labelled import LabelledText
 from engine.errors import InputError
 
 _HEX_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|\\)")

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine import work
-from engine.corpus import LabelledText, gutenberg
+from engine.corpus import gutenberg
+from engine.corpus.labelled import LabelledText
 from engine.corpus.reading import blocks_of
 
 _BROWN_TAG = re.compile(r"/[^/\s]*(?=\s|$)")

@@ -16,7 +16,8 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from engine import work
-from engine.corpus import LabelledText, chats, tables
+from engine.corpus import chats, tables
+from engine.corpus.labelled import LabelledText
 from engine.documents import FORMATS, formats, sandbox
 from engine.documents.edits import Change, apply
 from engine.documents.formats.package import SAFE_COMPRESSION, ZIP_ERRORS

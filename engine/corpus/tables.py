@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
-from engine.corpus import LabelledText
+from engine.corpus.labelled import LabelledText
 from engine.documents.formats.table import DELIMITERS, HEAD_LINES, TEXT_HEADINGS
 from engine.errors import InputError
 

@@ -7,5 +7,6 @@ What jobs use:
 - `masked` and `cross_encoder`: encoders that fill a gap, and that judge entailment.
 
 Beneath them, `generation` decodes, `kv_tree` is the KV cache, `scheduler` orders the passes, `store` and
-`download` fill the cache, and `onnx` writes and runs the graphs.
+`download` fill the cache with the files in `filenames`, `tokenizer` encodes text, `malloc` keeps memory flat,
+and `onnx` writes and runs the graphs.
 """

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from engine.errors import UnavailableError
+from engine.models.filenames import CONFIG
 from engine.models.onnx.encoder import Row, Transformer, Vectors
-from engine.models.store import CONFIG, converted
+from engine.models.store import converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine import work
 from engine.errors import CancelledError, UnavailableError
-from engine.models.store import FILES
+from engine.models.filenames import FILES
 
 REMEDY = (
     "Or, under `models` in config.yaml, name a folder that holds the model's "

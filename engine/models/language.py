@@ -25,10 +25,11 @@ from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
 from engine.models import kv_tree
+from engine.models.filenames import CONFIG
 from engine.models.kv_tree import Node, Prefix
 from engine.models.onnx.decoder import RECIPE, Decoder
 from engine.models.scheduler import turn
-from engine.models.store import CONFIG, converted
+from engine.models.store import converted
 from engine.models.tokenizer import Tokenizer
 from engine.resources import Resources
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import UnavailableError
+from engine.models.filenames import CONFIG, FILES, TOKENIZER
 from engine.resources import Resources
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ REVISIONS = {
     "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
 }
-CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 Convert = Callable[["Checkpoint", Path], None]
 

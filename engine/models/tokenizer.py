@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tokenizers
 
-from engine.models.store import TOKENIZER
+from engine.models.filenames import TOKENIZER
 
 
 class Tokenizer:

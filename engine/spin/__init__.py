@@ -8,6 +8,7 @@ analysis     a text's tokens, and which are free to change
 guards       what no method may touch; `quotations` finds those
 agreement    capitals, and "a" or "an"
 lexicon      the dictionary and the thesaurus, which `build_lexicon` makes from lists/
+tags         parts of speech
 data/        the fitted weights
 """
 

@@ -12,7 +12,7 @@ from breame.data.spelling_constants import AMERICAN_ENGLISH_SPELLINGS
 from lemminflect import Inflections, getAllInflections
 from wordfreq import zipf_frequency
 
-from engine.spin.lexicon import SOURCE, SWAPS, WORDS, Tag
+from engine.spin.tags import SOURCE, SWAPS, WORDS, Tag
 
 PARTS = {"nouns": "NOUN", "verbs": "VERB", "adjectives": "ADJ", "adverbs": "ADV", "phrases": ""}
 RARER = {True: 1.9, False: 2.8}

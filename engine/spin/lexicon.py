@@ -3,34 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from enum import IntFlag, auto
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.resources import Resources
+from engine.spin.tags import SOURCE, SWAPS, WORDS
+from engine.spin.tags import Tag as Tag
 
-SOURCE = files("engine.spin") / "lists"
-SWAPS, WORDS = "swaps.json", "words.json"
 FORMAT = 3
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "non-", "mis", "anti-", "de")
-
-
-class Tag(IntFlag):
-    """A part of speech with its inflection."""
-
-    NOUN = auto()
-    PLURAL = auto()
-    VERB = auto()
-    THIRD = auto()
-    PAST = auto()
-    PARTICIPLE = auto()
-    GERUND = auto()
-    ADJECTIVE = auto()
-    COMPARATIVE = auto()
-    SUPERLATIVE = auto()
-    ADVERB = auto()
-    PHRASE = auto()
 
 
 NOUNS = Tag.NOUN | Tag.PLURAL

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 
-from engine.corpus import LabelledText, catalogue, starter
+from engine.corpus import catalogue, starter
+from engine.corpus.labelled import LabelledText
 from engine.resources import Resources
 
 
@@ -53,7 +54,7 @@ def tables(resources: Resources, corpus: str, fetched: bool) -> Path:
     identity = f"{catalogue.identity(resources, corpus)}-{starters}" if fetched else f"starter-{starters}"
 
     def build(folder: Path) -> None:
-        from engine.styles.training import write_style
+        from engine.styles.writing import write_style
 
         documents = _starter(corpus)
         if fetched:

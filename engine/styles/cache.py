@@ -8,9 +8,10 @@ from pathlib import Path
 from engine.corpus import catalogue
 from engine.errors import InputError
 from engine.resources import Resources
-from engine.styles import Style, builtin, list_styles
+from engine.styles import builtin
 from engine.styles.names import normal, unknown
-from engine.styles.store import StyleStore
+from engine.styles.results import Style
+from engine.styles.store import StyleStore, list_styles
 from engine.styles.stored import OpenStyle, open_archive
 
 MAX_OPEN = 16

@@ -7,7 +7,7 @@ from engine import work
 from engine.corpus.coverage import Coverage
 from engine.english import text
 from engine.ngram import Model
-from engine.styles import GramStats, Stats
+from engine.styles.results import GramStats, Stats
 from engine.styles.stored import OpenStyle
 
 COMMONEST = 20

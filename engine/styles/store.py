@@ -10,10 +10,11 @@ from typing import IO
 
 from engine import work
 from engine.errors import InputError, UnavailableError
-from engine.resources import publish
+from engine.resources import Resources, publish
 from engine.settings import Settings
-from engine.styles import Style
+from engine.styles import builtin
 from engine.styles.names import is_name, normal, trainable
+from engine.styles.results import Style, StyleInfo
 
 SUFFIX = ".style"
 DRAFT = ".draft"
@@ -142,3 +143,19 @@ def _styles_under(root: Path) -> list[Path]:
 def _remove_if_empty(folder: Path) -> None:
     if not any(folder.iterdir()):
         folder.rmdir()
+
+
+def list_styles(resources: Resources, owner: str | None = None) -> list[StyleInfo]:
+    """The styles that `owner` can use now."""
+    store = StyleStore(resources.settings)
+    private = [] if owner is None else store.names(owner)
+    shared = store.names(None)
+    return [
+        *(
+            StyleInfo(name, "built-in")
+            for name in builtin.available(resources)
+            if name not in shared + private
+        ),
+        *(StyleInfo(name, "shared") for name in shared if name not in private),
+        *(StyleInfo(name, "private") for name in private),
+    ]

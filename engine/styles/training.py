@@ -1,8 +1,6 @@
-"""Text to a style's file."""
+"""A user's files to a trained style, within their quota."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,19 +11,17 @@ from engine.corpus.reading import Reader
 from engine.errors import TooLargeError
 from engine.files import File
 from engine.ngram import Model
-from engine.ngram.archive import VERSION, Writer
 from engine.ngram.model import WHOLE
-from engine.ngram.train import write_model
 from engine.resources import Resources
 from engine.settings import Settings
-from engine.styles import Trained, private
+from engine.styles import private
 from engine.styles.cache import StyleCache
 from engine.styles.names import trainable
+from engine.styles.results import Trained
 from engine.styles.store import StyleStore
 from engine.styles.stored import open_archive
+from engine.styles.writing import write_style
 
-KEPT_TEXT_BYTES = 16_000_000
-"""About how much of its text a style keeps, for the methods that want more than counts."""
 MAX_BYTES_PER_TEXT_BYTE, SPARE_BYTES = 6, 10_000_000
 """The bound on a private style's size. English stays under it at any length."""
 TRAINING_SECONDS = 6.0
@@ -74,25 +70,3 @@ def _write_within_quota(
         if file.tell() <= allowed:
             return
     raise TooLargeError("This text would make a style many times its own size. Send a part of it.")
-
-
-def write_style(
-    file: IO[bytes], scratch: Path, texts: Iterable[tuple[str, str]], order: int = 4, min_count: int = 1
-) -> None:
-    """`texts` are as `write_model` takes them; `scratch` is a folder for temporary files."""
-    digest = hashlib.sha256(f"{VERSION} {order} {min_count}".encode())
-    sizes: Counter[str] = Counter()
-
-    def recorded(writer: Writer) -> Iterator[tuple[str, str]]:
-        for part, lines in texts:
-            data = f"{lines}\n".encode(errors="replace")
-            digest.update(data)
-            if sizes[part] < KEPT_TEXT_BYTES:
-                writer.append(f"{part}/text", data)
-            sizes[part] += len(data)
-            yield part, lines
-
-    with Writer(file, scratch) as writer:
-        facts = write_model(writer, recorded(writer), order, min_count)
-        work.report("Saving")
-        writer.finish(facts | {"identity": digest.hexdigest()[:16], "bytes": sizes})

@@ -59,7 +59,7 @@ def test_every_import_is_declared_and_every_dependency_pinned():
     imported = {module for path in paths for module in used_by(path.read_text())}
     declared = names(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["broker"])
     # These come with, and at the version chosen by, a declared package. Only pytest loads bot.testing.
-    bundled = {"pydantic_core", "starlette", "mcp_types", "uvloop", "llvmlite", "pytest"}
+    bundled = {"mcp_types", "llvmlite", "pytest"}
     foreign = imported - sys.stdlib_module_names - {*PACKAGES} - bundled
     assert {module for module in foreign if declared.isdisjoint(names(OWNERS.get(module, [])))} == set()
     assert declared <= names((ROOT / "deploy" / "constraints.txt").read_text().splitlines())

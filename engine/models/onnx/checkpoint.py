@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from engine.models.store import CONFIG, WEIGHTS
+from engine.models.filenames import CONFIG, WEIGHTS
 
 
 class Checkpoint:

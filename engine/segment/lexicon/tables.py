@@ -4,16 +4,13 @@ A cost is a negative log-probability in whole units of 1/NAT. A word has two cla
 sees it and one as the word after does: `don't` is entered as `do` and left as `not`.
 """
 
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.resources import Resources
-from engine.segment.lexicon.alphabet import BITS, SYMBOLS, fold
-from engine.segment.lexicon.trie import CLASSES, COST, Trie, find
+from engine.segment.lexicon.alphabet import BITS
+from engine.segment.lexicon.trie import Trie
 
 NAT = 16
 NAME = 1
@@ -68,48 +65,3 @@ def link(tables: Tables, first: int, second: int) -> int:
             return int(pairs[slot, 1])
     absence = max(backoff[first, 2] + backoff[second, 3], 0)
     return int(backoff[first, 0] + backoff[second, 1] + absence)
-
-
-@dataclass(frozen=True, slots=True)
-class WordEntry:
-    cost: float
-    """In nats."""
-    known: bool
-    name: bool = True
-    entered: int = RARE
-    left: int = RARE
-
-
-class WordCosts:
-    """English in general. It needs no compiled code, so every method can ask it about a word."""
-
-    def __init__(self, resources: Resources) -> None:
-        folder = resources.built("segment/lexicon-3", _build)
-        self.tables = Tables(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in Tables._fields))
-
-    def entry(self, word: str) -> WordEntry:
-        word, trie = fold(word), self.tables.trie
-        if node := find(trie, word):
-            cost, classes = int(trie[node, COST]), int(trie[node, CLASSES])
-            return WordEntry(
-                cost / NAT, True, bool(cost & NAME), classes >> CLASS_BITS & CLASS, classes & CLASS
-            )
-        cost, window = UNKNOWN_WORD, 0
-        for letter in f"{word} ":
-            window = window << BITS & SPELLING_WINDOW | max(SYMBOLS.find(letter), 0)
-            cost += int(self.tables.spelling[window])
-        return WordEntry(cost / NAT, False)
-
-    def link(self, first: int, second: int) -> float:
-        return link(self.tables, first, second) / NAT
-
-    def counted(self, first: int, second: int) -> bool:
-        """Whether these classes are often seen side by side."""
-        return bool(self.tables.pairs[pair_slot(self.tables.pairs, first, second), 0])
-
-
-def _build(folder: Path) -> None:
-    from engine.segment.lexicon.build import estimate_tables
-
-    for name, table in estimate_tables()._asdict().items():
-        np.save(folder / f"{name}.npy", table)

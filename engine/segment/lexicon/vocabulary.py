@@ -12,7 +12,8 @@ from engine.errors import UnavailableError
 from engine.files import File
 from engine.resources import Resources
 from engine.segment.lexicon.alphabet import LATIN, SPELLABLE, fold
-from engine.segment.lexicon.tables import NAME, NAT, WordCosts, WordEntry
+from engine.segment.lexicon.costs import WordCosts, WordEntry
+from engine.segment.lexicon.tables import NAME, NAT
 from engine.segment.lexicon.trie import Trie, build_trie
 from engine.styles import Style, builtin
 from engine.styles.names import normal

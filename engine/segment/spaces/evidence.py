@@ -6,7 +6,8 @@ from functools import cache
 from itertools import pairwise
 
 from engine.segment.lexicon.alphabet import LATIN
-from engine.segment.lexicon.tables import FUNCTION_WORD, WordEntry
+from engine.segment.lexicon.costs import WordEntry
+from engine.segment.lexicon.tables import FUNCTION_WORD
 from engine.segment.lexicon.vocabulary import WordList
 
 USUAL_CUT, OTHER_CUT = 1.1, 2.8

@@ -14,7 +14,7 @@ from engine import work
 from engine.models.language import LanguageModel
 from engine.resources import Resources
 from engine.segment.lexicon.alphabet import Cuts, fold, with_spaces
-from engine.segment.lexicon.tables import WordCosts
+from engine.segment.lexicon.costs import WordCosts
 from engine.segment.spaces.alternative import Alternative
 from engine.segment.spaces.presets import Preset, Shape
 

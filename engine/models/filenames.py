@@ -1,0 +1,3 @@
+"""The files of a model, as Hugging Face names them."""
+
+CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
