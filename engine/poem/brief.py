@@ -14,6 +14,7 @@ from engine.poem.word_classes import (
     CALENDAR,
     FRAMING,
     FUNCTION,
+    HONORIFICS,
     LINKS,
     RELATIVES,
     UNFINISHED,
@@ -60,6 +61,7 @@ _DIED = re.compile(
     rf"|lost (?:his|her|their|my|our|an?|your) (?:\w+ )?(?:{_LIVING})(?!'))\b",
     re.I,
 )
+_ABBREVIATED = re.compile(rf"\b({'|'.join(sorted(HONORIFICS))})\.", re.I)
 _NUMERAL = re.compile(r"\d\w*")
 _CLAUSE_END = re.compile(r"(?<=\w{4})[.,;:!?] ")
 _SUGGESTIONS = word_set("""
@@ -149,7 +151,7 @@ class Brief:
         """The details whose capital is not explained by the start of a sentence, or by a title's case."""
         if self.text.istitle() or self.text.isupper():
             return []
-        inside = re.findall(r"(?<=[^.!?] )\w+", self.text)
+        inside = re.findall(r"(?<=[^.!?] )\w+", _ABBREVIATED.sub(r"\1", self.text))
         return [word for word in self.details if word[0].isupper() and word in set(inside) - CALENDAR]
 
     @property

@@ -51,8 +51,8 @@ FRAMING = word_set(
     something short long little funny silly romantic sweet cute nice sad tell say saying card toast roast
     love loves likes enjoys obsessed turns turning named called get gets getting got go going really always
     condolence condolences sympathy encourage encouragement apology congrats congratulations
-    hi hey happy today dr mr mrs ms dont didnt doesnt cant wont isnt wasnt ive youre theyre thats
-    died dies passed away lost memory
+    hi hey happy today tho thru cuz coz bc ya whos dont didnt doesnt cant wont isnt wasnt
+    ive youre theyre thats died dies passed away lost memory
     """
 )
 """Words of a request that say what kind of poem is wanted, and that the poem need not repeat."""
@@ -91,6 +91,7 @@ ACQUAINTANCES = word_set(
     "friend buddy pal neighbor neighbour boss colleague coworker teammate roommate partner fiance fiancee"
 )
 
+HONORIFICS = word_set("mr mrs ms dr")
 OCCASIONS = word_set("birthday anniversary wedding christmas easter graduation")
 DEATH = word_set("dead die dies died dying death grave graves funeral buried bury coffin ashes mourn grief")
 HARM = word_set(

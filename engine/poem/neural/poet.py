@@ -151,7 +151,8 @@ def is_fit_title(title: str, rules: Rules) -> bool:
 
 
 def plain_title(brief: Brief, rules: Rules) -> str:
-    return f"For {rules.names[0]}" if rules.names and brief.is_personal else brief.title
+    name = " ".join(rules.names[: 2 if rules.honorifics else 1])
+    return f"For {name}" if name and brief.is_personal else brief.title
 
 
 def _example(poem: Specimen) -> Example:

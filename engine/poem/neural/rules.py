@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, chain, product
+from itertools import accumulate, chain, pairwise, product
 
 from engine.english.obscenity import is_obscene
 from engine.english.pronunciation import Pronunciations
+from engine.english.words import NUMBERS
 from engine.poem import word_classes as classes
 from engine.poem.brief import Brief
 from engine.poem.forms import Stanza
@@ -25,6 +26,7 @@ _ADRIFT, _UNRETURNED = 4.0, 8.0
 _DUE = (0.35, 0.6, 0.85, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
 _THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
+_AGE = re.compile(rf"\b(?:is|turn\w*|now) (?:\d|{'|'.join(sorted(NUMBERS))})|\bborn\b", re.I)
 _DYING = ("died", "die", "dies", "passed", "is dead", "are dead", "is gone", "are gone", "has died", "was")
 _SPEECH_ACTS = {
     r"thank": "thank grateful",
@@ -58,6 +60,9 @@ class Rules:
         """The request's words, in each case that the poem may give them."""
         self._prices = _prices(brief, self.names, sounds)
         self.barred = _barred_words(brief)
+        pairs = pairwise(map(str.lower, self.names))
+        self.honorifics = {name: title for title, name in pairs if title in classes.HONORIFICS}
+        """What must stand before a surname."""
         self._phrases = {tuple(words(phrase)) for phrase in _barred_phrases(brief, self.names)}
 
     def permits(self, said: Sequence[str], new: int) -> bool:
@@ -66,6 +71,10 @@ class Rules:
         return not (
             any(word in self.barred or is_obscene(word) for word in said[-new:])
             or any(tuple(said[max(end - size, 0) : end]) in self._phrases for end in ends for size in (2, 3))
+            or any(
+                word in self.honorifics and self.honorifics[word] != before
+                for before, word in pairwise(["", *said][-new - 1 :])
+            )
             or any(guard.found_in(said[-new - RUN + 1 :]) for guard in self._guards)
         )
 
@@ -94,7 +103,9 @@ def _names(brief: Brief, sounds: Pronunciations) -> list[str]:
     return [
         word if word in marked else word.capitalize()
         for word in brief.details
-        if word in marked or (brief.is_personal and not marked and _is_unlisted(word, sounds))
+        if word in marked
+        or word.lower() in classes.HONORIFICS
+        or (brief.is_personal and not marked and _is_unlisted(word, sounds))
     ]
 
 
@@ -165,7 +176,8 @@ def _barred_words(brief: Brief) -> frozenset[str]:
         return classes.LABELS.union(classes.HARM, classes.DEATH if maybe_named else ()) - asked
     strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
     unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH
-    occasions = classes.OCCASIONS - asked if classes.OCCASIONS & asked else frozenset()
+    implied = _speech_act(brief) or _stems("birthday" if _AGE.search(brief.text) else "")
+    occasions = {word for word in classes.OCCASIONS - asked if stem(word) not in implied}
     return classes.LABELS | (classes.HARM - (asked & classes.MENTIONABLE)) | strangers | occasions | unfitting
 
 
@@ -178,7 +190,7 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
         if named := kin.intersection(brief.said):
             wrong = ("my", "our") if any(_is_theirs(word, brief) for word in named) else ("your",)
             yield from map(" ".join, product(wrong, [*kin, *(f"{word}'s" for word in kin)]))
-    living = ["you", *names[:1]]
+    living = ["you", *[name for name in names if name.lower() not in classes.HONORIFICS][:1]]
     yield from map(" ".join, product(("hate", "hurt", "hit", "shoot"), living))
     yield from (
         "don't love you",
