@@ -29,7 +29,7 @@ for line in sys.stdin:
     getattr(engine, request.pop("command"))(request.pop("text"), **request)
     print('{"text": ""}', flush=True)
 """
-LONGEST_PASTE = 2000
+MAX_PASTE_LENGTH = 2000
 """Longer text goes to Telegram as a file, since the bot waits for the rest of a paste that may be cut."""
 
 
@@ -141,7 +141,7 @@ def telegram():
 
     def ask(command, text, options):
         person = api.person(next(people))
-        if len(text) > LONGEST_PASTE:
+        if len(text) > MAX_PASTE_LENGTH:
             person.ask(_chat_line(command, "", options), document=("article.txt", text.encode()))
         else:
             person.ask(_chat_line(command, text, options))

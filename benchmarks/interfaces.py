@@ -17,7 +17,7 @@ from bot.core.config import load_config
 from engine import Engine
 from engine.corpus import catalogue
 
-MOST_SAMPLES = 30
+MAX_SAMPLES = 30
 SECONDS_PER_CELL = 0.7
 TOPICS = ("a gate", "the harbour", "wood smoke", "my brother", "the ferry", "late frost")
 
@@ -70,9 +70,9 @@ def measure(client, case, method, words):
         once = partial(seconds, ask, case, method, words)
         once(0, 1)
         figures = [time.perf_counter() - started]
-        for scale, first in ((1, 1), (10, 1 + MOST_SAMPLES)):
+        for scale, first in ((1, 1), (10, 1 + MAX_SAMPLES)):
             times = []
-            while len(times) < MOST_SAMPLES and sum(times) < SECONDS_PER_CELL:
+            while len(times) < MAX_SAMPLES and sum(times) < SECONDS_PER_CELL:
                 times.append(once(first + len(times), scale))
             figures.append(statistics.median(times))
     return figures

@@ -1,4 +1,14 @@
-"""Frostline's writing engine. It knows nothing of chats, users, SQLite or config files."""
+"""Frostline's writing engine. It knows nothing of chats, users, SQLite or config files.
+
+api                                `Engine`, one method for each operation
+predict/, spin/, poem/, segment/   one job each; `generate` is free writing
+english/, models/, ngram/          what the jobs know, and the models that they ask
+documents/, corpus/, styles/       files to work on, text to learn from, and what was learnt
+resources, cache                   what is built once and loaded once
+work                               the request's progress, cancellation and cost
+machine, disk                      the cores, memory and space that may be used
+settings, files, errors            the types that every part shares
+"""
 
 from engine.api import Engine
 from engine.corpus import TRAINING_FORMATS
@@ -9,7 +19,7 @@ from engine.files import File
 from engine.poem import FORMS as POEM_FORMS
 from engine.poem import MAX_LINES as MAX_POEM_LINES
 from engine.poem import Poem
-from engine.predict.personal import Draft as PersonalDraft
+from engine.predict.personal import PersonalDraft
 from engine.predict.prediction import MAX_TOP, Prediction, Suggestion
 from engine.segment import Segmentation
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, Settings, SpinMethod

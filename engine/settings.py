@@ -37,7 +37,7 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Corpora(Section):
+class CorpusSettings(Section):
     mirror: str | None = None
 
 
@@ -47,7 +47,7 @@ class Remote(Section):
     timeout_seconds: PositiveFloat = 120
 
 
-class Models(Section):
+class ModelSettings(Section):
     language: ModelName = "HuggingFaceTB/SmolLM2-360M"
     writer: ModelName = "auto"
     remote: Annotated[Remote | None, BeforeValidator(_none_if_off)] = None
@@ -56,7 +56,7 @@ class Models(Section):
     threads: NonNegativeInt = 0
 
 
-class Styles(Section):
+class StyleSettings(Section):
     default: str = "chat"
     per_user: NonNegativeInt = 3
     max_upload_mb: PositiveInt = 20
@@ -68,20 +68,20 @@ class StorageQuotas(Section):
     total_mb: PositiveInt = 10_000
 
 
-class Predict(Section):
+class PredictSettings(Section):
     method: PredictMethod = "neural"
     allow_obscenity: bool = False
 
 
-class Spin(Section):
+class SpinSettings(Section):
     method: SpinMethod = "rewrite"
 
 
-class Poem(Section):
+class PoemSettings(Section):
     method: PoemMethod = "neural"
 
 
-class Segment(Section):
+class SegmentSettings(Section):
     method: SegmentMethod = "best"
     encoder: ModelName = "FacebookAI/roberta-base"
     word_list: UserPath | None = None
@@ -91,11 +91,11 @@ class Segment(Section):
 class Settings(Section):
     data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("frostline"))
     cache_dir: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("frostline"))
-    corpora: Corpora = Field(default_factory=Corpora)
-    models: Models = Field(default_factory=Models)
-    styles: Styles = Field(default_factory=Styles)
+    corpora: CorpusSettings = Field(default_factory=CorpusSettings)
+    models: ModelSettings = Field(default_factory=ModelSettings)
+    styles: StyleSettings = Field(default_factory=StyleSettings)
     storage: StorageQuotas = Field(default_factory=StorageQuotas)
-    predict: Predict = Field(default_factory=Predict)
-    spin: Spin = Field(default_factory=Spin)
-    poem: Poem = Field(default_factory=Poem)
-    segment: Segment = Field(default_factory=Segment)
+    predict: PredictSettings = Field(default_factory=PredictSettings)
+    spin: SpinSettings = Field(default_factory=SpinSettings)
+    poem: PoemSettings = Field(default_factory=PoemSettings)
+    segment: SegmentSettings = Field(default_factory=SegmentSettings)

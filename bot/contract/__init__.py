@@ -1,1 +1,8 @@
-"""The parts of the plugin contract. Plugins import them from `bot.plugin`."""
+"""The parts of the plugin contract. Plugins import them from `bot.plugin`.
+
+command, spec    `@command` and `@listen`, and a command as plain data
+request, reply   what goes in, and what comes out
+context          what else a command is handed: its `storage`, its `jobs` and its `room`
+examples         holds a reply to its command's example
+validation       Pydantic's findings as sentences
+"""

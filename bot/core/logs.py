@@ -20,7 +20,7 @@ _FRAME_OR_WORD = re.compile(
     r"|(?P<word>\w+)",
     re.MULTILINE,
 )
-_SHORTEST_FRAGMENT = 4
+_MIN_FRAGMENT_LENGTH = 4
 _TALKATIVE = (
     "httpx",
     "httpcore",
@@ -48,7 +48,7 @@ def traceback_without(private: str, error: BaseException) -> str:
 
     def blank(found: re.Match[str]) -> str:
         word = (found["word"] or "").casefold()
-        return "…" if word in words or (len(word) >= _SHORTEST_FRAGMENT and word in joined) else found[0]
+        return "…" if word in words or (len(word) >= _MIN_FRAGMENT_LENGTH and word in joined) else found[0]
 
     # For a crash in another process, this one's frames only show it waiting.
     report = str(error) if isinstance(error, RemoteError) else "".join(traceback.format_exception(error))

@@ -1,1 +1,8 @@
-"""The built-in commands. Each module is a plugin, written on `bot.plugin` and the engine alone."""
+"""The built-in commands. Each module is a plugin, written on `bot.plugin` and the engine alone.
+
+predict, spin, poem, segment   the four jobs
+styles, stats                  choosing, training and describing a style
+chain, daily                   a chat's shared poem; a poem each day
+listen, schedule               a chat's listeners; stored jobs and time zones
+account, help                  a user's data; /start and /help
+"""

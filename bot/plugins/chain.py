@@ -16,7 +16,7 @@ BOT = "Frostline"
 _LAST_WORD = re.compile(r"(\w[\w'’]*)\W*$")
 
 
-class Line(TypedDict):
+class Contribution(TypedDict):
     text: str
     by: str
     """A display name. The chat's storage outlives a member's /forget, so it holds no id."""
@@ -56,20 +56,20 @@ def chain(
     return _finish(ctx) if len(lines) >= MAX_LINES else _so_far(ctx, lines)
 
 
-def _read(ctx: Context) -> list[Line]:
-    return cast(list[Line], ctx.chat_storage.get(KEY, []))
+def _read(ctx: Context) -> list[Contribution]:
+    return cast(list[Contribution], ctx.chat_storage.get(KEY, []))
 
 
-def _update(ctx: Context, change: Callable[[list[Line]], list[Line]]) -> list[Line]:
-    return cast(list[Line], ctx.chat_storage.update(KEY, change, []))
+def _update(ctx: Context, change: Callable[[list[Contribution]], list[Contribution]]) -> list[Contribution]:
+    return cast(list[Contribution], ctx.chat_storage.update(KEY, change, []))
 
 
-def _add_theirs(ctx: Context, text: str) -> list[Line]:
+def _add_theirs(ctx: Context, text: str) -> list[Contribution]:
     if len(text.splitlines()) > 1 or len(text) > MAX_LINE_CHARACTERS:
         raise InputError(f"One line at a time, please, of at most {MAX_LINE_CHARACTERS} characters.")
-    new = Line(text=" ".join(text.split()), by=ctx.name, cause=ctx.cause)
+    new = Contribution(text=" ".join(text.split()), by=ctx.name, cause=ctx.cause)
 
-    def add(lines: list[Line]) -> list[Line]:
+    def add(lines: list[Contribution]) -> list[Contribution]:
         """An edited message changes the line that it gave."""
         if _has_given_one(ctx, lines):
             return [new if line["cause"] == ctx.cause else line for line in lines]
@@ -78,25 +78,25 @@ def _add_theirs(ctx: Context, text: str) -> list[Line]:
     return _update(ctx, add)
 
 
-def _add_mine(ctx: Context) -> list[Line]:
+def _add_mine(ctx: Context) -> list[Contribution]:
     before = _read(ctx)
     if _has_given_one(ctx, before) or len(before) >= MAX_LINES:
         return before
     if not before:
         raise InputError("Give me a first line to go on from, as in `/chain The snow came down all night`.")
     text = ctx.engine.next_line([line["text"] for line in before], form="couplet", style=ctx.style())
-    new = Line(text=text, by=BOT, cause=ctx.cause)
+    new = Contribution(text=text, by=BOT, cause=ctx.cause)
     lines = _update(ctx, lambda lines: [*lines, new] if lines == before else lines)
     if new not in lines:
         raise InputError("The poem changed while I was writing, so my line no longer fits. Ask me again.")
     return lines
 
 
-def _has_given_one(ctx: Context, lines: list[Line]) -> bool:
+def _has_given_one(ctx: Context, lines: list[Contribution]) -> bool:
     return bool(ctx.cause) and any(line["cause"] == ctx.cause for line in lines)
 
 
-def _undo(ctx: Context) -> list[Line]:
+def _undo(ctx: Context) -> list[Contribution]:
     if not (before := _read(ctx)):
         raise InputError("There is no line to take back.")
     if before[-1]["by"] not in (ctx.name, BOT) and not ctx.room.is_admin():
@@ -104,7 +104,7 @@ def _undo(ctx: Context) -> list[Line]:
     return _update(ctx, lambda lines: lines[:-1] if lines == before else lines)
 
 
-def _so_far(ctx: Context, lines: list[Line]) -> Chain:
+def _so_far(ctx: Context, lines: list[Contribution]) -> Chain:
     how = (
         "Send it as your next message."
         if ctx.private
@@ -149,6 +149,6 @@ def _finish(ctx: Context) -> Chain:
     )
 
 
-def _credit(lines: list[Line], nameless: str) -> str:
+def _credit(lines: list[Contribution], nameless: str) -> str:
     *others, last = dict.fromkeys(line["by"] or nameless for line in lines)
     return f"By {', '.join(others)} and {last}" if others else f"By {last}"

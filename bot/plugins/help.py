@@ -8,30 +8,30 @@ from bot.plugin import Button, CommandSpec, Context, InputError, Mark, Reply, co
 MAX_OTHERS = 12
 
 
-class Job(NamedTuple):
+class MenuEntry(NamedTuple):
     purpose: str
     label: str
     example: str
 
 
 JOBS = {
-    "spin": Job(
+    "spin": MenuEntry(
         "says it in other words and keeps the facts: for an email, a post or a whole document. "
         "/fix only corrects it.",
         "Reword a sentence",
         "I am sorry that I cannot come to Friday's meeting, because I have to take my son to the dentist.",
     ),
-    "poem": Job(
+    "poem": MenuEntry(
         "writes verse that rhymes and scans: for a birthday, a thank-you or any subject.",
         "Write a poem",
         "the first snow of winter",
     ),
-    "segment": Job(
+    "segment": MenuEntry(
         "restores spaces, stops and capitals: for dictation, a transcript or text from a PDF.",
         "Punctuate a transcript",
         "we missed the last train so we took a taxi it was raining hard did you get home safely",
     ),
-    "predict": Job("suggests your next words as you write.", "Suggest the next word", "Thank you so"),
+    "predict": MenuEntry("suggests your next words as you write.", "Suggest the next word", "Thank you so"),
 }
 HEADINGS = {"writing": "Writing", "chat": "In a chat", "settings": "Settings", "about": "About"}
 

@@ -3,6 +3,7 @@
 database, writer   connections, group commit, erasing    schema   migrations
 users, keys, jobs, telegram   the tables                 quota    storage limits
 backup, scratch    backups and their temporary folders   delta    a repeated text, stored once
+access             who may use the bot in Telegram       errors   failures, with remedies
 """
 
 from bot.store.database import Database

@@ -17,7 +17,7 @@ from bot.store.errors import DamagedError, StoreError, explained
 from bot.store.quota import users_tables
 from bot.store.schema import migrate, pending
 from bot.store.scratch import erase_abandoned
-from bot.store.writer import Statement, WriteLock, Writer
+from bot.store.writer import Statement, WriteConnection, WriteLock
 from engine.settings import StorageQuotas
 
 __all__ = ["Database", "Statement"]
@@ -46,7 +46,7 @@ class _Write:
 class Database:
     """Every method raises `StoreError` when the file is locked, damaged or out of room."""
 
-    def __init__(self, path: Path, writer: Writer, reader: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, writer: WriteConnection, reader: sqlite3.Connection) -> None:
         self.path = path
         self._writer = writer
         self._reader = reader
@@ -77,7 +77,7 @@ class Database:
             lock = WriteLock(path, LOCK_WAIT_SECONDS)
             with explained():
                 _prepare(reader, lock, path.parent)
-                writer = Writer(path, lock, LOCK_WAIT_SECONDS, quotas or StorageQuotas())
+                writer = WriteConnection(path, lock, LOCK_WAIT_SECONDS, quotas or StorageQuotas())
                 await stack.enter_async_context(writer)
             database = cls(path, writer, reader)
             stack.push_async_callback(database._finish)

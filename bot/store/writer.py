@@ -44,7 +44,7 @@ class WriteLock:
             self._lock.release()
 
 
-class Writer(aiosqlite.Connection):
+class WriteConnection(aiosqlite.Connection):
     """Each method makes one trip to the connection's thread, and holds the `WriteLock` there."""
 
     def __init__(self, path: Path, lock: WriteLock, wait_seconds: float, quotas: StorageQuotas) -> None:

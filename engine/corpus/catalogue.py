@@ -23,7 +23,7 @@ _GITENBERG = "https://raw.githubusercontent.com/GITenberg"
 
 
 @dataclass(frozen=True, slots=True)
-class Download:
+class RemoteFile:
     url: str
     sha256: str | None = None
     """None where its source publishes none. Then TLS alone vouches for the file."""
@@ -38,7 +38,7 @@ class Entry:
     summary: str
     size: str
     terms: str
-    downloads: tuple[Download, ...]
+    downloads: tuple[RemoteFile, ...]
 
 
 CATALOGUE = {
@@ -47,19 +47,19 @@ CATALOGUE = {
         "0.4 MB",
         "Robert Frost, from Project Gutenberg; public domain in the US",
         (
-            Download(
+            RemoteFile(
                 f"{_GITENBERG}/A-Boy-s-Will_3021/2a8f4da5151a21f07df4bccf7f5be0ab775359cc/3021.txt",
                 "f33145b20a3de29c12940d9bc72220a3b342fea20442ab3d728173e0852a3763",
             ),
-            Download(
+            RemoteFile(
                 f"{_GITENBERG}/North-of-Boston_3026/8eef17955e4e994fe704f320fe61f431f34401a1/3026.txt",
                 "d14596b0adb99b1e7f34ec235a7a7ffd355d9b987290137353edd9199deb07b1",
             ),
-            Download(
+            RemoteFile(
                 f"{_GITENBERG}/Mountain-Interval_29345/fbb8f106238cf6a73722fab9850bb3cf6954fbf7/29345.txt",
                 "09d6ed815c3daff410da6f5b6ffb9e728315a340906cbdf031d8e3b64df472c1",
             ),
-            Download(
+            RemoteFile(
                 f"{_GITENBERG}/New-Hampshire-A-Poem-with-Notes-and-Grace-Notes_58611"
                 "/27fcda2f0949bbbf1084a231c90ad30163a9a69e/58611-0.txt",
                 "23b0f7e44f4202cfed67ef41ce12b9b188ed09dab1745c4162fd152f996a214d",
@@ -70,14 +70,14 @@ CATALOGUE = {
         "BBC news articles in five sections",
         "3 MB",
         "Greene and Cunningham, 2006; text © BBC, for research",
-        (Download("https://mlg.ucd.ie/files/datasets/bbc-fulltext.zip"),),
+        (RemoteFile("https://mlg.ucd.ie/files/datasets/bbc-fulltext.zip"),),
     ),
     "brown": Entry(
         "The Brown corpus of American English",
         "3 MB",
         "Francis and Kučera; non-commercial use",
         (
-            Download(
+            RemoteFile(
                 "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/brown.zip",
                 "9b275f9b3b95d7bd66ccfb7cd259f445a13bbe5d1f4107aba09fd3e8364bafa6",
             ),
@@ -87,7 +87,7 @@ CATALOGUE = {
         "100 million words of blogs, news and tweets",
         "over 500 MB",
         "HC Corpora, by Hans Christensen; no licence stated",
-        (Download("https://d396qusza40orc.cloudfront.net/dsscapstone/dataset/Coursera-SwiftKey.zip"),),
+        (RemoteFile("https://d396qusza40orc.cloudfront.net/dsscapstone/dataset/Coursera-SwiftKey.zip"),),
     ),
 }
 
@@ -159,7 +159,7 @@ def _fetch(name: str, mirror: str | None, draft: Path) -> None:
     (draft / "identity").write_text(hashlib.sha256("".join(hashes).encode()).hexdigest()[:16])
 
 
-def _download(download: Download, mirror: str | None, target: Path) -> str:
+def _download(download: RemoteFile, mirror: str | None, target: Path) -> str:
     """Returns the file's hash. A mirror's files are its operator's choice, so no pinned hash applies."""
     label = f"Fetching {download.name}"
     work.report(label)

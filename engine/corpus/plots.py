@@ -14,7 +14,7 @@ from engine.files import File
 
 _NAMES = ("Words", "Bigrams", "Trigrams")
 _COLOURS = ("#1f6fa8", "#c8691c", "#3d8a5a")
-_LONGEST_LABEL = 28
+_MAX_LABEL_LENGTH = 28
 _DRAWING = threading.Lock()
 """Matplotlib's font cache and text parser are not safe to share between threads."""
 
@@ -31,7 +31,8 @@ def commonest(name: str, tables: Sequence[Sequence[tuple[str, int]]]) -> File:
             bars = axes.barh(range(len(table)), [count for _, count in table], color=colour)
             axes.bar_label(bars, fmt="{:,.0f}", padding=3, fontsize=9, color="#444444")
             labels = [
-                gram if len(gram) <= _LONGEST_LABEL else f"{gram[:_LONGEST_LABEL]}…" for gram, _ in table
+                gram if len(gram) <= _MAX_LABEL_LENGTH else f"{gram[:_MAX_LABEL_LENGTH]}…"
+                for gram, _ in table
             ]
             axes.set_yticks(range(len(table)), labels, fontsize=11)
             axes.set(title=title, xticks=[], ylim=(max(*map(len, tables), 8) - 0.4, -0.6), xmargin=0.25)

@@ -29,7 +29,7 @@ class Run(NamedTuple):
     """None between paragraphs."""
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     fragments: list[tuple[str, int]]
@@ -44,7 +44,7 @@ class Formatting:
         self._runs = runs
         self._starts = [*(run.start for run in runs), len(text)]
 
-    def edits(self, changes: Sequence[Change]) -> list[Edit]:
+    def edits(self, changes: Sequence[Change]) -> list[Replacement]:
         """The changes with a format for all their new text. One that crosses runs may become several."""
         changes = [part for change in changes for part in self._refined(change)]
         models: list[list[int | None]] = [[None] * len(change.new) for change in changes]
@@ -52,7 +52,7 @@ class Formatting:
         for change, model in zip(changes, models, strict=True):
             self._inherit(change, model, moved)
         return [
-            Edit(change.start, change.end, self._fragments(change, model))
+            Replacement(change.start, change.end, self._fragments(change, model))
             for change, model in zip(changes, models, strict=True)
         ]
 
@@ -161,7 +161,7 @@ def carry(text: str, changes: Sequence[Change], spans: Sequence[Span]) -> list[l
 
     stretches: list[tuple[int, int]] = []  # Each one's length, and the offset whose format it has.
     done = 0
-    for edit in [*Formatting(text, runs).edits(changes), Edit(len(text), len(text), [])]:
+    for edit in [*Formatting(text, runs).edits(changes), Replacement(len(text), len(text), [])]:
         for edge in [*edges[bisect_right(edges, done) : bisect_left(edges, edit.start)], edit.start]:
             stretches.append((edge - done, done))
             done = edge

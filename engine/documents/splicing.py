@@ -13,7 +13,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, Protocol
 
 from engine.documents.edits import Change
-from engine.documents.formatting import Edit, Formatting, Run
+from engine.documents.formatting import Formatting, Replacement, Run
 from engine.documents.layout import Layout, SourcePiece
 
 MAX_DEPTH, MAX_TAG_LENGTH = 16, 2000
@@ -100,22 +100,22 @@ class Splicer:
             start, new = min(high, change.end), new[resume:]
         yield Change(start, change.end, self._prose[start : change.end], new)
 
-    def _with_spaces(self, edits: list[Edit]) -> list[Edit]:
+    def _with_spaces(self, edits: list[Replacement]) -> list[Replacement]:
         """Take in the space on each side of an edit. It may have to move, since `**a **` is not bold."""
-        widened: list[Edit] = []
+        widened: list[Replacement] = []
         limits = [*(edit.start for edit in edits[1:]), len(self._prose)]
         for (start, end, fragments), limit in zip(edits, limits, strict=False):
             if start > (widened[-1].end if widened else 0) and self._is_space(start - 1):
                 start, fragments = start - 1, [("", start - 1), *fragments]
             if end < limit and self._is_space(end):
                 end, fragments = end + 1, [*fragments, ("", end)]
-            widened.append(Edit(start, end, fragments))
+            widened.append(Replacement(start, end, fragments))
         return widened
 
     def _is_space(self, offset: int) -> bool:
         return self._prose[offset] == " " and self._atoms[self._atom_at(offset)].kind == "text"
 
-    def _rewrite(self, edit: Edit, tracker: Tracker | None) -> Change:
+    def _rewrite(self, edit: Replacement, tracker: Tracker | None) -> Change:
         """Write anew all the source between the character before an edit and the one after it."""
         first, last = self._reach(edit)
         start, before = self._edge(first, edit.start, -1)
@@ -133,7 +133,7 @@ class Splicer:
             items = _spaces_outside(items)
         return _trimmed(start, self._layout.source[start:end], list(_written(items)))
 
-    def _reach(self, edit: Edit) -> tuple[int, int]:
+    def _reach(self, edit: Replacement) -> tuple[int, int]:
         """The first and last atom that an edit cuts into. For an insertion between atoms, an empty range."""
         if edit.start < edit.end:
             return self._atom_at(edit.start), self._atom_at(edit.end - 1)
@@ -223,9 +223,9 @@ def _closers(pieces: Sequence[SourcePiece]) -> dict[int, int]:
     return closers
 
 
-def _merged(edits: Sequence[Edit]) -> list[Edit]:
+def _merged(edits: Sequence[Replacement]) -> list[Replacement]:
     """Edits that touch are made as one, so that each has unchanged text on both sides."""
-    merged: list[Edit] = []
+    merged: list[Replacement] = []
     for edit in edits:
         if merged and merged[-1].end == edit.start:
             merged[-1].fragments.extend(edit.fragments)

@@ -46,7 +46,7 @@ _KINDS: dict[Kind, str] = {
 _PLAIN_WORD = r"""[A-Za-z]++(?=[,.!?:;")]{0,4}\s)"""
 """A short cut for the commonest case."""
 
-_LONGEST_WORD = 64
+_MAX_WORD_LENGTH = 64
 _CLEAN_WORD = re.compile(r"(?!.*?(.)\1\1)[A-Za-z]++(?:['-][A-Za-z]++)*+")
 _STRETCHED = re.compile(r"([^\W\d_])\1{2,}")
 _ROMAN = re.compile(r"[IVXivx]+")
@@ -70,7 +70,7 @@ def spellings(text: str) -> list[str]:
 
 def form(token: str) -> str:
     """One token cleaned, but in its own letter case."""
-    if len(token) <= _LONGEST_WORD and _CLEAN_WORD.fullmatch(token):
+    if len(token) <= _MAX_WORD_LENGTH and _CLEAN_WORD.fullmatch(token):
         return token
     kind = cast("regex.Match[str]", _token().match(token)).lastgroup
     if kind not in ("word", "punctuation"):
@@ -80,7 +80,7 @@ def form(token: str) -> str:
     if kind == "punctuation":
         return {"..": "…", "--": "—"}.get(token[:2], token[0])
     word = _unstretched(token)
-    return word if len(word) <= _LONGEST_WORD else "<long>"
+    return word if len(word) <= _MAX_WORD_LENGTH else "<long>"
 
 
 def forms(text: str) -> list[str]:

@@ -28,7 +28,7 @@ _CHECKED_BLOCKS = 256
 _SPOOL_BYTES = 1 << 23
 
 
-class DamagedError(ValueError):
+class DamagedArchiveError(ValueError):
     """The file is not a whole archive."""
 
 
@@ -41,10 +41,10 @@ class Archive:
         """`data` is the content of `file`, which is needed only during this call."""
         end = len(data) - _TRAILER.size
         if end < len(MAGIC) or data[: len(MAGIC)] != MAGIC:
-            raise DamagedError
+            raise DamagedArchiveError
         length, version, checksum = _TRAILER.unpack_from(data, end)
         if length > end or checksum != _checksum(file, end - length, data[end - length : end]):
-            raise DamagedError
+            raise DamagedArchiveError
         if version > VERSION:
             raise NewerFormatError
         footer = json.loads(data[end - length : end])
@@ -56,7 +56,7 @@ class Archive:
     def open(cls, path: Path) -> Self:
         with path.open("rb") as file:
             if not os.fstat(file.fileno()).st_size:
-                raise DamagedError
+                raise DamagedArchiveError
             return cls(file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
@@ -64,7 +64,7 @@ class Archive:
         return np.frombuffer(self._data, dtype, length, offset)
 
 
-class Writer:
+class ArchiveWriter:
     """Takes arrays piece by piece, in any order, and keeps few of them in memory."""
 
     def __init__(self, file: IO[bytes], scratch: Path | None = None) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import work
-from engine.ngram.archive import Writer
+from engine.ngram.archive import ArchiveWriter
 from engine.ngram.encoding import Codes, steps
 from engine.ngram.vocabulary import EDGE_CODE
 
@@ -36,7 +36,7 @@ class _Grams:
 
 
 def write_counts(
-    writer: Writer, part: str, codes: Codes, vocabulary_size: int, order: int, min_count: int
+    writer: ArchiveWriter, part: str, codes: Codes, vocabulary_size: int, order: int, min_count: int
 ) -> None:
     """Write one part's tables, without the n-grams rarer than `min_count`."""
     unigrams = np.zeros(vocabulary_size, np.int64)

@@ -39,7 +39,7 @@ class Encoded:
     cased: list[str]
 
 
-class Encoder:
+class TextEncoder:
     """Takes lines, many at a time. Until `finish`, a code stands for a token as it is spelt."""
 
     def __init__(self) -> None:

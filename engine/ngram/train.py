@@ -6,9 +6,9 @@ from typing import Any
 
 from engine.english.text import is_word
 from engine.errors import InputError
-from engine.ngram.archive import Archive, Writer
+from engine.ngram.archive import Archive, ArchiveWriter
 from engine.ngram.counting import write_counts
-from engine.ngram.encoding import Encoder
+from engine.ngram.encoding import TextEncoder
 from engine.ngram.model import WHOLE, Model
 from engine.ngram.vocabulary import Strings
 
@@ -16,7 +16,7 @@ ORDERS = range(3, 7)
 
 
 def write_model(
-    writer: Writer, texts: Iterable[tuple[str, str]], order: int, min_count: int = 1
+    writer: ArchiveWriter, texts: Iterable[tuple[str, str]], order: int, min_count: int = 1
 ) -> dict[str, Any]:
     """Write the tables that `Model` reads, and return the facts that belong with them.
 
@@ -25,7 +25,7 @@ def write_model(
     """
     if order not in ORDERS:
         raise InputError(f"`order` must be from {ORDERS[0]} to {ORDERS[-1]}.")
-    encoder = Encoder()
+    encoder = TextEncoder()
     spans: dict[str, slice] = {}
     for part, lines in texts:
         start = spans[part].start if part in spans else len(encoder) - 1
@@ -47,6 +47,6 @@ def write_model(
 def from_lines(lines: Iterable[str], order: int = 3) -> Model:
     """A model of a small text, held in memory."""
     file = BytesIO()
-    with Writer(file) as writer:
+    with ArchiveWriter(file) as writer:
         writer.finish(write_model(writer, [(WHOLE, "\n".join(lines))], order))
     return Model(Archive(file, file.getvalue()))

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.english.text import EDGE, is_word
-from engine.ngram.archive import Archive, Writer
+from engine.ngram.archive import Archive, ArchiveWriter
 
 EDGE_CODE = 0
 UNKNOWN = -1
@@ -34,7 +34,7 @@ class Strings:
         return str(self._bytes, "utf-8").split(" ")[:-1]
 
     @staticmethod
-    def write(writer: Writer, name: str, strings: Sequence[str]) -> None:
+    def write(writer: ArchiveWriter, name: str, strings: Sequence[str]) -> None:
         data = (" ".join(strings) + " ").encode()
         ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" ")) + 1
         writer.append(name, data)

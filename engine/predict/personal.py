@@ -3,8 +3,8 @@
 Requests arrive word by word or letter by letter, each with the whole text so far. The work here is to tell a
 text that is still growing from a new one, so that each is counted once.
 
-The caller stores two things: a small `Draft`, which changes with each word, and the archive of earlier texts,
-which changes once for each text. The archive stays in memory, so the caller seldom has to read it.
+The caller stores two things: a small `PersonalDraft`, which changes with each word, and the archive of
+earlier texts, which changes once for each text. The archive stays in memory, so the caller seldom reads it.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ START = "<start>"
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class PersonalDraft:
     """The latest text, as `Habits` holds it."""
 
     writing: str = ""
@@ -44,7 +44,7 @@ class Draft:
 class Learnt:
     personal: list[str]
     """For `predict`."""
-    draft: Draft
+    draft: PersonalDraft
     archive: list[str] | None
     """The archive, if it has changed."""
 
@@ -52,7 +52,7 @@ class Learnt:
 def learn(
     resources: Resources,
     text: str,
-    draft: Draft,
+    draft: PersonalDraft,
     *,
     session: str,
     archive: list[str] | None = None,
@@ -79,7 +79,7 @@ def learn(
     digest = draft.archive if archive is None and kept == earlier else _digest(kept)
     archives.keep(session, digest, kept)
     changed = None if digest == draft.archive else kept
-    return Learnt(habits.after(caret), Draft(writing, habits.last, habits.live, digest), changed)
+    return Learnt(habits.after(caret), PersonalDraft(writing, habits.last, habits.live, digest), changed)
 
 
 class Archives:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.truecase import capitalised, usual_form
 
 HASHTAG = re.compile(r"(?<![\w/&#])#[^\W\d_]\w*|(?<![\w/&#])#\d+[^\W\d]\w*")
 
 
-def as_hashtags(text: str, split: Callable[[str], str], vocabulary: WordList) -> str:
+def as_hashtags(text: str, split: Callable[[str], str], vocabulary: ExtendedLexicon) -> str:
     """The text with its hashtags in camel case. If it has none, each line becomes one."""
 
     def camel_case(found: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from engine.documents.edits import Change, apply
 from engine.english.frequencies import dictionary
 from engine.resources import Resources
 from engine.segment.lexicon.alphabet import LATIN, with_spaces
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 
 MIN_GAIN = 3.0
 """In nats: how much likelier the joined word must be than its two parts, if one of them is no word."""
@@ -41,7 +41,7 @@ class _Join(NamedTuple):
     sure: bool
 
 
-def close_spaces(resources: Resources, text: str, vocabulary: WordList, use_model: bool) -> str:
+def close_spaces(resources: Resources, text: str, vocabulary: ExtendedLexicon, use_model: bool) -> str:
     text = _LETTER_SPACED.sub(lambda found: _unspaced(found[0], vocabulary), text)
     text = _WIDE_SPACE.sub("", _BEFORE_MARK.sub("", text))
     joins = list(_joins(text, vocabulary))
@@ -54,12 +54,12 @@ def close_spaces(resources: Resources, text: str, vocabulary: WordList, use_mode
     return apply(text, (Change(join.at, join.at + 1, " ", "") for join in sorted(chosen)))
 
 
-def has_stray_spaces(text: str, vocabulary: WordList) -> bool:
+def has_stray_spaces(text: str, vocabulary: ExtendedLexicon) -> bool:
     spaced = any(_unspaced(found[0], vocabulary) != found[0] for found in _LETTER_SPACED.finditer(text))
     return spaced or any(join.sure for join in _joins(text, vocabulary))
 
 
-def _unspaced(letters: str, vocabulary: WordList) -> str:
+def _unspaced(letters: str, vocabulary: ExtendedLexicon) -> str:
     """`o f f i c e` as the words that it spells. `a b c` spells none, and stays."""
     from engine.segment.spaces.search import Viterbi
 
@@ -72,7 +72,7 @@ def _unspaced(letters: str, vocabulary: WordList) -> str:
     return " ".join(words) if spelt and max(map(len, words)) > 2 else letters
 
 
-def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
+def _joins(text: str, vocabulary: ExtendedLexicon) -> Iterator[_Join]:
     """The spaces that may be stray. Of two beside one piece, only the likelier is given."""
     held: _Join | None = None
     held_end = 0
@@ -89,7 +89,7 @@ def _joins(text: str, vocabulary: WordList) -> Iterator[_Join]:
         yield held
 
 
-def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: WordList) -> _Join | None:
+def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: ExtendedLexicon) -> _Join | None:
     first, second = left[0], right[0]
     joined = first + second
     follows_apostrophe = _POSSESSOR.fullmatch(text, max(left.start() - 2, 0), left.start())

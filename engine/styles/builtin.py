@@ -13,21 +13,21 @@ from engine.resources import Resources
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class CorpusPart:
     corpus: str
     label: str = ""
     """The part of the corpus to use; empty for all of it."""
 
 
 STYLES = {
-    **{label: Source("swiftkey", label) for label in ("chat", "blogs", "news", "twitter")},
-    "frost": Source("frost"),
-    "bbc": Source("bbc"),
+    **{label: CorpusPart("swiftkey", label) for label in ("chat", "blogs", "news", "twitter")},
+    "frost": CorpusPart("frost"),
+    "bbc": CorpusPart("bbc"),
     **{
-        f"bbc/{label}": Source("bbc", label)
+        f"bbc/{label}": CorpusPart("bbc", label)
         for label in ("business", "entertainment", "politics", "sport", "tech")
     },
-    "brown": Source("brown"),
+    "brown": CorpusPart("brown"),
 }
 
 STARTERS = {

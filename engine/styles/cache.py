@@ -73,7 +73,7 @@ class StyleCache:
         if stale:
             gc.collect()  # A model's caches refer back to it, and would keep the file mapped.
 
-    def _built_in(self, name: str, source: builtin.Source) -> OpenStyle | None:
+    def _built_in(self, name: str, source: builtin.CorpusPart) -> OpenStyle | None:
         folder = self._corpora[source.corpus]
         stamp = _stamp(folder)
         if not stamp and name == "frost":
@@ -83,7 +83,7 @@ class StyleCache:
             return None
         return self._kept(folder, name, stamp, lambda: self._open_built_in(name, source, bool(stamp)))
 
-    def _open_built_in(self, name: str, source: builtin.Source, fetched: bool) -> OpenStyle:
+    def _open_built_in(self, name: str, source: builtin.CorpusPart, fetched: bool) -> OpenStyle:
         archive = open_archive(builtin.tables(self._resources, source.corpus, fetched))
         if source.label not in archive.facts["bytes"] and source.label:
             raise InputError(f"This copy of “{source.corpus}” has no “{source.label}” part.")

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.errors import UnavailableError
 from engine.ngram import Model
-from engine.ngram.archive import Archive, DamagedError, NewerFormatError
+from engine.ngram.archive import Archive, DamagedArchiveError, NewerFormatError
 from engine.ngram.model import WHOLE
 from engine.resources import Memo
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 def open_archive(path: Path) -> Archive:
     try:
         return Archive.open(path)
-    except DamagedError as error:
+    except DamagedArchiveError as error:
         raise UnavailableError(
             f"The style “{path.stem}” is damaged or incomplete. Train it again, or restore it from a backup."
         ) from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from engine import work
-from engine.ngram.archive import VERSION, Writer
+from engine.ngram.archive import VERSION, ArchiveWriter
 from engine.ngram.train import write_model
 
 KEPT_TEXT_BYTES = 16_000_000
@@ -21,7 +21,7 @@ def write_style(
     digest = hashlib.sha256(f"{VERSION} {order} {min_count}".encode())
     sizes: Counter[str] = Counter()
 
-    def recorded(writer: Writer) -> Iterator[tuple[str, str]]:
+    def recorded(writer: ArchiveWriter) -> Iterator[tuple[str, str]]:
         for part, lines in texts:
             data = f"{lines}\n".encode(errors="replace")
             digest.update(data)
@@ -30,7 +30,7 @@ def write_style(
             sizes[part] += len(data)
             yield part, lines
 
-    with Writer(file, scratch) as writer:
+    with ArchiveWriter(file, scratch) as writer:
         facts = write_model(writer, recorded(writer), order, min_count)
         work.report("Saving")
         writer.finish(facts | {"identity": digest.hexdigest()[:16], "bytes": sizes})

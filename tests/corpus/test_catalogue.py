@@ -115,7 +115,7 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, fault, message):
 
 
 def test_a_pinned_hash_holds_without_a_mirror(server, tmp_path):
-    download = catalogue.Download(f"{server.url}/brown.zip", "0" * 64)
+    download = catalogue.RemoteFile(f"{server.url}/brown.zip", "0" * 64)
     with pytest.raises(UnavailableError, match="damaged or altered"):
         catalogue._download(download, None, tmp_path / "brown.zip")
 

@@ -13,7 +13,7 @@ from engine.corpus import starter
 from engine.english import text
 from engine.english.text import EDGE
 from engine.ngram import Model, counting, encoding, pieces
-from engine.ngram.archive import Archive, Writer
+from engine.ngram.archive import Archive, ArchiveWriter
 from engine.ngram.train import from_lines, write_model
 from tests.english.test_text import MESSY
 
@@ -30,7 +30,7 @@ def model():
 
 def archive_of(texts, order, min_count=1):
     file = BytesIO()
-    with Writer(file) as writer:
+    with ArchiveWriter(file) as writer:
         writer.finish(write_model(writer, texts, order, min_count))
     return Archive(file, file.getvalue())
 
@@ -62,7 +62,7 @@ def test_the_encoder_agrees_with_the_tokenizer(blocks, remembered):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(encoding, "_MAX_PIECES", remembered)
         patch.setattr(encoding, "_CHUNK", 100)
-        encoder = encoding.Encoder()
+        encoder = encoding.TextEncoder()
         for block in blocks:
             encoder.add(block)
     encoded = encoder.finish()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.core.config import Config
 from engine import Engine, File, Work
 from engine.segment.sentences import gaps, neural, punctuate_lm
-from engine.settings import Segment
+from engine.settings import SegmentSettings
 
 STORY = "My sister Anna moved to London in March. She doesn't like the weather. I miss her."
 
@@ -79,7 +79,7 @@ def test_a_long_text_is_done_alike_throughout_with_progress(engine, monkeypatch)
 
 
 def test_the_language_model_serves_without_the_encoder(engine, monkeypatch):
-    settings = engine.settings.model_copy(update={"segment": Segment(encoder=None)})
+    settings = engine.settings.model_copy(update={"segment": SegmentSettings(encoder=None)})
     monkeypatch.setattr(engine.resources, "settings", settings)
     assert engine.segment(bare(STORY), sentences=True).text == STORY
 

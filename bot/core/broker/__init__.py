@@ -2,6 +2,11 @@
 
 Taskiq queues a ticket for each job, which names a channel and nothing else. The worker that draws it talks
 with the bot over Redis's publish and subscribe, which stores nothing, so no user's text is kept in Redis.
+
+engine      the bot's end
+worker      the far end
+redis_bus   the queue and channels between them
+copies      trained styles, copied to a worker
 """
 
 from importlib.util import find_spec

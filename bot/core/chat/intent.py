@@ -9,7 +9,17 @@ from collections.abc import Sequence
 
 from bot.contract.reply import Mark
 from bot.contract.request import Request
-from bot.core.chat.names import ALIASES, FORMALISE, HELP, PUNCTUATE, SHORTEN, SIMPLIFY, START, Preset, resolve
+from bot.core.chat.names import (
+    ALIASES,
+    FORMALISE,
+    HELP,
+    PUNCTUATE,
+    SHORTEN,
+    SIMPLIFY,
+    START,
+    Shortcut,
+    resolve,
+)
 from bot.core.chat.syntax import parse
 from bot.core.registry import Registry
 
@@ -112,7 +122,7 @@ def _poem(text: str, registry: Registry) -> Request | None:
     else:
         return None
     form = found["form"].lower()
-    preset = Preset("poem", {} if form == "poem" else {"form": form})
+    preset = Shortcut("poem", {} if form == "poem" else {"form": form})
     return preset.apply(Request(command="", text=topic)) if preset.spec(registry) else None
 
 
@@ -122,7 +132,7 @@ def _order(text: str, marks: Sequence[Mark], registry: Registry) -> Request | No
         return None
     rest, name = text[found.end() :], (found["name"] or "").lower()
     if found["how"]:
-        preset: Preset | None = _HOW[found["how"].lower().removeprefix("more ")]
+        preset: Shortcut | None = _HOW[found["how"].lower().removeprefix("more ")]
     elif found["stops"]:
         preset = PUNCTUATE
     else:  # One word over a text may be its title, as in "Poem" or "Grammar".

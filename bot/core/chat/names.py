@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"[.!?…。](?:\W*$|\W*\s)")
 
 
 @dataclass(frozen=True, slots=True)
-class Preset:
+class Shortcut:
     """A command with some of its options set."""
 
     command: str
@@ -36,13 +36,13 @@ class Preset:
         return request.model_copy(update={"command": self.command, "options": self.options | request.options})
 
 
-REWORD = Preset("spin")
-CORRECT = Preset("spin", {"mode": "correct"})
-SHORTEN = Preset("spin", {"mode": "shorter"})
-SIMPLIFY = Preset("spin", {"mode": "simple"})
-FORMALISE = Preset("spin", {"mode": "formal"})
-PUNCTUATE = Preset("segment", {"sentences": True})
-SPACE = Preset("segment")
+REWORD = Shortcut("spin")
+CORRECT = Shortcut("spin", {"mode": "correct"})
+SHORTEN = Shortcut("spin", {"mode": "shorter"})
+SIMPLIFY = Shortcut("spin", {"mode": "simple"})
+FORMALISE = Shortcut("spin", {"mode": "formal"})
+PUNCTUATE = Shortcut("segment", {"sentences": True})
+SPACE = Shortcut("segment")
 
 ALIASES = {
     **dict.fromkeys(("rephrase", "paraphrase", "reword", "rewrite"), REWORD),
@@ -51,14 +51,14 @@ ALIASES = {
     "simplify": SIMPLIFY,
     "formal": FORMALISE,
     "punctuate": PUNCTUATE,
-    **{form: Preset("poem", {"form": form}) for form in ("haiku", "limerick", "sonnet")},
+    **{form: Shortcut("poem", {"form": form}) for form in ("haiku", "limerick", "sonnet")},
 }
 
 
-def resolve(name: str, registry: Registry, text: str = "") -> Preset | None:
+def resolve(name: str, registry: Registry, text: str = "") -> Shortcut | None:
     """What `/name text` stands for. A command that has the name comes before any alias."""
     if name in registry:
-        return Preset(name)
+        return Shortcut(name)
     preset = ALIASES.get(name)
     if name == "fix":  # It means whatever the text most needs.
         preset = SPACE if lacks_spaces(text) else PUNCTUATE if lacks_stops(text) else CORRECT

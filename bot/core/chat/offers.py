@@ -8,7 +8,7 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import names
 from bot.core.chat.intent import is_thanks, may_ask_the_bot
-from bot.core.chat.names import Preset, is_verse, lacks_spaces, lacks_stops
+from bot.core.chat.names import Shortcut, is_verse, lacks_spaces, lacks_stops
 from bot.core.registry import Registry
 
 MAX_TOPIC_WORDS = 3
@@ -23,7 +23,7 @@ NO_CHAT = (
     "and suggest next words; /start has examples."
 )
 
-Offer = tuple[str, Preset]
+Offer = tuple[str, Shortcut]
 
 _SPACE = ("Put the spaces back", names.SPACE)
 _PUNCTUATE = ("Restore the stops and capitals", names.PUNCTUATE)
@@ -34,11 +34,11 @@ _RESTYLE = [
     ("Make it simpler", names.SIMPLIFY),
     ("Make it more formal", names.FORMALISE),
 ]
-_PREDICT = ("Suggest the next word", Preset("predict"))
-_POEM = ("Write a poem about it", Preset("poem"))
-_CARD = ("Set it as a picture", Preset("card"))
-_WORD = [("Find synonyms", Preset("synonyms")), ("Find rhymes", Preset("rhymes"))]
-_TRAIN = ("Learn its style", Preset("train"))
+_PREDICT = ("Suggest the next word", Shortcut("predict"))
+_POEM = ("Write a poem about it", Shortcut("poem"))
+_CARD = ("Set it as a picture", Shortcut("card"))
+_WORD = [("Find synonyms", Shortcut("synonyms")), ("Find rhymes", Shortcut("rhymes"))]
+_TRAIN = ("Learn its style", Shortcut("train"))
 
 _BARE_LINKS = re.compile(r"(?:(?:https?://|www\.)\S+(?:\s+|$))+", re.IGNORECASE)
 
@@ -54,7 +54,9 @@ def offer(request: Request, registry: Registry) -> Reply:
     others = [
         spec for spec in registry.specs() if spec.plugin not in registry.built_in and _takes(spec, request)
     ]
-    offers = offers[:MAX_BUILT_IN] + [(_label(spec), Preset(spec.name)) for spec in others[:MAX_FROM_PLUGINS]]
+    offers = offers[:MAX_BUILT_IN] + [
+        (_label(spec), Shortcut(spec.name)) for spec in others[:MAX_FROM_PLUGINS]
+    ]
     if not offers:
         kind = file.name[:100] if file else "that"
         return Reply(f"No command can read {kind}. Send text or a document; /help lists the commands.")

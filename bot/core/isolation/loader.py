@@ -13,7 +13,7 @@ from bot.contract.spec import title
 from bot.contract.validation import suggest
 from bot.core.config import Config
 from bot.core.isolation.pool import IsolatedCommand, Pool
-from bot.core.isolation.sources import Source, check_command, check_name, dropped_in, installed
+from bot.core.isolation.sources import PluginSource, check_command, check_name, dropped_in, installed
 from bot.core.rpc import RemoteError
 from engine import FrostlineError, Work
 
@@ -26,7 +26,7 @@ GRACE_SECONDS = 1.0
 
 
 @dataclass(slots=True)
-class Attempt:
+class LoadAttempt:
     """One try at loading a plugin."""
 
     work: Work = field(default_factory=Work)
@@ -42,8 +42,8 @@ class Attempt:
 
 @dataclass(slots=True)
 class Plugin:
-    source: Source
-    attempt: Attempt = field(default_factory=Attempt)
+    source: PluginSource
+    attempt: LoadAttempt = field(default_factory=LoadAttempt)
     pool: Pool | None = None
     """The last version that loaded."""
     commands: list[str] = field(default_factory=list)
@@ -137,7 +137,7 @@ class Loader:
             if plugin.pool:
                 plugin.pool.close()
 
-    def _find(self) -> dict[str, Source]:
+    def _find(self) -> dict[str, PluginSource]:
         found = [*dropped_in(self._config.data_dir / "plugins"), *self._installed]
         return {source.origin: source for source in found}
 
@@ -148,14 +148,14 @@ class Loader:
                 if pool := plugin.pool:
                     pool.reap()
 
-    def _update(self, found: dict[str, Source]) -> None:
+    def _update(self, found: dict[str, PluginSource]) -> None:
         """Act on what two scans in a row agree on: an editor may empty or remove a file to save it."""
         with self._changed:
             if self._closed.is_set():
                 return
             for origin in self._plugins.keys() - found.keys() - self._seen.keys():
                 self._remove(self._plugins.pop(origin))
-            earlier: list[Attempt] = []
+            earlier: list[LoadAttempt] = []
             for origin, source in found.items():
                 plugin = self._plugins.get(origin)
                 due = not plugin or plugin.source != source or (plugin.clashed and self._room_made)
@@ -172,16 +172,18 @@ class Loader:
             self._swap(plugin, None, [])
             log.info("The plugin `%s` was removed.", plugin.source.name)
 
-    def _begin(self, plugin: Plugin, source: Source, earlier: Sequence[Attempt]) -> Attempt:
+    def _begin(self, plugin: Plugin, source: PluginSource, earlier: Sequence[LoadAttempt]) -> LoadAttempt:
         plugin.attempt.work.cancelled = True
-        plugin.source, plugin.attempt, plugin.clashed = source, Attempt(), False
+        plugin.source, plugin.attempt, plugin.clashed = source, LoadAttempt(), False
         task = (plugin, source, plugin.attempt, list(earlier))
         thread = threading.Thread(target=self._load, args=task, name="plugin loader", daemon=True)
         thread.start()
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         return plugin.attempt
 
-    def _load(self, plugin: Plugin, source: Source, attempt: Attempt, earlier: Sequence[Attempt]) -> None:
+    def _load(
+        self, plugin: Plugin, source: PluginSource, attempt: LoadAttempt, earlier: Sequence[LoadAttempt]
+    ) -> None:
         pool = None
         try:
             check_name(source.name, self._built_in)
@@ -222,7 +224,7 @@ class Loader:
             self._room_made = True
         plugin.pool, plugin.commands, plugin.problem, plugin.clashed = pool, commands, "", False
 
-    def _wait_on(self, attempts: Sequence[Attempt]) -> None:
+    def _wait_on(self, attempts: Sequence[LoadAttempt]) -> None:
         self._wait_for(lambda: not any(attempt.holds_up_others() for attempt in attempts))
 
     def _wait_for(self, condition: Callable[[], bool]) -> None:

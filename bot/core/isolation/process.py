@@ -26,7 +26,7 @@ _GUARD = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
 A thread in the child could not do this while the plugin was stuck in code that holds the GIL.
 """
 _STDERR = 2
-_SHORTEST_SECRET = 8
+_MIN_SECRET_LENGTH = 8
 
 
 def environment_for(config: Config) -> dict[str, str]:
@@ -37,7 +37,7 @@ def environment_for(config: Config) -> dict[str, str]:
         name: value
         for name, value in os.environ.items()
         if not name.upper().startswith(("FROSTLINE_", TOKEN_VARIABLE))
-        and not any(secret in value for secret in secrets if len(secret) >= _SHORTEST_SECRET)
+        and not any(secret in value for secret in secrets if len(secret) >= _MIN_SECRET_LENGTH)
     }
 
 

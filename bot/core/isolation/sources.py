@@ -29,7 +29,7 @@ class Code:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class PluginSource:
     """Where a plugin was found. Two are equal until its code changes."""
 
     name: str
@@ -73,11 +73,11 @@ def check_command(name: str) -> None:
         raise PluginError(f"/{name} would be hidden by `frostline {name}`. Give the command another name.")
 
 
-def installed() -> list[Source]:
+def installed() -> list[PluginSource]:
     from importlib.metadata import entry_points
 
     return [
-        Source(
+        PluginSource(
             plugin_name(point.name),
             f"{point.module}, from {point.dist.name} {point.dist.version}",
             point.module,
@@ -87,13 +87,13 @@ def installed() -> list[Source]:
     ]
 
 
-def dropped_in(folder: Path) -> list[Source]:
+def dropped_in(folder: Path) -> list[PluginSource]:
     """The files and packages in `folder`, but for those whose names start with `_` or `.`."""
     sources = []
     for path in sorted(folder.glob("[!._]*")):
         module = path.name.removesuffix(".py")
         if stamps := tuple(_stamps(path)):
-            sources.append(Source(plugin_name(module), str(path), module, stamps))
+            sources.append(PluginSource(plugin_name(module), str(path), module, stamps))
     return sources
 
 

@@ -1,4 +1,12 @@
-"""The `frostline` program. Each subcommand is imported only when it is used, to keep start-up short."""
+"""The `frostline` program. Each subcommand is imported only when it is used, to keep start-up short.
+
+one_shot, batch                any command, once or for each line of JSON; `paths` tells words from files
+serve, worker                  the long-running processes
+styles                         train, evaluate and corpus
+upkeep                         backup, restore and config
+doctor, keys, plugins, users   the subcommands of those names
+shared                         what they have in common
+"""
 
 from importlib import import_module
 from pathlib import Path

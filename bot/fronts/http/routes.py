@@ -26,13 +26,13 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
-class HistoryPage:
+class HistoryListing:
     entries: list[HistoryEntry]
     more: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Styles:
+class StyleListing:
     style: str
     """The chosen one; empty while each command uses its own default."""
     styles: list[StyleInfo]
@@ -64,23 +64,23 @@ def fixed_routes(app: App) -> APIRouter:
         skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
         limit: Annotated[int, Query(ge=1, le=100)] = 20,
         search: Annotated[str, Query(max_length=200, description="Words that an entry must all have.")] = "",
-    ) -> HistoryPage:
+    ) -> HistoryListing:
         """This key's past requests, newest first."""
         found = await app.users.history(request.user, skip, limit + 1, search)
-        return HistoryPage(found[:limit], more=len(found) > limit)
+        return HistoryListing(found[:limit], more=len(found) > limit)
 
     @router.get("/v1/style")
-    async def read_style(request: Request) -> Styles:
+    async def read_style(request: Request) -> StyleListing:
         """This key's style, and those that it may choose."""
         found = await asyncio.to_thread(app.engine.styles, request.user)
-        return Styles(app.users.style(request.user), found)
+        return StyleListing(app.users.style(request.user), found)
 
     @router.put("/v1/style")
-    async def choose_style(request: Request, choice: StyleChoice) -> Styles:
+    async def choose_style(request: Request, choice: StyleChoice) -> StyleListing:
         """Set the style for this key's requests that name none."""
         offered = (await read_style(request)).styles
         chosen = chosen_among(choice.style, (each.name for each in offered))
         await app.users.choose_style(request.user, chosen)
-        return Styles(chosen, offered)
+        return StyleListing(chosen, offered)
 
     return router

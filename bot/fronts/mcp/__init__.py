@@ -1,1 +1,6 @@
-"""The commands as MCP tools, over standard input and output or over streamable HTTP."""
+"""The commands as MCP tools, over standard input and output or over streamable HTTP.
+
+server        what both transports run
+tools         a command as a tool
+stdio, http   the transports
+"""

@@ -18,23 +18,23 @@ from bot.fronts.telegram.inbound.quarantine import Quarantine
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.commands import OwnerCommands
-from bot.fronts.telegram.owner.gate import Gate
+from bot.fronts.telegram.owner.gate import AccessGate
 from bot.fronts.telegram.tasks import Tasks
-from bot.fronts.telegram.unasked.courier import Courier
+from bot.fronts.telegram.unasked.courier import TelegramCourier
 from bot.fronts.telegram.unasked.overhearing import Overhearing
 from bot.store.telegram import TelegramStore
 
 
 def build(
     app: App, api: Api, me: User, store: TelegramStore, queues: SenderQueues, errands: Tasks
-) -> tuple[Intake, Courier]:
+) -> tuple[Intake, TelegramCourier]:
     settings, access, refusals = app.config.telegram, Access(app.config, app.database), Refusals(api)
     groups = Groups(app, api, me, access)
-    callers, courier = Callers(settings, me, groups), Courier(api, store, access, groups)
+    callers, courier = Callers(settings, me, groups), TelegramCourier(api, store, access, groups)
     overhearing = Overhearing(app.listeners, api, me, callers, courier)
     admission = Admission(app, api, access, callers, Quarantine(store))
     cancelling = Cancelling(admission, queues, groups, refusals)
-    gate = Gate(settings, api, access, store, refusals)
+    gate = AccessGate(settings, api, access, store, refusals)
     owner = OwnerCommands(app, access, gate, cancelling.drop_all)
     answers = Answers(app.registry, api, store, access, admission, groups, owner, refusals)
     handlers = Handlers(app, me, store, access, answers, groups, overhearing, refusals)

@@ -1,4 +1,8 @@
-"""The bot in a terminal: the same commands as Telegram, with numbered choices in place of buttons."""
+"""The bot in a terminal: the same commands as Telegram, with numbered choices in place of buttons.
+
+prompt   line editing and completion
+screen   replies as terminal text
+"""
 
 import asyncio
 import sys

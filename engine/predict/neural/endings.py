@@ -38,7 +38,7 @@ _SPECIFIC = re.compile(rb" (?!I$)[A-Z]| $")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Hypothesis:
+class PartialEnding:
     words: str
     score: float
     """In nats, with the rewards and penalties."""
@@ -62,25 +62,25 @@ class Finisher:
         self._bias = np.where(inside, TOKEN_REWARD - SPECIFIC_PENALTY * specific, -np.inf).astype(np.float32)
         """Added to each token's log-probability inside a sentence."""
 
-    def openings(self, state: State) -> list[Hypothesis]:
+    def openings(self, state: State) -> list[PartialEnding]:
         """The likeliest first tokens of a sentence that starts after `state` and a space."""
         pieces, (log_probs,) = self._model.pieces, self._model.log_probs([state])
         likely = np.argsort(-log_probs)[: 2 * WIDTH].tolist()
         return [
-            Hypothesis(pieces[token].decode().lstrip(), float(log_probs[token]), (state, [token]))
+            PartialEnding(pieces[token].decode().lstrip(), float(log_probs[token]), (state, [token]))
             for token in likely
             if pieces[token][:1] == b" " and pieces[token][1:].isalpha()
         ]
 
-    def finish(self, query: Query, beam: Sequence[Hypothesis], alike: Alike) -> list[str]:
+    def finish(self, query: Query, beam: Sequence[PartialEnding], alike: Alike) -> list[str]:
         """The best endings that go on from the hypotheses, no two of them `alike`."""
-        complete: list[Hypothesis] = []
+        complete: list[PartialEnding] = []
         for _ in range(MAX_TOKENS):
             if not beam:
                 break
             work.checkpoint()
             states = self._model.extend(hypothesis.branch for hypothesis in beam)
-            longer: list[Hypothesis] = []
+            longer: list[PartialEnding] = []
             for hypothesis, state, log_probs in zip(beam, states, self._model.log_probs(states), strict=True):
                 if (ended := self._ended(hypothesis, log_probs)) and _is_fit(query, ended.words):
                     complete.append(ended)
@@ -90,28 +90,30 @@ class Finisher:
             beam = _diverse([each for each in longer if each.score > floor], WIDTH)
         return [hypothesis.words for hypothesis in _diverse(complete, MAX_ENDINGS, alike)]
 
-    def _ended(self, hypothesis: Hypothesis, log_probs: Floats) -> Hypothesis | None:
+    def _ended(self, hypothesis: PartialEnding, log_probs: Floats) -> PartialEnding | None:
         """The hypothesis with its likeliest closing mark, if the sentence may well end here."""
         marks = {mark: float(np.exp(log_probs[tokens]).sum()) for mark, tokens in self._marks.items()}
         ends = sum(marks.values())
         if ends < MIN_END_PROBABILITY or not hypothesis.words[-1].isalnum() or hypothesis.cut:
             return None
         mark = max(".?!", key=marks.__getitem__)
-        return Hypothesis(hypothesis.words + mark, hypothesis.score + math.log(ends), hypothesis.branch)
+        return PartialEnding(hypothesis.words + mark, hypothesis.score + math.log(ends), hypothesis.branch)
 
-    def _longer(self, hypothesis: Hypothesis, state: State, log_probs: Floats) -> Iterator[Hypothesis]:
+    def _longer(self, hypothesis: PartialEnding, state: State, log_probs: Floats) -> Iterator[PartialEnding]:
         scores = log_probs + self._bias
         for token in np.argpartition(-scores, BRANCHING)[:BRANCHING].tolist():
             piece = hypothesis.cut + self._model.pieces[token]
             letters = piece.decode(errors="ignore")
             words, score = hypothesis.words + letters, hypothesis.score + float(scores[token])
-            yield Hypothesis(words, score, (state, [token]), piece[len(letters.encode()) :])
+            yield PartialEnding(words, score, (state, [token]), piece[len(letters.encode()) :])
 
 
-def _diverse(hypotheses: Sequence[Hypothesis], count: int, alike: Alike = operator.eq) -> list[Hypothesis]:
+def _diverse(
+    hypotheses: Sequence[PartialEnding], count: int, alike: Alike = operator.eq
+) -> list[PartialEnding]:
     """The best, with a penalty for starting like a better one."""
     left = {hypothesis: hypothesis.score for hypothesis in hypotheses}
-    chosen: list[Hypothesis] = []
+    chosen: list[PartialEnding] = []
     while left and len(chosen) < count:
         chosen.append(best := max(left, key=left.__getitem__))
         left = {

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,7 +127,7 @@ def _build(model: LanguageModel, folder: Path) -> None:
 
     inside = np.array([_is_lettered(piece) for piece in model.pieces])
     spaced = np.array([piece[:1] == b" " and _is_lettered(piece[1:]) for piece in model.pieces])
-    tables = (
+    tables: tuple[NDArray[Any], ...] = (
         np.array([word.encode() for word in words]),
         first,
         np.array(share, np.float32),

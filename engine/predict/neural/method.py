@@ -11,12 +11,12 @@ from engine.english import text
 from engine.models.language import LanguageModel
 from engine.models.scheduler import turn
 from engine.predict.caret import RECENT
-from engine.predict.neural.endings import Finisher, Hypothesis, differ_by_tag
+from engine.predict.neural.endings import Finisher, PartialEnding, differ_by_tag
 from engine.predict.neural.kv_cache import KvCache, Primer
 from engine.predict.neural.lexicon import Lexicon
 from engine.predict.neural.position import Position
 from engine.predict.neural.prompts import prompt
-from engine.predict.neural.search import Search
+from engine.predict.neural.search import WordSearch
 from engine.predict.prediction import MAX_PHRASE_WORDS, Query, Ranked
 from engine.resources import Resources
 from engine.styles.builtin import CHAT
@@ -103,7 +103,7 @@ class Neural:
 
     def endings(self, starts: Sequence[tuple[str, float]]) -> list[str]:
         with self._position() as position:
-            beam = [Hypothesis(words, math.log(p), position.branch(words)) for words, p in starts]
+            beam = [PartialEnding(words, math.log(p), position.branch(words)) for words, p in starts]
         # Outside the turn: this takes many passes, and others' words must not wait for them all.
         endings = self._resources.get(Finisher).finish(self._query, beam, differ_by_tag)
         if self._session:
@@ -120,7 +120,7 @@ class Neural:
     def _rank(self, position: Position, query: Query, top: int, tolerance: float) -> Ranked:
         counts, weights, caret = self._style.model, self._weights, query.caret
         context = counts.context(caret.before)
-        search = Search(position, query)
+        search = WordSearch(position, query)
         if self._english:
             search.propose_listed(top)
         for word, _ in counts.top(context, 2 * top if self._english else 4 * top, caret.typed):

@@ -28,7 +28,7 @@ LAST_TOKEN_SHARE = 0.85
 
 
 @dataclass(slots=True)
-class Node:
+class PrefixNode:
     """What the model expects after the beginning of a word."""
 
     state: State
@@ -40,7 +40,7 @@ class Node:
 
 
 @dataclass(slots=True)
-class Candidate:
+class WordCandidate:
     spelling: str
     tokens: Tokens
     share: float
@@ -68,7 +68,7 @@ class Position:
         likely = np.flatnonzero(self.next_token > WORTH_FOLLOWING)
         self.openings = self.spell([(token,) for token in likely.tolist()])
         """The likeliest first tokens, which may begin words that no list has."""
-        self.nodes: dict[Tokens, Node] = {}
+        self.nodes: dict[Tokens, PrefixNode] = {}
 
     @property
     def nbytes(self) -> int:
@@ -78,7 +78,7 @@ class Position:
     def tokens(self, spelling: str) -> Tokens:
         return tuple(self.model.encode(" " * self.spaced + spelling))
 
-    def weigh(self, candidate: Candidate) -> None:
+    def weigh(self, candidate: WordCandidate) -> None:
         """Set the candidate's probability: exact as far as its tokens have been run, and a guess beyond."""
         tokens, share = candidate.tokens, candidate.share
         probability = float(self.next_token[tokens[0]]) * candidate.odds
@@ -93,7 +93,7 @@ class Position:
         candidate.probability = probability * share
         candidate.doubt = candidate.probability * max(1 - share, 0.01) if candidate.whole else probability
 
-    def vouches_for(self, candidate: Candidate) -> bool:
+    def vouches_for(self, candidate: WordCandidate) -> bool:
         """Whether the model is sure enough of how an unlisted word ends that it is not just making one up."""
         *stem, last = tokens = candidate.tokens
         if not (node := self.nodes.get(tokens)):
@@ -105,7 +105,7 @@ class Position:
         """The probability of a checked word's tokens from `start` on, given those before."""
         return math.prod(self._step(self.nodes[tokens[:at]], tokens[at]) for at in range(start, len(tokens)))
 
-    def check(self, candidates: Sequence[Candidate]) -> None:
+    def check(self, candidates: Sequence[WordCandidate]) -> None:
         """Run the candidates' tokens that have not been run, in one pass. The first have priority."""
         paths = list(dict.fromkeys(c.tokens[: end + 1] for c in candidates for end in range(len(c.tokens))))
         paths = [path for path in paths if path not in self.nodes][:MAX_CHECK_TOKENS]
@@ -113,7 +113,7 @@ class Position:
         for path, state, log_probs in zip(paths, states, self.model.log_probs(states), strict=True):
             inside, ends = self.lexicon.lengthening(np.exp(log_probs))
             longer = [(*path, token) for token in self.lexicon.inside[inside > WORTH_FOLLOWING].tolist()]
-            self.nodes[path] = Node(state, inside, ends, self.spell(longer))
+            self.nodes[path] = PrefixNode(state, inside, ends, self.spell(longer))
 
     def nearest(self, tokens: Tokens) -> tuple[State, Tokens]:
         """The furthest state already run along `tokens`, and the tokens that remain."""
@@ -131,7 +131,7 @@ class Position:
         spelt = ((self.model.decode(path).lstrip(" "), path) for path in paths)
         return [(spelling, path) for spelling, path in spelt if _is_spelling(spelling)]
 
-    def _step(self, node: Node, token: int) -> float:
+    def _step(self, node: PrefixNode, token: int) -> float:
         column = min(int(self.lexicon.inside.searchsorted(token)), len(node.inside) - 1)
         return float(node.inside[column]) if self.lexicon.inside[column] == token else 0.0
 

@@ -7,9 +7,9 @@ from engine.predict.neural.position import (
     LAST_TOKEN_SHARE,
     SURE_ENDING,
     UNLISTED_SHARE,
-    Candidate,
     Position,
     Tokens,
+    WordCandidate,
 )
 from engine.predict.prediction import Query
 from engine.predict.slips import LIKELY
@@ -27,14 +27,14 @@ MIN_UNSLIPPED = 5 * LIKELY
 """Slips are looked for if the words that start with the typed letters have less probability than this."""
 
 
-class Search:
+class WordSearch:
     """One request's candidates for the word at a position."""
 
     def __init__(self, position: Position, query: Query) -> None:
         self._position, self._caret, self._allowed = position, query.caret, query.allowed
         self.typed = query.typed
         self._english = False
-        self._candidates: dict[Tokens, Candidate] = {}
+        self._candidates: dict[Tokens, WordCandidate] = {}
         self._unproposed = 0.0
         """The estimate for all the fitting words that are not candidates."""
 
@@ -51,7 +51,7 @@ class Search:
         for spelling, estimate in lexicon.best(rows, estimates, PROPOSALS + 3 * top):
             self._unproposed -= estimate
             share = lexicon.share(spelling, position.spaced) or 0.0
-            self._add(Candidate(spelling, position.tokens(spelling), share, whole=True))
+            self._add(WordCandidate(spelling, position.tokens(spelling), share, whole=True))
 
     def propose(self, spelling: str, boost: float = 1.0) -> None:
         """Add a word known from elsewhere, taken to be `boost` times as likely as it is in general."""
@@ -59,7 +59,7 @@ class Search:
         if len(spelling) <= MAX_WORD_LETTERS and (tokens := position.tokens(spelling)):
             share = position.lexicon.share(spelling, position.spaced) or UNLISTED_SHARE / 4
             share = max(share, min(boost * share, LAST_TOKEN_SHARE))
-            self._add(Candidate(spelling, tokens, share, whole=True))
+            self._add(WordCandidate(spelling, tokens, share, whole=True))
 
     def run(self, top: int, tolerance: float) -> tuple[list[tuple[str, float]], float]:
         """Each word in its likeliest spelling, with its probability, and the estimate for all other words.
@@ -69,7 +69,7 @@ class Search:
         position, typed = self._position, self._caret.cased.replace("’", "'")
         self._discover(position.openings)
         # Running the typed letters themselves finds the words that no list has.
-        stem = [Candidate(typed, position.tokens(typed), 0, whole=False)] if len(typed) >= STEM else []
+        stem = [WordCandidate(typed, position.tokens(typed), 0, whole=False)] if len(typed) >= STEM else []
         for done in range(PASSES + 1):
             for node in position.nodes.values():
                 self._discover(node.longer)
@@ -85,7 +85,7 @@ class Search:
         found = [(word[0].spelling, sum(c.probability for c in word)) for word in self._words()]
         return found, max(self._unproposed, 0)
 
-    def _is_word(self, unlisted: Candidate) -> bool:
+    def _is_word(self, unlisted: WordCandidate) -> bool:
         """The model will finish any letters, a misspelling's too."""
         position, tokens = self._position, unlisted.tokens
         if not position.vouches_for(unlisted):
@@ -96,7 +96,7 @@ class Search:
         made_up = stem and tokens[: len(stem)] == stem and position.follows(tokens, len(stem)) < SURE_ENDING
         return not (made_up or position.lexicon.is_slip(unlisted.spelling))
 
-    def _add(self, candidate: Candidate) -> None:
+    def _add(self, candidate: WordCandidate) -> None:
         known = self._candidates.get(candidate.tokens)
         if known is None:
             candidate.odds = self.typed.odds(candidate.spelling)
@@ -109,17 +109,17 @@ class Search:
         for spelling, tokens in found:
             if tokens not in self._candidates and self.typed.odds(spelling):
                 share = self._position.lexicon.share(spelling, self._position.spaced)
-                self._add(Candidate(spelling, tokens, share or UNLISTED_SHARE, whole=share is not None))
+                self._add(WordCandidate(spelling, tokens, share or UNLISTED_SHARE, whole=share is not None))
 
-    def _words(self) -> list[list[Candidate]]:
+    def _words(self) -> list[list[WordCandidate]]:
         """The candidates grouped by word, whatever its case. Words and their spellings come best first."""
-        words: dict[str, list[Candidate]] = {}
+        words: dict[str, list[WordCandidate]] = {}
         for candidate in sorted(self._candidates.values(), key=lambda c: -c.probability):
             words.setdefault(candidate.spelling.lower(), []).append(candidate)
         return sorted(words.values(), key=lambda word: -sum(c.probability for c in word))
 
 
-def _doubtful(words: list[list[Candidate]], top: int, tolerance: float) -> list[Candidate]:
+def _doubtful(words: list[list[WordCandidate]], top: int, tolerance: float) -> list[WordCandidate]:
     """The candidates to check: none if the leaders are sure enough, else all that could make the top."""
     leading = [candidate for word in words[: top + SPARE] for candidate in word]
     if not leading:

@@ -64,7 +64,7 @@ _CODES = _code_table()
 _ASCII_CODES = _CODES[:256, 0].tobytes()
 
 
-class Spelling(NamedTuple):
+class CodedText(NamedTuple):
     """A text's codes, and where in the text each came from."""
 
     codes: Codes
@@ -76,16 +76,16 @@ def is_plain(text: str) -> bool:
     return text.isascii() and text.encode().isalpha()
 
 
-def spell(text: str) -> Spelling:
+def spell(text: str) -> CodedText:
     if is_plain(text):
         codes = np.frombuffer(bytearray(text.encode().translate(_ASCII_CODES)), np.uint8)
-        return Spelling(codes, np.arange(len(text)))
+        return CodedText(codes, np.arange(len(text)))
     text = _NUMBER.sub(lambda number: "0".ljust(len(number[0]), _SILENT[0]), text)
     text = _CLOSING_QUOTE.sub('"', text)
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     codes = _CODES.take(points, axis=0, mode="clip").ravel()
     kept = codes.nonzero()[0]
-    return Spelling(codes[kept], kept // _CODES.shape[1])
+    return CodedText(codes[kept], kept // _CODES.shape[1])
 
 
 def with_spaces(text: str, cuts: Cuts) -> str:

@@ -33,7 +33,7 @@ STYLE_SHARE = 0.3
 _WORD = re.compile(rf"[0-9]*[{LATIN}][{LATIN}0-9]*(?:['’][{LATIN}]+)*")
 
 
-class WordList:
+class ExtendedLexicon:
     """The lexicon and some added words. `costs` has them as they are written, each with its cost in nats."""
 
     def __init__(self, lexicon: WordCosts, costs: Mapping[str, float]) -> None:
@@ -57,17 +57,17 @@ class WordList:
             return replace(entry, cost=min(entry.cost, self._costs[added]), known=True)
         return entry
 
-    def with_style(self, style: "OpenStyle") -> "WordList":
+    def with_style(self, style: "OpenStyle") -> "ExtendedLexicon":
         counts = style.model.vocabulary()
         total = sum(counts.values())
         costs = {
             style.model.cased(word): math.log(total / counts[word] / STYLE_SHARE)
             for word in nlargest(STYLE_WORDS, counts, key=counts.__getitem__)
         }
-        return WordList(self.lexicon, costs | self._costs)
+        return ExtendedLexicon(self.lexicon, costs | self._costs)
 
 
-def open_vocabulary(resources: Resources, style: Style | str | None) -> WordList:
+def open_vocabulary(resources: Resources, style: Style | str | None) -> ExtendedLexicon:
     """Built-in styles add nothing, as the lexicon already knows their kind of English."""
     listed = resources.get(_listed)
     name = style.name if isinstance(style, Style) else style
@@ -94,7 +94,7 @@ def read_word_list(text: str) -> list[str]:
     return _WORD.findall(re.sub(r"#(?!\w).*", "", text))
 
 
-def _listed(resources: Resources) -> WordList:
+def _listed(resources: Resources) -> ExtendedLexicon:
     words = []
     if path := resources.settings.segment.word_list:
         try:
@@ -104,4 +104,4 @@ def _listed(resources: Resources) -> WordList:
                 f"Could not read the word list {path.name}: {error.strerror}. Check `segment.word_list`."
             ) from error
         words = read_word_list("\n".join(text.splitlines()))
-    return WordList(resources.get(WordCosts), dict.fromkeys(words, LISTED_COST))
+    return ExtendedLexicon(resources.get(WordCosts), dict.fromkeys(words, LISTED_COST))

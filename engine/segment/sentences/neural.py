@@ -7,7 +7,7 @@ import numpy as np
 from engine import work
 from engine.english.frequencies import dictionary
 from engine.resources import Resources
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.gaps import MARKS, GapModel
 from engine.segment.sentences.punctuate_counts import sentence_starts
 from engine.segment.sentences.punctuate_lm import LogProbs, Punctuation, Punctuator, Stretch
@@ -20,7 +20,7 @@ MIN_REST = 10
 
 
 def punctuate_by_models(
-    resources: Resources, paragraphs: Sequence[Sequence[SpacedWord]], vocabulary: WordList
+    resources: Resources, paragraphs: Sequence[Sequence[SpacedWord]], vocabulary: ExtendedLexicon
 ) -> Iterator[SpacedWord]:
     stretches = list(_stretches(resources, paragraphs, vocabulary))
     total, done = sum(map(len, paragraphs)), 0
@@ -37,7 +37,7 @@ def punctuate_by_models(
 
 
 def _stretches(
-    resources: Resources, paragraphs: Sequence[Sequence[SpacedWord]], vocabulary: WordList
+    resources: Resources, paragraphs: Sequence[Sequence[SpacedWord]], vocabulary: ExtendedLexicon
 ) -> Iterator[Stretch]:
     """Paragraphs cut where a sentence surely ends, which bounds the model's context and keeps time linear."""
     total, done = sum(map(len, paragraphs)), 0
@@ -63,12 +63,14 @@ def _stretches(
             start = end
 
 
-def _as_read(word: SpacedWord, vocabulary: WordList) -> str:
+def _as_read(word: SpacedWord, vocabulary: ExtendedLexicon) -> str:
     """`dont` gets its apostrophe before the encoder sees it, but `ill` may be a word."""
     return usual_form(word.text, vocabulary) if word.bare and word.text not in dictionary() else word.text
 
 
-def _sentence_ends(words: Sequence[SpacedWord], odds: LogProbs | None, vocabulary: WordList) -> list[float]:
+def _sentence_ends(
+    words: Sequence[SpacedWord], odds: LogProbs | None, vocabulary: ExtendedLexicon
+) -> list[float]:
     """For each word, how sure it is that a sentence ends before it."""
     if odds is None:
         starts = sentence_starts(words, vocabulary)

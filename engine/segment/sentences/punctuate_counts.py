@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from engine import work
 from engine.segment.lexicon.alphabet import fold
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.truecase import capitalised, usual_form
-from engine.segment.sentences.words import Choice, SpacedWord
+from engine.segment.sentences.words import MarkedForm, SpacedWord
 
 OPENERS = {
     **dict.fromkeys(["however", "meanwhile", "he", "she", "we", "they", "i", "there", "but"], 3.0),
@@ -31,7 +31,7 @@ def opening_bonus(word: str) -> float:
     return OPENERS.get(fold(word).partition("'")[0], 0)
 
 
-def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: WordList) -> list[Choice]:
+def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon) -> list[MarkedForm]:
     starts = sentence_starts(words, vocabulary)
     choices = []
     for index, word in enumerate(words):
@@ -39,11 +39,11 @@ def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: WordList) -> li
         form = usual_form(word.text, vocabulary) if word.bare else word.text
         if word.bare and (not index or added or words[index - 1].ends_sentence):
             form = capitalised(form)
-        choices.append(Choice("." if added else "", form))
+        choices.append(MarkedForm("." if added else "", form))
     return choices
 
 
-def sentence_starts(words: Sequence[SpacedWord], vocabulary: WordList) -> set[int]:
+def sentence_starts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon) -> set[int]:
     """Break where a word would rather open a sentence than follow the last, at likely lengths."""
     lexicon, entries = vocabulary.lexicon, [vocabulary.entry(word.text) for word in words]
     lengths = [LENGTH_WEIGHT * math.log((size + 1) / USUAL_LENGTH) ** 2 for size in range(MAX_SENTENCE)]

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 
 from engine.models.language import LanguageModel, State
 from engine.resources import Resources
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.gaps import MARKS, MAX_WORD_LENGTH
 from engine.segment.sentences.punctuate_counts import opening_bonus
 from engine.segment.sentences.truecase import capitalised, possible_forms, usual_form
-from engine.segment.sentences.words import Choice, SpacedWord
+from engine.segment.sentences.words import MarkedForm, SpacedWord
 
 ENCODER_WEIGHT = 0.5
 MARK_BONUS = {"": 0.0, ",": 1.3, ".": 0.9, "?": 1.7}
@@ -60,21 +60,21 @@ class Stretch(NamedTuple):
 
 
 class Punctuation(NamedTuple):
-    choices: tuple[Choice, ...]
+    choices: tuple[MarkedForm, ...]
     last_mark: str
 
 
 @dataclass(frozen=True, slots=True)
 class _Hypothesis:
     score: float
-    choices: tuple[Choice, ...]
+    choices: tuple[MarkedForm, ...]
     state: State
     next: LogProbs
 
 
 @dataclass(frozen=True, slots=True)
 class _Option:
-    choice: Choice
+    choice: MarkedForm
     tokens: list[int]
     bonus: float
     future: float
@@ -107,7 +107,7 @@ class Punctuator:
                 self._spellings[piece[1:].decode().lower()].append(piece[1:].decode())
 
     def punctuate(
-        self, stretches: Iterable[Stretch], vocabulary: WordList
+        self, stretches: Iterable[Stretch], vocabulary: ExtendedLexicon
     ) -> Iterator[dict[int, Punctuation]]:
         """After each pass, the stretches that it finished, by their numbers."""
         waiting = (_Search(number, stretch, [self._start]) for number, stretch in enumerate(stretches))
@@ -122,7 +122,7 @@ class Punctuator:
             active = [search for search in active if search.number not in finished]
             yield finished
 
-    def _options(self, stretch: Stretch, index: int, vocabulary: WordList) -> list[_Option]:
+    def _options(self, stretch: Stretch, index: int, vocabulary: ExtendedLexicon) -> list[_Option]:
         word, before = stretch.words[index], stretch.words[index - 1] if index else None
         forms = [word.text]
         if word.bare:
@@ -144,7 +144,7 @@ class Punctuator:
                 is_usual = form == (capitalised(usual) if opens else usual)
                 unseen = 0 if is_usual else len(tokens) - 1
                 options.append(
-                    _Option(Choice(mark, form), tokens, bonus, future - UNUSUAL_TOKEN_COST * unseen)
+                    _Option(MarkedForm(mark, form), tokens, bonus, future - UNUSUAL_TOKEN_COST * unseen)
                 )
         return options
 
@@ -215,7 +215,7 @@ def _promising(beam: list[_Hypothesis], options: list[_Option]) -> list[tuple[_H
 
 def _recombined(grown: list[_Hypothesis]) -> list[_Hypothesis]:
     grown.sort(key=lambda hypothesis: -hypothesis.score)
-    kept: dict[tuple[Choice, ...], _Hypothesis] = {}
+    kept: dict[tuple[MarkedForm, ...], _Hypothesis] = {}
     for hypothesis in grown:
         if hypothesis.score >= grown[0].score - KEPT_WITHIN:
             kept.setdefault(hypothesis.choices[-RECOMBINE_AFTER:], hypothesis)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from engine.resources import Resources
 from engine.segment.lexicon.tables import FUNCTION_WORD
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.paragraphs import with_paragraphs
 from engine.segment.sentences.punctuate_counts import punctuate_by_counts
 from engine.segment.sentences.words import SpacedWord, paragraphs_of, punctuated
@@ -25,7 +25,7 @@ _CODE = re.compile(r"[={}_]|\w\(")
 _LETTERS = re.compile(r"(?<!\S)\S*(?:://|\w@\w)\S*|[#@]\w+|(\S+)")
 
 
-def lacks_sentences(text: str, vocabulary: WordList) -> bool:
+def lacks_sentences(text: str, vocabulary: ExtendedLexicon) -> bool:
     """Whether this is English prose of a sentence or more, with next to no stops of its own."""
     sample = re.match(rf"(?:\s*+\S++){{,{SAMPLE_WORDS}}}", text)
     paragraphs = paragraphs_of(sample[0] if sample else "")
@@ -43,7 +43,7 @@ def lacks_sentences(text: str, vocabulary: WordList) -> bool:
 
 
 def restore_sentences(
-    resources: Resources, text: str, vocabulary: WordList, use_model: bool, add_paragraphs: bool
+    resources: Resources, text: str, vocabulary: ExtendedLexicon, use_model: bool, add_paragraphs: bool
 ) -> str:
     paragraphs = paragraphs_of(_in_lower_case(text))
     bodies = [words[: _body_length(words, alone=len(paragraphs) == 1)] for words in paragraphs]

@@ -8,7 +8,7 @@ from importlib.resources import files
 from engine.english.frequencies import dictionary
 from engine.english.words import ABBREVIATIONS
 from engine.segment.lexicon.alphabet import LATIN, fold
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 
 APOSTROPHE_RARITY = 5.0
 """A form with an apostrophe is tried unless it costs this many nats more than the word without."""
@@ -33,7 +33,7 @@ def capitalised(word: str) -> str:
     return word[0].title() + word[1:] if word[1:2].islower() or word[1:] == word[1:].lower() else word
 
 
-def usual_form(word: str, vocabulary: WordList) -> str:
+def usual_form(word: str, vocabulary: ExtendedLexicon) -> str:
     """The likeliest form inside a sentence, by the word lists alone."""
     entry = vocabulary.entry(word)
     if entry.name and (written := vocabulary.written.get(fold(word), "")).lower() == word:
@@ -54,7 +54,7 @@ def usual_form(word: str, vocabulary: WordList) -> str:
 
 
 def possible_forms(
-    word: str, vocabulary: WordList, spellings: Mapping[str, Sequence[str]], has_apostrophes: bool
+    word: str, vocabulary: ExtendedLexicon, spellings: Mapping[str, Sequence[str]], has_apostrophes: bool
 ) -> list[str]:
     """Every form worth a model's look. `spellings` has those that are tokens of the model's own.
 
@@ -90,7 +90,7 @@ def _names() -> dict[str, str]:
     return {name.lower(): name for name in re.sub("#.*", "", text).split()}
 
 
-def _compounds(word: str, vocabulary: WordList) -> list[str]:
+def _compounds(word: str, vocabulary: ExtendedLexicon) -> list[str]:
     """A name as two words with a capital each, as in `SoundCloud`, at its likeliest cut."""
     halves = [
         (word[:cut], word[cut:]) for cut in range(MIN_HALF, min(len(word), MAX_COMPOUND) - MIN_HALF + 1)
@@ -100,7 +100,7 @@ def _compounds(word: str, vocabulary: WordList) -> list[str]:
     return ["".join(map(capitalised, best))] if best and costs[best] < COMMON_HALF else []
 
 
-def _with_apostrophes(word: str, vocabulary: WordList) -> list[tuple[float, str]]:
+def _with_apostrophes(word: str, vocabulary: ExtendedLexicon) -> list[tuple[float, str]]:
     forms = [f"{word.removesuffix(ending)}'{ending}" for ending in _ENDINGS if word[1:].endswith(ending)]
     if word.startswith("o") and len(word) > 4:
         forms.append(f"o'{word[1:]}")

@@ -46,7 +46,7 @@ class SpacedWord:
         return f"{self.space}{self.opening}{self.text}{self.closing}"
 
 
-class Choice(NamedTuple):
+class MarkedForm(NamedTuple):
     mark: str
     """What is added after the word before."""
     form: str
@@ -63,7 +63,9 @@ def paragraphs_of(text: str) -> list[list[SpacedWord]]:
     return paragraphs
 
 
-def punctuated(words: Sequence[SpacedWord], choices: Sequence[Choice], last_mark: str) -> list[SpacedWord]:
+def punctuated(
+    words: Sequence[SpacedWord], choices: Sequence[MarkedForm], last_mark: str
+) -> list[SpacedWord]:
     """Words in their chosen forms, each with the mark that was chosen to follow it."""
     last = words[-1]
     finished = last.closing.strip(CLOSERS) or not last.text[-1:].isalnum() or "/" in last.text

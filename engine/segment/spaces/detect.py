@@ -15,7 +15,7 @@ from engine import work
 from engine.documents.edits import Change, apply
 from engine.english.text import Span
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.spaces.evidence import SplitScorer
 from engine.segment.spaces.marks import SUFFIXES
 
@@ -55,7 +55,7 @@ class _Case:
 
 
 def keep_damaged(
-    text: str, cuts: Cuts, vocabulary: WordList, addresses: list[Span], suspect: bool
+    text: str, cuts: Cuts, vocabulary: ExtendedLexicon, addresses: list[Span], suspect: bool
 ) -> list[Span]:
     """Take the cuts out of every chunk that is right as it stands, and return the other chunks."""
     if is_plain(text):
@@ -91,7 +91,9 @@ def _surprise(share: float) -> float:
     return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MAX_SURPRISE)
 
 
-def _weigh(text: str, cuts: Cuts, chunks: list[Span], vocabulary: WordList, min_share: float) -> list[Span]:
+def _weigh(
+    text: str, cuts: Cuts, chunks: list[Span], vocabulary: ExtendedLexicon, min_share: float
+) -> list[Span]:
     def split(span: Span) -> list[str]:
         part = slice(span.start, min(span.end, span.start + SAMPLE))
         return with_spaces(text[part], cuts[part]).split()

@@ -8,7 +8,7 @@ from itertools import pairwise
 from engine.segment.lexicon.alphabet import LATIN
 from engine.segment.lexicon.costs import WordEntry
 from engine.segment.lexicon.tables import FUNCTION_WORD
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 
 USUAL_CUT, OTHER_CUT = 1.1, 2.8
 """What a cut must gain for each nat of surprise at a lost space: in a usual pair of words, or not."""
@@ -30,7 +30,7 @@ _BRAND = re.compile(r"\W*[A-Z]\w*[A-Z]|[a-z]+[A-Z][a-z]+[A-Z]")
 class SplitScorer:
     """It remembers the words it has looked up, so keep it for one text only."""
 
-    def __init__(self, vocabulary: WordList) -> None:
+    def __init__(self, vocabulary: ExtendedLexicon) -> None:
         self._entry = cache(vocabulary.entry)
         self._lexicon = vocabulary.lexicon
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 MAX_TAG_LENGTH = 16
 
 
-class Shape(NamedTuple):
+class ReadingCounts(NamedTuple):
     """Counts in a reading that the model misjudges, or the correction for each."""
 
     words: float
@@ -33,7 +33,7 @@ class Preset:
     """What the model reads before a doubtful span, and after the end of the text."""
     search_weight: float
     """How much the search's cost counts beside the model's."""
-    shape_costs: Shape
+    shape_costs: ReadingCounts
 
 
 PROSE = Preset(
@@ -45,7 +45,7 @@ PROSE = Preset(
     "prices at this place are fair and sarah was great\n...",
     ending=".",
     search_weight=0.75,
-    shape_costs=Shape(words=-0.3, unknown_words=2.0, unknown_letters=-0.17, stray_letters=1.3),
+    shape_costs=ReadingCounts(words=-0.3, unknown_words=2.0, unknown_letters=-0.17, stray_letters=1.3),
 )
 TAG = Preset(
     per_word=1.0,
@@ -54,7 +54,7 @@ TAG = Preset(
     prompt="Tags:\nsummer\ngood news\nnyc\n",
     ending="\n",
     search_weight=0.87,
-    shape_costs=Shape(words=1.4, unknown_words=-3.3, unknown_letters=0.47, stray_letters=2.6),
+    shape_costs=ReadingCounts(words=1.4, unknown_words=-3.3, unknown_letters=0.47, stray_letters=2.6),
 )
 
 

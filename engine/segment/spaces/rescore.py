@@ -16,7 +16,7 @@ from engine.resources import Resources
 from engine.segment.lexicon.alphabet import Cuts, fold, with_spaces
 from engine.segment.lexicon.costs import WordCosts
 from engine.segment.spaces.alternative import Alternative
-from engine.segment.spaces.presets import Preset, Shape
+from engine.segment.spaces.presets import Preset, ReadingCounts
 
 WORDS_BEFORE, WORDS_AFTER = 2, 2
 MAX_SIDE = 30
@@ -70,11 +70,11 @@ class Rescorer:
                     )
         return weighed
 
-    def _shape(self, reading: str) -> Shape:
+    def _shape(self, reading: str) -> ReadingCounts:
         words = re.findall("[a-z']+", fold(reading))
         unknown = [word for word in words if not self._lexicon.entry(word).known]
         stray = sum(len(word) == 1 and word not in "ai'" for word in words)
-        return Shape(len(words), len(unknown), sum(map(len, unknown)), stray)
+        return ReadingCounts(len(words), len(unknown), sum(map(len, unknown)), stray)
 
     def _affordable(
         self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], ending: str

@@ -9,7 +9,7 @@ import numpy as np
 from engine.english.text import Span
 from engine.resources import Resources
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.spaces.addresses import keep_addresses
 from engine.segment.spaces.alternative import Alternative
 from engine.segment.spaces.detect import keep_damaged
@@ -26,7 +26,7 @@ _PREFIXED_INITIALS = re.compile(r"(?<![\w'’.])[b-z](?=[A-Z]{2})")
 
 
 def restore_spaces(
-    resources: Resources, text: str, method: SegmentMethod, vocabulary: WordList, suspect: bool = False
+    resources: Resources, text: str, method: SegmentMethod, vocabulary: ExtendedLexicon, suspect: bool = False
 ) -> list[str]:
     """The best reading and then, for a short text under `best`, those that came close.
 
@@ -68,7 +68,7 @@ def _words(
     resources: Resources,
     text: str,
     method: SegmentMethod,
-    vocabulary: WordList,
+    vocabulary: ExtendedLexicon,
     preset: Preset,
     with_alternatives: bool,
 ) -> tuple[Cuts, list[Alternative]]:

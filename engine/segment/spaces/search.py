@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 
 from engine.segment.lexicon.alphabet import SPACE, SYMBOL, spell
 from engine.segment.lexicon.tables import BOUND, CLASS, CLASS_BITS, NAT, RARE, link
-from engine.segment.lexicon.vocabulary import WordList
+from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.spaces import lattice
 from engine.segment.spaces.alternative import Alternative
 from engine.segment.spaces.lattice import BEGIN, KIND, NO_ROW, OWN, SIBLING, TOTAL
@@ -18,7 +18,7 @@ MAX_STEPS = 40
 class Viterbi:
     """One text's lattice. `margin` is how many nats more an alternative may cost than the best reading."""
 
-    def __init__(self, text: str, vocabulary: WordList, per_word: float, margin: float) -> None:
+    def __init__(self, text: str, vocabulary: ExtendedLexicon, per_word: float, margin: float) -> None:
         self._length = len(text)
         self._tables = vocabulary.lexicon.tables
         self._margin = round(margin * NAT)

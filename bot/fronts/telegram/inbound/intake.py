@@ -25,7 +25,7 @@ from bot.fronts.telegram.inbound.pastes import may_go_on
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
 from bot.fronts.telegram.outbound.refusals import Refusals
-from bot.fronts.telegram.owner.gate import Gate
+from bot.fronts.telegram.owner.gate import AccessGate
 from bot.fronts.telegram.tasks import Tasks
 from bot.fronts.telegram.unasked.overhearing import Overhearing
 from bot.store.telegram import TelegramStore, Waiting
@@ -58,7 +58,7 @@ class Intake:
     access: Access
     queues: SenderQueues
     handlers: Handlers
-    gate: Gate
+    gate: AccessGate
     groups: Groups
     overhearing: Overhearing
     cancelling: Cancelling

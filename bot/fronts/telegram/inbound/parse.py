@@ -10,7 +10,7 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat import follow, parse
 from bot.core.chat.intent import understand
-from bot.core.chat.names import START, Preset, request_for, resolve
+from bot.core.chat.names import START, Shortcut, request_for, resolve
 from bot.core.chat.offers import offer, works_on_text
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, to_marks
@@ -62,7 +62,7 @@ def pressed(request: Request, button: Button, registry: Registry) -> Request:
     if request.command != NO_COMMAND or button.command is None:
         return request.then(button)
     asked = parse(registry[button.command].spec, request.text, request.marks, request.file)
-    return Preset(button.command, button.options).apply(asked)
+    return Shortcut(button.command, button.options).apply(asked)
 
 
 def spec_of(content: Content, registry: Registry) -> CommandSpec | None:

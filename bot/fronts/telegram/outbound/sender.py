@@ -26,7 +26,7 @@ Markup = InlineKeyboardMarkup | ForceReply | None
 PROMPT_HINT = "Type or paste it here"
 
 
-class Address(TypedDict):
+class SendParameters(TypedDict):
     """The parameters that every send has."""
 
     chat_id: int
@@ -35,10 +35,10 @@ class Address(TypedDict):
     reply_parameters: ReplyParameters | None
 
 
-def address(place: Place, quoting: int = 0) -> Address:
+def address(place: Place, quoting: int = 0) -> SendParameters:
     """In a group, the message quotes the one that it answers."""
     quote = ReplyParameters(quoting, allow_sending_without_reply=True)
-    return Address(
+    return SendParameters(
         chat_id=place.chat,
         message_thread_id=place.thread,
         direct_messages_topic_id=place.direct_topic,
@@ -160,7 +160,7 @@ class Sender:
     async def _excuse(self, file: File, problem: str) -> int:
         return await self._send_text(Piece(f"{file.name[:100]} {problem}, so I cannot send it.", []), None)
 
-    async def _send(self, send: Callable[[Address], Awaitable[Message]]) -> int:
+    async def _send(self, send: Callable[[SendParameters], Awaitable[Message]]) -> int:
         try:
             sent = await send(address(self._place, self._quoting))
         except ChatMigrated as moved:

@@ -7,7 +7,7 @@ from bot.core.access import MODES, Access, read_id, user_name
 from bot.core.app import App
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.owner.gate import Gate, decision_buttons
+from bot.fronts.telegram.owner.gate import AccessGate, decision_buttons
 from engine import InputError
 
 PAGE_SIZE = 20
@@ -24,7 +24,7 @@ ADVICE = f"As an owner you also have {', '.join(f'/{name}' for name in SUMMARIES
 
 
 class OwnerCommands:
-    def __init__(self, app: App, access: Access, gate: Gate, stop: Callable[[int], None]) -> None:
+    def __init__(self, app: App, access: Access, gate: AccessGate, stop: Callable[[int], None]) -> None:
         """`stop` cancels what a sender has running, and drops what they have waiting."""
         self._app, self._access, self._gate, self._stop = app, access, gate, stop
 

@@ -31,7 +31,7 @@ CROWDED = "This bot is private, and many are asking to be let in. Try again in a
 WELCOME = "The owner has let you in. /start shows what I can do."
 
 
-class Gate:
+class AccessGate:
     def __init__(
         self, settings: Telegram, api: Api, access: Access, store: TelegramStore, refusals: Refusals
     ) -> None:

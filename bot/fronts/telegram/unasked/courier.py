@@ -1,4 +1,4 @@
-"""Writes to a chat on the bot's own initiative. Implements the job runner's `Courier`."""
+"""Writes to a chat on the bot's own initiative. Implements the job runner's `TelegramCourier`."""
 
 import logging
 import secrets
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 MAX_UPDATE_ID = 2**53
 
 
-class Courier:
+class TelegramCourier:
     def __init__(self, api: Api, store: TelegramStore, access: Access, groups: Groups) -> None:
         self._api, self._store, self._access, self._groups = api, store, access, groups
 

@@ -15,13 +15,15 @@ from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.parse import describe_replied
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.unasked.courier import Courier
+from bot.fronts.telegram.unasked.courier import TelegramCourier
 
 log = logging.getLogger(__name__)
 
 
 class Overhearing:
-    def __init__(self, listeners: Listeners, api: Api, me: User, callers: Callers, courier: Courier) -> None:
+    def __init__(
+        self, listeners: Listeners, api: Api, me: User, callers: Callers, courier: TelegramCourier
+    ) -> None:
         self._listeners, self._api, self._me = listeners, api, me
         self._callers, self._courier = callers, courier
 
