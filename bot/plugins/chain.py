@@ -23,7 +23,7 @@ class Contribution(TypedDict):
     cause: str
 
 
-class Chain(Reply):
+class ChainReply(Reply):
     lines: list[str]
     finished: bool
 
@@ -36,7 +36,7 @@ class Chain(Reply):
 def chain(
     ctx: Context,
     text: Annotated[str, Field(description="Your line; or next, undo or end.")] = "",
-) -> Chain:
+) -> ChainReply:
     """Write a poem together, a line each.
 
     It goes in rhyming pairs. /chain next has me write a line that scans and rhymes, /chain undo takes
@@ -104,7 +104,7 @@ def _undo(ctx: Context) -> list[Contribution]:
     return _update(ctx, lambda lines: lines[:-1] if lines == before else lines)
 
 
-def _so_far(ctx: Context, lines: list[Contribution]) -> Chain:
+def _so_far(ctx: Context, lines: list[Contribution]) -> ChainReply:
     how = (
         "Send it as your next message."
         if ctx.private
@@ -119,7 +119,7 @@ def _so_far(ctx: Context, lines: list[Contribution]) -> Chain:
         text, task = "\n".join(verse), "The next line starts a new rhyme. "
     moves = {"Write one for me": "next", "Undo": "undo", "Finish": "end"}
     buttons = [Button(label, text=move, replace=False, anyone=True) for label, move in moves.items()]
-    return Chain(
+    return ChainReply(
         text=text,
         note=task + how if ctx.chat else task.strip(),
         buttons=[buttons] if verse and ctx.chat else [],
@@ -129,7 +129,7 @@ def _so_far(ctx: Context, lines: list[Contribution]) -> Chain:
     )
 
 
-def _finish(ctx: Context) -> Chain:
+def _finish(ctx: Context) -> ChainReply:
     while lines := _read(ctx):
         if ctx.chat_storage.swap(KEY, cast(JsonValue, lines), None):
             break
@@ -140,7 +140,7 @@ def _finish(ctx: Context) -> Chain:
     credit = _credit(lines, "you" if ctx.private else "a member")
     text = f"{poem}\n\n{credit}"
     card = Button("Picture card", command="card", text=poem, replace=False, anyone=True)
-    return Chain(
+    return ChainReply(
         text=text,
         marks=[Mark(start=len(text) - len(credit), end=len(text), kind="italic")],
         buttons=[[card, Button("New poem", text="", replace=False, anyone=True)]] if ctx.chat else [],

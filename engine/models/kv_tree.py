@@ -71,12 +71,12 @@ class Block:
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Node:
+class KVNode:
     """The model just after a token. It never changes once filled, so any number of branches can share it."""
 
     prefix: Prefix
     block: Block | None = None
-    parent: "Node | None" = None
+    parent: "KVNode | None" = None
     """None at a root, whose tokens are all in the prefix."""
     token: int = -1
     length: int = 0
@@ -94,9 +94,9 @@ class Node:
         return sum(array.nbytes for array in arrays)
 
     def shares_root(self, other: object) -> bool:
-        return isinstance(other, Node) and other.prefix is self.prefix
+        return isinstance(other, KVNode) and other.prefix is self.prefix
 
-    def branch(self) -> list["Node"]:
+    def branch(self) -> list["KVNode"]:
         """The nodes from the root, which is left out, to this one."""
         nodes, node = [], self
         while node.parent:
@@ -104,7 +104,7 @@ class Node:
             node = node.parent
         return nodes[::-1]
 
-    def as_root(self) -> "Node":
+    def as_root(self) -> "KVNode":
         """The same text, with its branch copied into a new prefix."""
         if not self.block:
             return self
@@ -116,23 +116,23 @@ class Node:
         for layer in range(layers):
             keys[layer, ..., len(old) :] = self.block.arrays[2 * layer][:, slots].swapaxes(1, 2)
             values[layer, :, len(old) :] = self.block.arrays[2 * layer + 1][:, slots]
-        root = Node(Prefix(old.shape, keys, values), token=self.token, length=self.length)
+        root = KVNode(Prefix(old.shape, keys, values), token=self.token, length=self.length)
         root.hidden = self.hidden
         return root
 
 
-def grow(branches: Sequence[tuple[Node, Sequence[int]]]) -> tuple[list[Node], list[Node]]:
+def grow(branches: Sequence[tuple[KVNode, Sequence[int]]]) -> tuple[list[KVNode], list[KVNode]]:
     """The empty nodes that the branches add, parents first, and the node at the end of each branch."""
     if any(not node.shares_root(branches[0][0]) for node, _ in branches):
         raise ValueError("the branches of one pass must share a root")
     block = next((node.block for node, _ in branches if node.block), None)
-    new: dict[tuple[Node, int], Node] = {}
+    new: dict[tuple[KVNode, int], KVNode] = {}
     ends = []
     for node, tokens in branches:
         block = block or Block(node.prefix.shape)
         for token in tokens:
             if (node, token) not in new:
-                new[node, token] = Node(node.prefix, node.block or block, node, token, node.length + 1)
+                new[node, token] = KVNode(node.prefix, node.block or block, node, token, node.length + 1)
             node = new[node, token]
         ends.append(node)
     return list(new.values()), ends
@@ -147,7 +147,7 @@ class Past(NamedTuple):
     """For each new node, which slots it sees, and then which of the new nodes."""
 
 
-def past(new: Sequence[Node]) -> Past:
+def past(new: Sequence[KVNode]) -> Past:
     """Nothing is copied, unless the nodes are of several blocks, as when requests share a pass."""
     rows = {node: row for row, node in enumerate(new)}
     stems = {node.parent: node.parent.branch() for node in new if node.parent and node.parent not in rows}
@@ -170,7 +170,7 @@ def past(new: Sequence[Node]) -> Past:
     return Past(arrays, visible)
 
 
-def fill(new: Sequence[Node], hidden: Floats, cache: Sequence[Floats]) -> None:
+def fill(new: Sequence[KVNode], hidden: Floats, cache: Sequence[Floats]) -> None:
     """Give the nodes what a pass has computed for them."""
     rows = {node: row for row, node in enumerate(new)}
     for block, nodes in _by_block(new).items():
@@ -179,15 +179,15 @@ def fill(new: Sequence[Node], hidden: Floats, cache: Sequence[Floats]) -> None:
             node.slot, node.hidden = slot, hidden[rows[node]].copy()
 
 
-def _by_block(nodes: Iterable[Node]) -> dict[Block, list[Node]]:
-    groups: dict[Block, list[Node]] = {}
+def _by_block(nodes: Iterable[KVNode]) -> dict[Block, list[KVNode]]:
+    groups: dict[Block, list[KVNode]] = {}
     for node in nodes:
         assert node.block
         groups.setdefault(node.block, []).append(node)
     return groups
 
 
-def _gather(groups: dict[Block, list[Node]]) -> list[Floats]:
+def _gather(groups: dict[Block, list[KVNode]]) -> list[Floats]:
     parts = []
     for block, nodes in groups.items():
         slots = np.array([node.slot for node in nodes])

@@ -26,7 +26,7 @@ from numpy.typing import NDArray
 from engine.errors import UnavailableError
 from engine.models import kv_tree
 from engine.models.filenames import CONFIG
-from engine.models.kv_tree import Node, Prefix
+from engine.models.kv_tree import KVNode, Prefix
 from engine.models.onnx.decoder import RECIPE, Decoder
 from engine.models.scheduler import turn
 from engine.models.store import converted
@@ -84,7 +84,7 @@ class LanguageModel:
         self._vocabulary_size: int = config["vocab_size"]
         self._decoder, self._tokenizer = Decoder(resources, folder, config), Tokenizer(folder)
         self._around_passes = around_passes
-        self._waiting: dict[Node, list[Node]] = {}
+        self._waiting: dict[KVNode, list[KVNode]] = {}
         """The branches of `turn_after` that have yet to run, by their ends."""
 
     def encode(self, text: str) -> list[int]:
@@ -109,7 +109,7 @@ class LanguageModel:
         This copies the text's KV cache once. Within one request, `extend` serves as well and copies nothing.
         """
         if after is None:
-            after, tokens = Node(Prefix.empty(self._decoder.shape)), [self.end_of_text, *tokens]
+            after, tokens = KVNode(Prefix.empty(self._decoder.shape)), [self.end_of_text, *tokens]
         return _node(self.extend([(after, tokens)])[0]).as_root()
 
     def save(self, root: State, folder: Path) -> None:
@@ -125,7 +125,7 @@ class LanguageModel:
         """The root that was saved there, memory-mapped."""
         keys, values, hidden = (np.load(folder / f"{name}.npy", "r") for name in ("keys", "values", "hidden"))
         prefix = Prefix(self._decoder.shape, np.asarray(keys), np.asarray(values))
-        root = Node(prefix, length=len(prefix))
+        root = KVNode(prefix, length=len(prefix))
         root.hidden = np.asarray(hidden)
         return root
 
@@ -192,17 +192,6 @@ class LanguageModel:
         ends = self.extend((state, tokens[:-1]) for tokens in continuations)
         return self._score([(state, tokens) for tokens in continuations], ends)
 
-    def score_branches(self, branches: Sequence[Branch]) -> list[tuple[State, NDArray[np.float32]]]:
-        """Like `extend`, with the log-probability of each token of each branch."""
-        ends = self.extend(branches)
-        return list(zip(ends, self._score(branches, ends), strict=True))
-
-    def score_trails(self, trails: Sequence[tuple[State, int]]) -> list[NDArray[np.float32]]:
-        """For each state and count, the log-probabilities of the last so many tokens that it has read."""
-        paths = [[_node(state) for state in self.trail(end, count)] for end, count in trails]
-        branches = [(path[0].parent or path[0], [node.token for node in path]) for path in paths]
-        return self._score(branches, [end for end, _ in trails])
-
     def _score(self, branches: Sequence[Branch], ends: Sequence[State]) -> list[NDArray[np.float32]]:
         """Each of `ends` has read all of its branch, or all but the last token."""
         scores = [np.empty(len(tokens), np.float32) for _, tokens in branches]
@@ -219,7 +208,7 @@ class LanguageModel:
                     scores[row][column] = log_probs[branches[row][1][column]]
         return scores
 
-    def _fill(self, new: list[Node]) -> None:
+    def _fill(self, new: list[KVNode]) -> None:
         """Run `new`, in which parents come before their children, in passes of about equal size."""
         passes = -(-len(new) // CHUNK)
         for number in range(passes):
@@ -230,7 +219,7 @@ class LanguageModel:
                 else:
                     self._decoder.run(nodes)
 
-    def _run_with_waiting(self, nodes: list[Node]) -> None:
+    def _run_with_waiting(self, nodes: list[KVNode]) -> None:
         with turn():
             carried = []
             for end, waiting in self._waiting.copy().items():
@@ -247,8 +236,8 @@ def fetch(resources: Resources, name: str) -> Path:
     return converted(resources, name, RECIPE, _convert)
 
 
-def _node(state: State) -> Node:
-    return cast(Node, state)
+def _node(state: State) -> KVNode:
+    return cast(KVNode, state)
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:

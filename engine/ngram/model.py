@@ -10,7 +10,7 @@ from engine.english import text
 from engine.ngram import smoothing
 from engine.ngram.archive import Archive
 from engine.ngram.counts import Column, Counts
-from engine.ngram.vocabulary import UNKNOWN, Vocabulary
+from engine.ngram.vocabulary import UNKNOWN, Codebook
 
 Method = Literal["backoff", "kneser-ney"]
 
@@ -27,7 +27,7 @@ class Model:
     """One part of an archive. Kneser-Ney mixes it with the whole, which has seen more."""
 
     def __init__(self, archive: Archive, part: str = WHOLE) -> None:
-        self.codebook = Vocabulary(archive)
+        self.codebook = Codebook(archive)
         self.counts = Counts(archive, part)
         self.order = self.counts.order
         self._whole = None if part == WHOLE else Counts(archive, WHOLE)

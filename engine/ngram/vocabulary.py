@@ -41,7 +41,7 @@ class Strings:
         writer.append(f"{name}/starts", np.append(0, ends).astype(np.uint32))
 
 
-class Vocabulary:
+class Codebook:
     def __init__(self, archive: Archive) -> None:
         self._keys = Strings(archive, "keys")
         self._cased = Strings(archive, "cased")

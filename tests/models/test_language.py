@@ -74,12 +74,10 @@ def test_a_step_reads_its_branches_in_place_and_reuses_the_slots_of_dead_ones(sm
 def test_branches_that_grew_apart_can_share_a_pass(small, source):
     root = small.prefill([1])
     (left,), (right,) = small.extend([(root, [2, 3])]), small.extend([(root, [4])])
-    scored = small.score_branches([(left, [5, 6]), (right, [7]), (root, [8])])
-    for (end, scores), tokens in zip(scored, ([2, 3, 5, 6], [4, 7], [8]), strict=True):
+    ends = small.extend([(left, [5, 6]), (right, [7]), (root, [8])])
+    for end, tokens in zip(ends, ([2, 3, 5, 6], [4, 7], [8]), strict=True):
         exact = tiny.exact_log_probs(Checkpoint(source), [0, 1, *tokens])
         assert divergence(exact[-1], small.log_probs([end])[0]) < 0.01
-        assert scores[-1] == pytest.approx(exact[-2, tokens[-1]], abs=0.25)
-        assert small.score_trails([(end, len(scores))])[0] == pytest.approx(scores, abs=0.05)
 
 
 def test_a_saved_root_goes_on_as_it_would_have(small, tmp_path):

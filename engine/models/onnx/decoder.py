@@ -25,7 +25,7 @@ class Decoder:
         self._head = Session(resources, folder / HEAD)
         self._names = [Shape.inputs(layer) for layer in range(self.shape.layers)]
 
-    def run(self, new: Sequence[kv_tree.Node]) -> None:
+    def run(self, new: Sequence[kv_tree.KVNode]) -> None:
         """One forward pass, which fills the nodes. Parents come before their children."""
         prefix, (arrays, visible) = new[0].prefix, kv_tree.past(new)
         mask = np.zeros((len(new), len(prefix) + visible.shape[1]), np.float32)
