@@ -11,7 +11,7 @@ from itertools import count
 from bot.core.config import load_config
 from engine import Engine
 from engine.poem import MAX_LINES
-from engine.poem.source import Source, open_source, words
+from engine.poem.source import VerseSource, open_source, words
 
 SECONDS = 3
 FORMS = {"haiku": 3, "couplet": 3, "quatrain": 4, "limerick": 2, "sonnet": 2}
@@ -21,7 +21,7 @@ TOPICS = ["the pond", "thanks Ines for fixing my bike", "fog", "happy birthday t
 Writer = Callable[[], Sequence[str | None]]
 
 
-def peers(source: Source) -> dict[str, Writer]:
+def peers(source: VerseSource) -> dict[str, Writer]:
     try:
         import markovify
     except ImportError:
@@ -44,7 +44,7 @@ def rate(write: Writer) -> tuple[float, list[str]]:
 
 
 def chains(engine: Engine) -> None:
-    source = open_source(engine.resources, None).derived(Source.of)
+    source = open_source(engine.resources, None).derived(VerseSource.of)
     seeds = count()
 
     def ours(lines: int) -> Writer:

@@ -153,7 +153,7 @@ def _write(
 ) -> Poem:
     """Fill in `blank`, which has the seed and form, and the title if that is settled."""
     from engine.poem.brief import title_case
-    from engine.poem.source import Source, open_source
+    from engine.poem.source import VerseSource, open_source
 
     settings, count = resources.settings, stop or sum(map(len, stanzas))
     if method not in (None, *get_args(PoemMethod)):
@@ -170,7 +170,7 @@ def _write(
         from engine.poem.neural.writers import knows, write
 
         with work.loading():
-            source = opened.derived(Source.of)
+            source = opened.derived(VerseSource.of)
         title = blank.title or (brief.title if brief.is_bare else "")
         if stanzas[0][0].initial:
             title = blank.title or title_case(brief.acrostic)

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.ngram.train import from_lines
 from engine.poem.brief import Brief
 from engine.poem.forms import Stanza
-from engine.poem.source import RUN, Source, words
+from engine.poem.source import RUN, VerseSource, words
 from engine.poem.word_classes import UNFINISHED
 from engine.styles.stored import OpenStyle
 
@@ -70,7 +70,7 @@ class Chain:
     """Get it with `style.derived(Chain)`."""
 
     def __init__(self, style: OpenStyle) -> None:
-        source = style.derived(Source.of)
+        source = style.derived(VerseSource.of)
         lines = [said for line in source.lines if (said := words(line))]
         obscene = set(filter(is_obscene, {word for line in lines for word in line}))
         self._lines = [line for line in lines if obscene.isdisjoint(line)]

@@ -60,11 +60,11 @@ class Runs:
         return map(hash, zip(*[bare[start:] for start in range(RUN)], strict=False))
 
 
-class Source:
+class VerseSource:
     """A style's text, seen as verse: prose is cut into lines at its clauses."""
 
     @classmethod
-    def of(cls, style: OpenStyle) -> "Source":
+    def of(cls, style: OpenStyle) -> "VerseSource":
         return cls(style.text(), imitated=style.name != "frost")
 
     def __init__(self, text: str, imitated: bool = True) -> None:

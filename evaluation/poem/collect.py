@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from bot.core.config import load_config
 from engine import Engine
-from engine.poem.neural.judge import Features, Judge, Reading
+from engine.poem.neural.judge import Features, LineJudge, Reading
 
 REQUESTS = Path(__file__).parent / "data" / "training_requests.txt"
 
@@ -22,9 +22,9 @@ REQUESTS = Path(__file__).parent / "data" / "training_requests.txt"
 def collect(engine: Engine, request: str) -> list[dict[str, object]]:
     """Each line once, where it first stood."""
     rows: dict[tuple[int, str], dict[str, object]] = {}
-    measure = Judge.features
+    measure = LineJudge.features
 
-    def recording(judge: Judge, readings: Sequence[Reading]) -> list[Features]:
+    def recording(judge: LineJudge, readings: Sequence[Reading]) -> list[Features]:
         measured = measure(judge, readings)
         for each, features in zip(readings, measured, strict=True):
             row = {"request": request, "before": each.before, "line": each.text + each.mark}
@@ -32,7 +32,7 @@ def collect(engine: Engine, request: str) -> list[dict[str, object]]:
             rows.setdefault((len(each.before), each.text), {**row, "grade": None, "features": rounded})
         return measured
 
-    with patch.object(Judge, "features", recording):
+    with patch.object(LineJudge, "features", recording):
         engine.poem(request, seed=0)
     return list(rows.values())
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engine.english.pronunciation import Pronunciations
 from engine.poem.forms import PENTAMETER
 from engine.poem.metre import line_strain
-from engine.poem.source import Source, open_source, words
+from engine.poem.source import VerseSource, open_source, words
 from evaluation.scoring.metrics import mean
 from evaluation.scoring.suite import Figure, Subject
 
@@ -15,7 +15,7 @@ from evaluation.scoring.suite import Figure, Subject
 def poem(subject: Subject) -> Iterator[Figure]:
     """Bare topics, in forms of five beats."""
     resources = subject.app.app.engine.resources
-    sounds, frost = resources.get(Pronunciations), open_source(resources, None).derived(Source.of)
+    sounds, frost = resources.get(Pronunciations), open_source(resources, None).derived(VerseSource.of)
     lines, pairs = [], []
     for case in subject.cases("poems"):
         written = _lines(subject, case["topic"], form=case["form"], seed=case["seed"])

@@ -12,7 +12,7 @@ from engine import InputError
 from engine.english.pronunciation import NO_RHYME, Pronunciations
 from engine.poem.forms import FORMS, PENTAMETER
 from engine.poem.metre import line_strain, strain
-from engine.poem.source import Runs, Source, words
+from engine.poem.source import Runs, VerseSource, words
 
 
 def test_rhymes_are_perfect_and_common_ones_come_first(engine):
@@ -103,14 +103,14 @@ def test_runs_agree_with_a_plain_search(source, said):
 
 
 def test_line_ends_case_and_punctuation_hide_no_copy():
-    source = Source("We didn’t see the well-worn\n\nPath, or care.")
+    source = VerseSource("We didn’t see the well-worn\n\nPath, or care.")
     assert source.runs.found_in(words("so see the well worn path"))
     assert source.runs.found_in(words("WE DIDNT SEE THE WELL"))
     assert not source.runs.found_in(words("see the well worn road"))
 
 
 def test_the_nearest_passage_is_whole_sentences():
-    source = Source(
+    source = VerseSource(
         "The kettle muttered on the stove,\nAnd no one rose to take it off.\n"
         "A heron waded in the cove\nAnd gave a dry, disdainful cough.\n"
     )

@@ -17,7 +17,7 @@ from engine import work
 from engine.models.language import LanguageModel
 from engine.poem.forms import Line
 from engine.poem.metre import starts
-from engine.poem.neural.judge import Judge, repetition
+from engine.poem.neural.judge import LineJudge, repetition
 from engine.poem.neural.reader import Floats, Node, read
 from engine.poem.neural.rules import Point, Rules
 from engine.poem.neural.vocabulary import INSIDE, OPENING_LINE, OPENING_SENTENCE, Vocabulary, Word
@@ -95,7 +95,7 @@ class Beam:
     """`bias` is what each word of the vocabulary earns wherever it stands."""
 
     def __init__(
-        self, model: LanguageModel, vocabulary: Vocabulary, rules: Rules, judge: Judge, bias: Floats
+        self, model: LanguageModel, vocabulary: Vocabulary, rules: Rules, judge: LineJudge, bias: Floats
     ) -> None:
         self._model, self._vocabulary, self._rules, self._bias = model, vocabulary, rules, bias
         self._judge = judge

@@ -41,7 +41,7 @@ class Reading:
     """Of the line break, where there is no mark."""
 
 
-class Judge:
+class LineJudge:
     """Judges the lines of one poem. `second` is the model that reads them as prose."""
 
     def __init__(self, second: LanguageModel, request: str, vocabulary: Vocabulary) -> None:

@@ -15,13 +15,13 @@ from engine.models.prompts import Example, Prompt
 from engine.poem.brief import MAX_TITLE_CHARACTERS, MAX_TITLE_WORDS, Brief, title_case
 from engine.poem.forms import Stanza
 from engine.poem.neural.bank import Bank, Specimen
-from engine.poem.neural.judge import Judge
+from engine.poem.neural.judge import LineJudge
 from engine.poem.neural.reader import Floats, Node, read, root
 from engine.poem.neural.rhyming import Bigrams, Rhyming
 from engine.poem.neural.rules import Rules
 from engine.poem.neural.search import Kit, Search
 from engine.poem.neural.vocabulary import Vocabulary, WordList
-from engine.poem.source import Source, words
+from engine.poem.source import VerseSource, words
 from engine.resources import Resources
 
 LABEL, TITLE = "Poem", "Title:"
@@ -48,7 +48,7 @@ class Commission:
     form: str
     """The form of the bank's examples."""
     plan: Sequence[Stanza]
-    source: Source
+    source: VerseSource
     seed: int
     title: str = ""
     """Empty leaves it to the writer."""
@@ -86,7 +86,7 @@ class Poet:
         self._resources, self._writer, self._model = resources, writer, writer.model
         self._sounds, self._bank = resources.get(Pronunciations), resources.get(Bank)
         self._words = WordList(self._model, self._sounds, self._bank)
-        self._bigrams: WeakKeyDictionary[Source, Bigrams] = WeakKeyDictionary()
+        self._bigrams: WeakKeyDictionary[VerseSource, Bigrams] = WeakKeyDictionary()
         self._second = resources.get(LanguageModel) if resources.settings.models.language else self._model
 
     def write(self, job: Commission) -> Iterator[tuple[str, list[str]]]:
@@ -114,7 +114,7 @@ class Poet:
                 return vocabulary.words[at].sound
             return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
 
-        judge = Judge(self._second, job.brief.subject, vocabulary)
+        judge = LineJudge(self._second, job.brief.subject, vocabulary)
         kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
         for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
             yield title, lines

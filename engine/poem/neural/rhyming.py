@@ -16,7 +16,7 @@ from engine.poem.neural.bank import Bank
 from engine.poem.neural.judge import fitted
 from engine.poem.neural.reader import Floats
 from engine.poem.neural.vocabulary import Mask, Vocabulary
-from engine.poem.source import Source, words
+from engine.poem.source import VerseSource, words
 
 _DISCOUNT = 0.8
 """Absolute discounting: taken from each bigram's count, and left to the unigrams."""
@@ -33,7 +33,7 @@ _SPARE_PARTNERS = 2
 class Bigrams:
     """Counts of neighbouring words, and of the words that end lines."""
 
-    def __init__(self, bank: Bank, source: Source) -> None:
+    def __init__(self, bank: Bank, source: VerseSource) -> None:
         banked = [words(line) for poem in bank.poems for line in poem.lines]
         lines = [said for said in banked * _BANK_WEIGHT + list(map(words, source.lines)) if said]
         self.pairs = Counter(pair for said in lines for pair in pairwise(said))

@@ -20,7 +20,7 @@ from engine.models.language import LanguageModel
 from engine.poem.forms import EX, Stanza
 from engine.poem.metre import line_strain
 from engine.poem.neural.beam import Beam, Start, varied
-from engine.poem.neural.judge import FULL_STOPS, PAUSES, Judge, Reading, repetition
+from engine.poem.neural.judge import FULL_STOPS, PAUSES, LineJudge, Reading, repetition
 from engine.poem.neural.reader import Floats, Node, read
 from engine.poem.neural.rhyming import Rhyming
 from engine.poem.neural.rules import Rules
@@ -61,19 +61,19 @@ _BLANK = Verse("", "")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Draft:
+class PartialPoem:
     """A poem so far, as a linked list of its lines."""
 
     node: Node
     """The writer after the last word."""
-    parent: "Draft | None" = None
+    parent: "PartialPoem | None" = None
     verse: Verse = _BLANK
     lines: tuple[str, ...] = ()
     merit: float = 0.0
     """The last line's score."""
     total: float = 0.0
 
-    def upto(self, count: int) -> "Draft":
+    def upto(self, count: int) -> "PartialPoem":
         return self.parent.upto(count) if self.parent and len(self.lines) > count else self
 
     def since(self, count: int) -> list[Verse]:
@@ -96,7 +96,7 @@ class Kit:
     vocabulary: Vocabulary
     rhyming: Rhyming
     rules: Rules
-    judge: Judge
+    judge: LineJudge
     bias: Floats
     pronounce: Callable[[str], Sound | None]
 
@@ -113,12 +113,12 @@ class Search:
         self._stanza_ends = set(accumulate(map(len, plan)))
         self._effort = 1 if len(self._lines) - len(given) <= _SHORT_POEM else _LONG_POEM_EFFORT
         self._random = np.random.default_rng(seed)
-        self._versions: dict[int, list[Draft]] = {}
+        self._versions: dict[int, list[PartialPoem]] = {}
         self._marks = {mark: kit.model.encode(mark or "\n")[0] for mark in _MARKS}
 
     def write(self, root: Node, count: int) -> Iterator[list[str]]:
         """The best poem so far, after each of the first `count` lines. A finished stanza stays as it is."""
-        drafts = [Draft(root)]
+        drafts = [PartialPoem(root)]
         for number in range(count):
             if number in self._given:
                 drafts = self._append([(draft, [Verse(self._given[number], "")]) for draft in drafts])
@@ -132,10 +132,10 @@ class Search:
                 f"eX{text[2:]}" if line.initial == EX and text[:2] == "Ex" else text for line, text in written
             ]
 
-    def _write_line(self, drafts: list[Draft], number: int) -> list[Draft]:
+    def _write_line(self, drafts: list[PartialPoem], number: int) -> list[PartialPoem]:
         """The best few drafts that have one more line. All the others are remembered as its versions."""
         kit, line, opening = self._kit, self._lines[number], self._opening(number)
-        parents: dict[Start, Draft] = {}
+        parents: dict[Start, PartialPoem] = {}
         swaps: dict[Start, dict[str, Swap]] = {}
         nodes = read(kit.model, ((draft.node, self._line_break(draft)) for draft in drafts))
         for draft, node in zip(drafts, nodes, strict=True):
@@ -163,7 +163,7 @@ class Search:
         kept = 2 * KEPT if number + 1 in self._given else KEPT
         return varied(versions, lambda draft: {tuple(words(draft.lines[-1])[:4]): 1}, kept)
 
-    def _bind(self, drafts: Sequence[Draft], swaps: Sequence[Swap | None]) -> list[Draft]:
+    def _bind(self, drafts: Sequence[PartialPoem], swaps: Sequence[Swap | None]) -> list[PartialPoem]:
         """The drafts that rhyme as they stand, and the likeliest others after their swaps, best first."""
         pairs = list(zip(drafts, swaps, strict=True))
         bound = [draft for draft, swap in pairs if not swap]
@@ -182,11 +182,11 @@ class Search:
         noise = 0 if number and not self._spurned else _FIRST_WORD_NOISE
         return (noise * self._random.normal(size=len(spelt))).astype(np.float32)
 
-    def _stale_openings(self, draft: Draft) -> list[str]:
+    def _stale_openings(self, draft: PartialPoem) -> list[str]:
         recent = [word for line in draft.lines[-3:] for word in words(line)[:1] if word != "i"]
         return [*recent, "and"] if len(draft.lines) + 1 == len(self._lines) else recent
 
-    def _endings(self, draft: Draft, number: int) -> tuple[Floats, dict[str, Swap]]:
+    def _endings(self, draft: PartialPoem, number: int) -> tuple[Floats, dict[str, Swap]]:
         """What each word earns by ending the line, and the swap that it needs, if any."""
         vocabulary, rhyming, rhyme = self._kit.vocabulary, self._kit.rhyming, self._lines[number].rhyme
         known = {
@@ -213,7 +213,7 @@ class Search:
         # A user's line may end on a word that nothing rhymes with.
         return (endings.astype(np.float32) if endings.max() > -np.inf else free), swaps
 
-    def _swaps(self, draft: Draft, number: int) -> Iterator[Swap]:
+    def _swaps(self, draft: PartialPoem, number: int) -> Iterator[Swap]:
         """A version takes over the mark of the line that it replaces, which the next line has followed."""
         present, debt = draft.upto(number + 1), self._kit.rules.debt
         said = set(words(present.verse.text))
@@ -226,18 +226,18 @@ class Search:
                 lines = [*draft.lines[:number], text, *draft.lines[number + 1 :]]
                 yield Swap(number, text, gain + debt(draft.lines) - debt(lines))
 
-    def _swapped(self, draft: Draft, swap: Swap) -> tuple[Draft, list[Verse]]:
+    def _swapped(self, draft: PartialPoem, swap: Swap) -> tuple[PartialPoem, list[Verse]]:
         old, *rest = draft.since(swap.number)
         return draft.upto(swap.number), [Verse(swap.text, old.mark), *rest]
 
-    def _append(self, additions: Sequence[tuple[Draft, Sequence[Verse]]]) -> list[Draft]:
+    def _append(self, additions: Sequence[tuple[PartialPoem, Sequence[Verse]]]) -> list[PartialPoem]:
         """Each draft with as many more lines as the others."""
         drafts = [draft for draft, _ in additions]
         for verses in zip(*(verses for _, verses in additions), strict=True):
             drafts = self._then(drafts, verses)
         return drafts
 
-    def _then(self, drafts: Sequence[Draft], verses: Sequence[Verse]) -> list[Draft]:
+    def _then(self, drafts: Sequence[PartialPoem], verses: Sequence[Verse]) -> list[PartialPoem]:
         """Each draft with its next line, which the writer reads and the judge scores."""
         kit, number = self._kit, len(drafts[0].lines)
         texts = [kit.model.encode(verse.text) for verse in verses]
@@ -253,7 +253,7 @@ class Search:
             judged = zip(drafts, verses, kit.judge.score(readings), strict=True)
             merits = [score - self._penalty(draft, verse.text) for draft, verse, score in judged]
         return [
-            Draft(
+            PartialPoem(
                 each.nodes[-1],
                 draft,
                 Verse(each.text, each.mark),
@@ -264,7 +264,7 @@ class Search:
             for draft, each, merit in zip(drafts, readings, merits, strict=True)
         ]
 
-    def _penalty(self, draft: Draft, text: str) -> float:
+    def _penalty(self, draft: PartialPoem, text: str) -> float:
         """What a line costs by the rules, and by sameness within the poem or with other poems."""
         kit, number, own = self._kit, len(draft.lines), words(text)
         said = [*words(" ".join(draft.lines)), *own]
@@ -276,7 +276,7 @@ class Search:
         cost += _SAME_OPENING * (own[0] in self._stale_openings(draft))
         return cost + bool(self._to_come(number)) * float(kit.rhyming.stock[kit.vocabulary.index[own[-1]]])
 
-    def _mark(self, draft: Draft, node: Node) -> str:
+    def _mark(self, draft: PartialPoem, node: Node) -> str:
         """The likeliest way to end the line. A stanza ends with its sentence."""
         run = next(
             (n for n, line in enumerate(reversed(draft.lines)) if line.endswith(FULL_STOPS)), len(draft.lines)
@@ -286,10 +286,10 @@ class Search:
             marks, key=lambda mark: node.next[self._marks[mark]] + _SENTENCE_END * run * (mark in FULL_STOPS)
         )
 
-    def _line_break(self, draft: Draft) -> list[int]:
+    def _line_break(self, draft: PartialPoem) -> list[int]:
         return [*self._kit.model.encode(draft.verse.mark or ""), self._marks[""]] if draft.lines else []
 
-    def _promise(self, draft: Draft) -> float:
+    def _promise(self, draft: PartialPoem) -> float:
         """The draft's score, less what it has left unsaid and what its last rhyme will be hard to answer."""
         number, last = len(draft.lines) - 1, self._last_word(draft.lines[-1])
         at = self._kit.vocabulary.index.get(last[0]) if last else None

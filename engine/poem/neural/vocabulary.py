@@ -17,7 +17,7 @@ from engine.models.language import LanguageModel
 from engine.poem.metre import strain
 from engine.poem.neural.bank import Bank
 from engine.poem.neural.reader import Floats
-from engine.poem.source import Source, words
+from engine.poem.source import VerseSource, words
 from engine.poem.word_classes import CALENDAR, FUNCTION, UNFINISHED, stem
 
 Mask = NDArray[np.bool_]
@@ -53,11 +53,11 @@ class WordList:
         self._model, self._sounds = model, sounds
         pieces = set(model.pieces)
         whole = [word for word in sounds.commonest(_COMMON_WORDS) if f" {word}".encode() in pieces]
-        banked = Source("\n".join(line for poem in bank.poems for line in poem.lines)).counts
+        banked = VerseSource("\n".join(line for poem in bank.poems for line in poem.lines)).counts
         self._common = self._look_up([*sorted(FUNCTION), *whole, *banked, *sorted(CALENDAR)])
-        self._of_source: WeakKeyDictionary[Source, dict[str, Word]] = WeakKeyDictionary()
+        self._of_source: WeakKeyDictionary[VerseSource, dict[str, Word]] = WeakKeyDictionary()
 
-    def vocabulary(self, source: Source, asked: Iterable[str]) -> "Vocabulary":
+    def vocabulary(self, source: VerseSource, asked: Iterable[str]) -> "Vocabulary":
         """The common words, the source's own, and those spellings of the request, known or not."""
         if source not in self._of_source:
             used = (word for word, _ in source.counts.most_common(_SOURCE_WORDS) if word not in self._common)
