@@ -162,7 +162,7 @@ def _to_front(body: str) -> str | None:
         or (_is_negated(main) and not is_loose)
         or (may_be_phrase and not MODALS.isdisjoint(moved))
         or (may_be_phrase and moved[0] == "before" and moved[1] not in DETERMINERS and moved[1][-3:] != "ing")
-        or (may_be_phrase and moved[0] in ("until", "since") and _FINITE.isdisjoint(moved) and "to" in moved)
+        or moved[0] == "until"
         or (len(main) > 1 and main[-2] in ("been", "be") and may_be_phrase)
         or (is_content(main[0]) and main[0] in moved)
         or main[-1] in _BOUND | FUNCTION_WORDS - PERSONS - {"up", "out", "off"}

@@ -40,7 +40,9 @@ HEDGES = _classes(
     suggest suggests suggested indicate indicates indicated | claim claims claimed | tend tends tended
     expect expects expected | anticipate anticipates anticipated | nearly almost virtually practically
     always | usually generally normally typically | often frequently | sometimes occasionally
-    rarely seldom | hardly barely scarcely"""
+    rarely seldom | hardly barely scarcely | daily | weekly | monthly | annual annually yearly | regularly
+    hope hopes hoped hoping | plan plans planned planning intend intends intended | aim aims aimed
+    consider considers considered considering | reported | known | accused | charged"""
 )
 PERSONS = _classes(
     """i me my mine myself | we us our ours ourselves | you your yours yourself | he him his himself
@@ -52,6 +54,8 @@ _PADDING = word_set(
     course period amount series matter kind sort way thing point purpose means terms respect regard basis
     carry make take give get put go come able capable located situated known called"""
 )
+_BARE_INFINITIVE = word_set("help let")
+_SPATIAL = word_set("in on at to by for from with of across over under through into onto between")
 _FINITE = _classes("is has does | are have do | was | were | had did")
 _BOUND = re.compile(
     r"\b(?:(?P<near>about|around|approximately|roughly|in the region of|close to)"
@@ -221,6 +225,23 @@ def drops_only_padding(rewrite: Rewrite) -> bool:
     return len(lost) <= 2 * len(gained) and len(gained) <= len(lost) + 2
 
 
+def keeps_frames(rewrite: Rewrite) -> bool:
+    """What the rest of the sentence hangs on stays: degree, voice, a lone preposition, and "help us go"."""
+    removed, added, tags = rewrite.removed, rewrite.added, rewrite.words.tags
+
+    def compares(found: list[str]) -> bool:
+        return any(key in ("more", "less") or tags(key) & Tag.COMPARATIVE for key in found)
+
+    is_lone = not any(map(is_content, removed + added))
+    return not (
+        (compares(removed) and not compares(added))
+        or ("been" in removed and BE.isdisjoint(added))
+        or ("be" in added and BE.isdisjoint(removed) and keys(rewrite.new)[-1] == "be")
+        or (is_lone and not _SPATIAL.isdisjoint(removed))
+        or any(not _BARE_INFINITIVE.isdisjoint(lemmas(key)) for key in removed)
+    )
+
+
 def keeps_agreement(rewrite: Rewrite) -> bool:
     """No auxiliary gives way to one of another tense or number, nor a noun before one to the other number."""
     gone, come = (set(_tally(side, _FINITE)) for side in (rewrite.removed, rewrite.added))
@@ -279,6 +300,7 @@ FACTS: tuple[Rule, ...] = (
     removes_only_free_words,
     adds_only_plain_words,
     keeps_hedges,
+    keeps_frames,
     keeps_roles,
 )
 STANDARD: tuple[Rule, ...] = (
