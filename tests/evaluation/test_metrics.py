@@ -2,8 +2,9 @@ import pytest
 
 from evaluation.scoring.metrics import Edited, f_score, gleu, sari, word_retention
 
-SOURCE = "He go to the market every day , and he buy a great quantity of bread ."
-BETTER = "He goes to the market every day , and he buys a lot of bread ."
+REST = "for the people who live in the flat above his own ."
+SOURCE = f"He go to the market every day , and he buy a great quantity of bread {REST}"
+BETTER = f"He goes to the market every day , and he buys a lot of bread {REST}"
 
 
 @pytest.mark.parametrize("measure", [gleu, sari])

@@ -28,6 +28,7 @@ from engine.errors import TooLargeError
 METHODS = {
     name: member for kind in (Storage, Account) for name, member in vars(kind).items() if name[0] != "_"
 }
+del METHODS["update"]  # It runs in the plugin's own process, over `get` and `swap`.
 FUNCTIONS = {name: operation.function for name, operation in OPERATIONS.items()} | METHODS
 
 

@@ -173,5 +173,5 @@ def test_off_erases(chat):
 
 
 def test_learn_takes_on_or_off(chat):
-    with pytest.raises(InputError, match="/learn on"):
+    with pytest.raises(InputError, match="`on` and `off`"):
         chat.say("/learn French")

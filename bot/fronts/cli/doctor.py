@@ -104,9 +104,11 @@ def _report(name: str, check: Check) -> bool:
 def _rehearsals(engine: Engine) -> dict[str, Check]:
     """Each job by each method, which leaves every model, table and compiled function in the cache."""
     poem_methods = get_args(PoemMethod) if engine.settings.models.language else ["markov"]
+    has_writer = choose_writer(engine.resources).name
+    spin_methods = [method for method in get_args(SpinMethod) if has_writer or method != "rewrite"]
     return {
         "predict": partial(_by_each, get_args(PredictMethod), partial(engine.predict, "Thank you so")),
-        "spin": partial(_by_each, get_args(SpinMethod), partial(engine.spin, "They bought a big house.")),
+        "spin": partial(_by_each, spin_methods, partial(engine.spin, "They bought a big house.")),
         "poem": partial(_by_each, poem_methods, partial(engine.poem, "snow", form="aa", seed=0)),
         "segment": partial(
             _by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain", sentences=True)
