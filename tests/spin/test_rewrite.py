@@ -89,6 +89,13 @@ def test_formal_falls_back_on_spelling_the_message_out(script):
     assert script.engine.spin("can u call me tmrw", mode="formal").text == "Can you call me tomorrow?"
 
 
+def test_shorter_trims_padding_and_keeps_details(script):
+    old = "We are in the process of moving all of the files to the new office."
+    assert (
+        script.spin(old, "We are moving.", mode="shorter") == "We are moving all the files to the new office."
+    )
+
+
 def test_correct_changes_no_style(script):
     spun = script.engine.spin(TEXT, mode="correct")
     assert (spun.text, spun.note) == (TEXT, "I found no mistakes.")

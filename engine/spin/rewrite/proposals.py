@@ -13,6 +13,7 @@ from engine.spin.lexicon import Thesaurus, Words
 from engine.spin.results import Mode
 from engine.spin.rewrite.alignment import Edit, Option, keys, split
 from engine.spin.rewrite.candidates.moves import moves, splits
+from engine.spin.rewrite.candidates.padding import trims
 from engine.spin.rewrite.checks import formality, rules
 from engine.spin.rewrite.checks.corrections import CORRECT, respellings
 from engine.spin.rewrite.choosing import MAX_EDIT_RISK, gain
@@ -29,6 +30,8 @@ RULES: dict[Mode, Sequence[rules.Rule]] = {
     "shorter": rules.RESHAPED,
     "correct": CORRECT,
 }
+_TRIMMED = (*rules.MOVED, rules.removes_only_free_words)
+"""Stock phrases are right by construction, so they are only kept off what is protected, and not judged."""
 
 
 def options(
@@ -48,6 +51,10 @@ def options(
     found = list(map(Option, edits, resources.get(Judge).risks(source.text, edits, mode)))
     if resources.settings.models.masked:
         found += _swaps(resources, source, mode, known={(edit.start, edit.end, edit.new) for edit in edits})
+    if mode != "standard":
+        found += [
+            Option(edit, 0.0) for edit in trims(source) if _passes(resources, source, edit, mode, _TRIMMED)
+        ]
     return [option for option in found if option.risk <= MAX_EDIT_RISK[mode]]
 
 
@@ -89,12 +96,14 @@ def checked(
     return passed
 
 
-def _passes(resources: Resources, source: Source, edit: Edit, mode: Mode) -> bool:
+def _passes(
+    resources: Resources, source: Source, edit: Edit, mode: Mode, only: Sequence[rules.Rule] = ()
+) -> bool:
     new = edit.applied(source.text)
     if not keys(new) or gain(source.text, edit, mode) <= 0:
         return False
     rewrite = rules.Rewrite(source, source.text, new, resources.get(Words), resources.get(Thesaurus))
-    return not rules.broken(rewrite, rules.MOVED if edit.move else RULES[mode])
+    return not rules.broken(rewrite, only or (rules.MOVED if edit.move else RULES[mode]))
 
 
 def proposed(
