@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from engine import corpus, generate, poem, predict, segment, spin, styles
+from engine import corpus, erasure, generate, poem, predict, segment, spin, styles
 from engine.predict import personal
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
@@ -49,7 +49,7 @@ class Engine:
     learn = Operation(personal.learn)
     is_half_typed = Operation(predict.is_half_typed)
     replies = Operation(predict.replies)
-    forget_session = Operation(predict.forget_session)
+    forget_session = Operation(erasure.forget_session)
     predict = Operation(predict.predict)
 
     synonyms = Operation(spin.synonyms)

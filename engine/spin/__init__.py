@@ -3,6 +3,7 @@
 results      what is asked and answered
 versions     picks a method, and turns its drafts into versions, files and notes
 rewrite/     the method `rewrite`: whole sentences by the writer, checked and judged
+recent       what `rewrite` has lately written, for undo
 swap/        the quick methods `neural` and `trigram`, and `/synonyms`
 analysis     a text's tokens, and which are free to change
 guards       what no method may touch; `quotations` finds those

@@ -143,6 +143,17 @@ def test_bad_options_are_explained(script, options, cause):
         script.engine.spin(TEXT, **options)
 
 
+def test_forgetting_drops_the_rewrites_that_memory_holds(script, scripted_chat):
+    scripted_chat.say(f"/spin seed=1 {TEXT}")
+    script.asked.clear()
+    scripted_chat.say(f"/spin seed=1 {TEXT}")
+    assert not script.asked
+    scripted_chat.say("/forget")
+    scripted_chat.press("Yes, go ahead")
+    scripted_chat.say(f"/spin seed=1 {TEXT}")
+    assert FIRST in script.asked
+
+
 def test_a_review_puts_one_sentence_back_and_tries_another_again(script, scripted_chat):
     chat = scripted_chat
     assert chat.say(f"/spin {TEXT}").text == f"{NEW_FIRST} {NEW_SECOND}"

@@ -1,9 +1,6 @@
 """Runs `rewrite` over a text: batch by batch, with progress, and remembering what was written."""
 
 import hashlib
-import threading
-import time
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 
 from engine import work
@@ -12,6 +9,7 @@ from engine.models.writer import get_writer
 from engine.resources import Resources
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Thesaurus, Words
+from engine.spin.recent import RecentBatches
 from engine.spin.results import DEFAULT_RATES, Draft, Mode, Order
 from engine.spin.rewrite.alignment import Option
 from engine.spin.rewrite.candidates.writing import write
@@ -29,39 +27,14 @@ MIN_FREE = 6
 MAX_ALTERNATIVES = 3
 DRAWS = 6
 """How often a sentence is put together anew, in search of alternatives."""
-MAX_REMEMBERED, REMEMBERED_SECONDS = 2000, 1800
 
 Pool = list[Option]
-
-
-class _Memory:
-    """The options of recent batches, so that a button which puts one sentence back rewrites none.
-
-    A key is a digest of the text, so only whoever has the text can reach its entry.
-    """
-
-    def __init__(self, _: Resources) -> None:
-        self._entries: OrderedDict[bytes, tuple[float, list[Pool]]] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: bytes) -> list[Pool] | None:
-        with self._lock:
-            while self._entries and next(iter(self._entries.values()))[0] < time.monotonic():
-                self._entries.popitem(last=False)
-            return self._entries[key][1] if key in self._entries else None
-
-    def put(self, key: bytes, pools: list[Pool]) -> None:
-        with self._lock:
-            self._entries[key] = time.monotonic() + REMEMBERED_SECONDS, pools
-            self._entries.move_to_end(key)
-            if len(self._entries) > MAX_REMEMBERED:
-                self._entries.popitem(last=False)
 
 
 def rewritten(resources: Resources, analysis: Analysis, order: Order) -> list[Draft]:
     found = sources(analysis, by_message=order.mode == "formal")
     batches, seeds = list(_batches(found)), _round_seeds(order)
-    memory = resources.get(_Memory)
+    memory = resources.get(RecentBatches)
     unwritten = [
         batch for batch in batches for seed in seeds if not memory.get(_key(batch, order.mode, seed))
     ]
@@ -108,7 +81,7 @@ def _key(batch: Sequence[Source], mode: Mode, seed: int) -> bytes:
 
 def _pools(resources: Resources, batch: Sequence[Source], mode: Mode, seed: int) -> list[Pool]:
     """One round of writing, checking and judging. Its time grows with the text, so no deadline counts it."""
-    memory, key = resources.get(_Memory), _key(batch, mode, seed)
+    memory, key = resources.get(RecentBatches), _key(batch, mode, seed)
     if (pools := memory.get(key)) is None:
         with work.loading():
             pools = _judged(resources, batch, mode, seed)
