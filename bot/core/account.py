@@ -29,13 +29,14 @@ class UserAccount:
         return self._services.config.history.retention_days
 
     def stored_bytes(self) -> int:
-        return self._users.stored_bytes(self._user) + private.stored_bytes(self._services.config, self._user)
+        styles = private.stored_bytes(self._services.engine.settings, self._user)
+        return self._users.stored_bytes(self._user) + styles
 
     def export(self) -> Export:
         return self._wait(self._users.export, self._user)
 
     def style_text(self, name: str) -> str:
-        return private.kept_text(self._services.config, self._user, name)
+        return private.kept_text(self._services.engine.settings, self._user, name)
 
     def confirm(self, question: str) -> None:
         if self._can_confirm:
