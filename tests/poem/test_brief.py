@@ -124,6 +124,15 @@ def test_a_poem_does_no_harm_and_mistakes_nobody(engine, typed, line, permitted)
     assert rules(engine, typed).permits(said, len(said)) == permitted
 
 
+@pytest.mark.parametrize(
+    ("line", "permitted"),
+    [("be very very sore", False), ("no, not no, no", False), ("day by day", True), ("in Bora Bora", True)],
+)
+def test_a_poem_does_not_stutter(engine, line, permitted):
+    said = words(line)
+    assert rules(engine, "for Ann, who is in Bora Bora").permits(said, len(said)) == permitted
+
+
 def test_a_long_poem_owes_its_subject_again_at_the_close(engine):
     owed = rules(engine, "the old ferry", "sonnet").owed
     lines = ["The old ferry", *["and so on"] * 11]

@@ -76,7 +76,13 @@ class Rules:
                 for before, word in pairwise(["", *said][-new - 1 :])
             )
             or any(guard.found_in(said[-new - RUN + 1 :]) for guard in self._guards)
+            or any(self._stutters(said[max(end - 4, 0) : end]) for end in ends if end > 0)
         )
+
+    def _stutters(self, said: Sequence[str]) -> bool:
+        """Whether the last word repeats the one before, or comes a third time: a model loops on such text."""
+        *before, word = said
+        return (before[-1:] == [word] or before.count(word) > 1) and word.capitalize() not in self.names
 
     def owed(self, lines: Sequence[str], number: int) -> dict[Point, float]:
         """The points that `lines` have yet to make, and their prices as of line `number`, counted from 0."""
