@@ -1,12 +1,11 @@
-"""Fits the weights in engine/spin/data/.
+"""Fits engine/spin/data/judge.json.
 
 fit          the script: `python -m evaluation.spin.fit`
-regression   the model that both of its fits use
 collect      writes new edits for labelling, when the writer or its prompts change
 
 In data/, all is model-written and model-labelled:
 
-edits.jsonl, swaps.jsonl      the labels, on the texts in fitting.tsv, simple.tsv and shorter.tsv
+edits.jsonl                   the labels, on the texts in fitting.tsv, simple.tsv and shorter.tsv
 formal.tsv                    the messages on which the thresholds of `formal` were set
 the other .jsonl files        the cases of `make evaluate`; no weight is fitted to them
 held_out_formal.tsv           messages for a blind review of `formal`

@@ -1,6 +1,6 @@
 """Ordinal logistic regression on the evidence for a swap: its risk, and whether a reader would accept it.
 
-`evaluation/spin/fit.py` fits it to model-labelled swaps.
+`evaluation/swaps/fit.py` fits it to model-labelled swaps.
 """
 
 import json
