@@ -4,12 +4,11 @@ app, services         put the parts together; `blocking` serves callers with no 
 config, config_file   the settings; `logs` keeps secrets and users' text out of the log
 registry              the commands and listeners that can be used now
 dispatcher            a request's trip; `caller` says who asks, and `errors` why it is refused
-access, rate_limit    who is served, and how often
+policy/               access control, rate limits and confirmations
 scheduling/           where a request waits
-context               what a command runs with: its `account`, `storage` and `room`
-confirmation          the question before anything is destroyed
+context/              what a command runs with
 chat/, conversation   what typed lines mean; one person's chat
-listeners, patterns   plain messages, and matching them under a time limit
+listeners/            commands that a plain message triggers
 jobs/, housekeeping   stored jobs; erasing what is past its retention
 isolation/, broker/   plugins' processes; workers on other machines. Both speak `rpc`
 """

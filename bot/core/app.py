@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
 from bot.core.housekeeping import expire_history, keep_house
-from bot.core.listeners import Listeners
+from bot.core.listeners.routing import Listeners
 from bot.core.registry import Registry
 from bot.core.scheduling.scheduler import RequestScheduler
 from bot.core.services import Services

@@ -10,13 +10,13 @@ from pydantic_core import PydanticSerializationError, to_json
 from bot.contract.reply import Action, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core import confirmation
 from bot.core.caller import Caller
 from bot.core.chat import trailing_option
-from bot.core.context import run_in_context
+from bot.core.context.running import run_in_context
 from bot.core.errors import CommandFailedError, UnconfirmedError
 from bot.core.logs import traceback_without
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy import confirmation
+from bot.core.policy.rate_limit import RateLimiter
 from bot.core.registry import Runnable
 from bot.core.services import Services
 from bot.store import QuotaError, StoreError

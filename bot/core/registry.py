@@ -15,7 +15,7 @@ from bot.contract.request import Request
 from bot.contract.spec import Category, CommandSpec, Schema
 from bot.contract.validation import closest
 from bot.core.errors import UnknownCommandError
-from bot.core.patterns import Matcher
+from bot.core.listeners.patterns import Matcher
 
 if TYPE_CHECKING:
     from bot.core.config import Config

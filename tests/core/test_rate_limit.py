@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core.errors import RateLimitedError
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.rate_limit import RateLimiter
 
 
 @given(st.integers(1, 30), st.lists(st.floats(0, 5), max_size=120))

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from bot.core.access import Access
+from bot.core.policy.access import Access
 from tests.telegram.fake_api import TOKEN, FakeTelegram
 from tests.web.steps import PHONE, TELEGRAM_WEB, open_command, open_tab, press, submit, upload
 

@@ -18,7 +18,7 @@ from bot.contract.storage import Storage
 from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
-from bot.core.patterns import vet_patterns
+from bot.core.listeners.patterns import vet_patterns
 from bot.core.rpc import FACTS, SERVICES, RelayedWork, await_outcome, outcome, pack, reader, signature_of
 from engine import Engine, Settings
 from engine.api import Operation

@@ -14,13 +14,13 @@ from bot.contract.examples import check_example
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core import confirmation
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.caller import Address, Caller
 from bot.core.config import Config
 from bot.core.conversation import Conversation, Turn
 from bot.core.isolation.sources import plugin_name
 from bot.core.jobs.runner import JobRunner
+from bot.core.policy import confirmation
 from engine import Engine
 
 START = datetime(2030, 1, 7, 12, tzinfo=UTC)

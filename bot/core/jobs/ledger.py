@@ -9,10 +9,10 @@ from bot.contract.reply import Action
 from bot.contract.request import Request
 from bot.contract.room import Room
 from bot.core.caller import Caller
+from bot.core.context.storage import CORE, PluginStorage
 from bot.core.jobs.calendar import next_daily
 from bot.core.registry import ALIAS
 from bot.core.services import Services
-from bot.core.storage import CORE, PluginStorage
 from bot.store.jobs import JobRow
 from engine import InputError
 from engine.errors import CancelledError, TooLargeError

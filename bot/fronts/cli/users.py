@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 
 import click
 
-from bot.core.access import MODES, Access, read_id, user_name
 from bot.core.app import open_app
+from bot.core.policy.access import MODES, Access, read_id, user_name
 from bot.fronts.cli.shared import current_config
 from bot.store import Database
 

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.core.caller import Caller
 from bot.core.config import Server
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.http.errors import KeyRefusedError, refusal
 from bot.fronts.http.mini_app import SCHEME, MiniApp
 from bot.store.keys import Keys

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict
 
 from bot.contract.reply import Reply
 from bot.contract.spec import CommandSpec
-from bot.core.access import Access, read_id, user_name
 from bot.core.app import App
 from bot.core.caller import Caller
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.access import Access, read_id, user_name
+from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.http.errors import ForbiddenError
 from bot.fronts.http.init_data import signed_user
 from bot.store import StoreError

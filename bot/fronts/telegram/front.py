@@ -16,10 +16,10 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.access import user_name
 from bot.core.app import App
 from bot.core.config_file import ConfigError
 from bot.core.jobs.runner import JobRunner
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
 from bot.fronts.telegram.inbound.callers import front_name

@@ -8,7 +8,7 @@ from typing import Literal
 from telegram import Chat, Message, Update, User
 
 from bot.contract.reply import Mark
-from bot.core.access import user_name
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.entities import to_marks, without
 from bot.fronts.telegram.rich_text import read_rich
 

@@ -2,8 +2,8 @@
 
 from telegram import User
 
-from bot.core.access import Access
 from bot.core.app import App
+from bot.core.policy.access import Access
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.elsewhere.inline import Inline
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders

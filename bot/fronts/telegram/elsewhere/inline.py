@@ -15,7 +15,7 @@ from bot.core.caller import Caller
 from bot.core.chat import complaint, parse
 from bot.core.chat.names import command_in
 from bot.core.chat.offers import works_on_text
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders, for_sending
 from bot.fronts.telegram.incoming import Incoming

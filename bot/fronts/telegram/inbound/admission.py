@@ -12,10 +12,10 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.access import Access
 from bot.core.app import App
 from bot.core.caller import Caller
 from bot.core.dispatcher import Download
+from bot.core.policy.access import Access
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.quarantine import Quarantine

@@ -2,10 +2,10 @@
 
 from bot.contract.reply import Action, Reply
 from bot.contract.spec import CommandSpec, Shortcuts
-from bot.core.access import Access
 from bot.core.chat import complaint
 from bot.core.chat.names import HELP, START
 from bot.core.errors import BusyError, RateLimitedError
+from bot.core.policy.access import Access
 from bot.core.registry import Registry
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from telegram import User
 
-from bot.core.access import user_name
 from bot.core.caller import Address, Caller
 from bot.core.config import Telegram
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction

@@ -8,9 +8,9 @@ from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner, User
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
-from bot.core.access import Access, user_name
 from bot.core.app import App
 from bot.core.caller import Rights
+from bot.core.policy.access import Access, user_name
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place

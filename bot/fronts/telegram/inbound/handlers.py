@@ -8,10 +8,10 @@ from telegram import CallbackQuery, Message, User
 
 from bot.contract.reply import Button
 from bot.contract.request import Request
-from bot.core.access import Access
 from bot.core.app import App
 from bot.core.chat.intent import understand
 from bot.core.logs import traceback_without
+from bot.core.policy.access import Access
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.answers import Answers

@@ -12,9 +12,9 @@ from typing import Any
 
 from telegram import Update, User
 
-from bot.core.access import Access
 from bot.core.config import Telegram
 from bot.core.errors import BusyError
+from bot.core.policy.access import Access
 from bot.fronts.telegram.client.api import Json
 from bot.fronts.telegram.elsewhere.inline import Inline
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders

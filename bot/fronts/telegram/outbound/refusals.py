@@ -8,7 +8,7 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.core.errors import RateLimitedError
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.articles import article

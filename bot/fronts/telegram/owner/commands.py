@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from bot.contract.reply import Button, Mark, Reply
-from bot.core.access import MODES, Access, read_id, user_name
 from bot.core.app import App
+from bot.core.policy.access import MODES, Access, read_id, user_name
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.owner.gate import AccessGate, decision_buttons

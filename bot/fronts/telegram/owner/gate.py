@@ -7,10 +7,10 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
-from bot.core.access import Access, user_name
 from bot.core.config import Telegram
 from bot.core.errors import RateLimitedError
-from bot.core.rate_limit import RateLimiter
+from bot.core.policy.access import Access, user_name
+from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place, display_name

@@ -8,9 +8,9 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.access import Access, read_id
 from bot.core.caller import Caller
 from bot.core.jobs.runner import ChatGoneError
+from bot.core.policy.access import Access, read_id
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound.groups import Groups

@@ -8,8 +8,8 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.access import user_name
-from bot.core.listeners import Listeners
+from bot.core.listeners.routing import Listeners
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.parse import describe_replied

@@ -3,14 +3,14 @@
 from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.account import UserAccount
 from bot.core.caller import Caller
+from bot.core.context.account import UserAccount
+from bot.core.context.room import CallersRoom
+from bot.core.context.storage import PluginStorage
 from bot.core.errors import NoReplyError, UnknownCommandError
 from bot.core.jobs.ledger import Ledger, present_of, time_zone_of
 from bot.core.registry import Runnable
-from bot.core.room import CallersRoom
 from bot.core.services import Services
-from bot.core.storage import PluginStorage
 
 ASSUMED_UTC = "That is in UTC, as I do not know your time zone. Set it with /timezone."
 

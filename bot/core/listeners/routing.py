@@ -10,10 +10,10 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
 from bot.core.chat import complaint
+from bot.core.context.room import is_listening
 from bot.core.dispatcher import Dispatcher
 from bot.core.errors import BusyError, NoReplyError, UnknownCommandError
-from bot.core.patterns import Groups, Matcher
-from bot.core.room import is_listening
+from bot.core.listeners.patterns import Groups, Matcher
 from bot.core.services import Services
 from engine import FrostlineError, InputError
 

@@ -6,8 +6,8 @@ from typing import cast
 from bot.contract.room import Listening
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
+from bot.core.context.storage import CORE, PluginStorage
 from bot.core.services import Services
-from bot.core.storage import CORE, PluginStorage
 from bot.store import Users
 from engine import InputError
 
