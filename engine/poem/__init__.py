@@ -14,7 +14,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, assert_never, get_args
 
 from engine import work
 from engine.errors import InputError
@@ -155,47 +155,57 @@ def _write(
     from engine.poem.brief import title_case
     from engine.poem.source import VerseSource, open_source
 
-    settings, count = resources.settings, stop or sum(map(len, stanzas))
-    if method not in (None, *get_args(PoemMethod)):
-        raise InputError(f"There is no such method. Use one of: {', '.join(get_args(PoemMethod))}.")
-    models = settings.models
-    neural = (method or settings.poem.method) == "neural" and (
-        models.language or models.remote or models.writer not in (None, "auto")
-    )
+    chosen, count = _method_name(resources, method), stop or sum(map(len, stanzas))
     work.report("Writing", 0, count)
     opened = open_source(resources, style)
     writing: Iterable[tuple[str, Sequence[str]]]
-    if neural:
-        from engine.poem.neural.poet import Commission
-        from engine.poem.neural.writers import knows, write
+    match chosen:
+        case "neural":
+            from engine.poem.neural.poet import Commission
+            from engine.poem.neural.writers import knows, write
 
-        with work.loading():
-            source = opened.derived(VerseSource.of)
-        title = blank.title or (brief.title if brief.is_bare else "")
-        if stanzas[0][0].initial:
-            title = blank.title or title_case(brief.acrostic)
-        examples = nearest_form(blank.form, stanzas)
-        writing = write(
-            resources, Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop)
-        )
-        notes = ["" if knows(resources, brief) else _UNKNOWN_TOPIC]
-    else:
-        from engine.poem.markov import Chain
+            with work.loading():
+                source = opened.derived(VerseSource.of)
+            title = blank.title or (brief.title if brief.is_bare else "")
+            if stanzas[0][0].initial:
+                title = blank.title or title_case(brief.acrostic)
+            examples = nearest_form(blank.form, stanzas)
+            writing = write(
+                resources,
+                Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop),
+            )
+            notes = ["" if knows(resources, brief) else _UNKNOWN_TOPIC]
+        case "markov":
+            from engine.poem.markov import Chain
 
-        with work.loading():
-            chain = opened.derived(Chain)
-        written = [line for stanza in chain.write(brief, stanzas, blank.seed) for line in stanza]
-        writing = [
-            (blank.title or brief.title, [given.get(at, line) for at, line in enumerate(written[:count])])
-        ]
-        notes = [_NO_MODEL if method == "neural" else "", "" if blank.form == DEFAULT_FORM else _MARKOV_FORM]
+            with work.loading():
+                chain = opened.derived(Chain)
+            written = [line for stanza in chain.write(brief, stanzas, blank.seed) for line in stanza]
+            writing = [
+                (blank.title or brief.title, [given.get(at, line) for at, line in enumerate(written[:count])])
+            ]
+            notes = [
+                _NO_MODEL if method == "neural" else "",
+                "" if blank.form == DEFAULT_FORM else _MARKOV_FORM,
+            ]
+        case _:
+            assert_never(chosen)
 
     made = blank
-    with work.reserve(_SECONDS_PER_LINE * (count - len(given)) if neural else 0):
+    with work.reserve(_SECONDS_PER_LINE * (count - len(given)) if chosen == "neural" else 0):
         for title, lines in writing:
             made = replace(blank, title=title, lines=list(_in_stanzas(lines, stanzas)))
             work.report("Writing", len(lines), count, preview=made.text)
     return replace(made, note=" ".join(filter(None, [opened.note, *notes])))
+
+
+def _method_name(resources: Resources, method: PoemMethod | None) -> PoemMethod:
+    """The method to run: `markov` stands in for `neural` where there is no model."""
+    if method not in (None, *get_args(PoemMethod)):
+        raise InputError(f"There is no method `{method}`. Use one of: {', '.join(get_args(PoemMethod))}.")
+    method, models = method or resources.settings.poem.method, resources.settings.models
+    has_model = models.language or models.remote or models.writer not in (None, "auto")
+    return "markov" if method == "neural" and not has_model else method
 
 
 def _in_stanzas(lines: Sequence[str], stanzas: Sequence[Stanza]) -> Iterator[str]:

@@ -7,6 +7,7 @@ offered. The methods, `ngrams` and `neural/`, implement `prediction.Method`.
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import assert_never, get_args
 
 from engine.english.obscenity import is_obscene
 from engine.english.words import FUNCTION_WORDS
@@ -133,6 +134,8 @@ def forget_session(resources: Resources, session: str) -> None:
 
 def _method_name(resources: Resources, method: PredictMethod | None) -> PredictMethod:
     method = method or resources.settings.predict.method
+    if method not in get_args(PredictMethod):
+        raise InputError(f"There is no method `{method}`. Use one of: {', '.join(get_args(PredictMethod))}.")
     return "kneser-ney" if method == "neural" and not resources.settings.models.language else method
 
 
@@ -164,7 +167,8 @@ def _open(
             from engine.predict.ngrams import Ngrams
 
             return Ngrams(opened.model, name, query), opened.note
-    raise InputError(f"There is no method “{name}”. Use neural, kneser-ney or backoff.")
+        case _:
+            assert_never(name)
 
 
 def _decent(resources: Resources) -> Callable[[str], bool]:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import assert_never, get_args
 
 from engine import work
 from engine.documents import edits
@@ -137,13 +137,17 @@ def _obstacle(resources: Resources) -> str:
 
 
 def _drafts(resources: Resources, analysis: Analysis, order: Order) -> list[Draft]:
-    if order.method == "rewrite":
-        from engine.spin.rewrite.drafts import rewritten
+    match order.method:
+        case "rewrite":
+            from engine.spin.rewrite.drafts import rewritten
 
-        return rewritten(resources, analysis, order)
-    from engine.spin.swap.drafts import swapped
+            return rewritten(resources, analysis, order)
+        case "neural" | "trigram":
+            from engine.spin.swap.drafts import swapped
 
-    return swapped(resources, analysis, order)
+            return swapped(resources, analysis, order)
+        case _:
+            assert_never(order.method)
 
 
 def _note(drafts: Sequence[Draft], order: Order) -> str:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from typing import assert_never
 
 import numpy as np
 
@@ -73,14 +74,18 @@ def _words(
     with_alternatives: bool,
 ) -> tuple[Cuts, list[Alternative]]:
     """The cuts between letters. Each method is imported when needed: the tagger must not wait for Numba."""
-    if method == "tagger":
-        from engine.segment.tagger.tagger import Tagger
+    match method:
+        case "tagger":
+            from engine.segment.tagger.tagger import Tagger
 
-        return resources.get(Tagger).cuts(text), []
-    from engine.segment.spaces.search import Viterbi
+            return resources.get(Tagger).cuts(text), []
+        case "search" | "best":
+            from engine.segment.spaces.search import Viterbi
 
-    search = Viterbi(text, vocabulary, preset.per_word, preset.margin if with_alternatives else 0)
-    return search.cuts, list(search.alternatives()) if with_alternatives else []
+            search = Viterbi(text, vocabulary, preset.per_word, preset.margin if with_alternatives else 0)
+            return search.cuts, list(search.alternatives()) if with_alternatives else []
+        case _:
+            assert_never(method)
 
 
 def _within(alternative: Alternative, spans: list[Span]) -> bool:
