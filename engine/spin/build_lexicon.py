@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from breame.data.spelling_constants import AMERICAN_ENGLISH_SPELLINGS
-from lemminflect import Inflections, getAllInflections
+from lemminflect import getAllInflections
+from lemminflect.codecs.InflectionLUCodec import InflectionLUCodec
+from lemminflect.config import inflection_lu_fn
 from wordfreq import zipf_frequency
 
 from engine.spin.tags import SOURCE, SWAPS, WORDS, Tag
@@ -112,7 +114,7 @@ def _every_form(lemma: str) -> Iterator[tuple[str, Tag]]:
 def _tags(index: dict[str, list[tuple[int, str, Tag]]]) -> dict[str, int]:
     """The parts of speech that each English word can be."""
     tags: dict[str, int] = defaultdict(int)
-    for lemma in list(Inflections()._getInflDict()):  # The package has no public list of its words.
+    for lemma in InflectionLUCodec.load(inflection_lu_fn):
         if lemma.islower():
             for form, tag in _every_form(lemma):
                 tags[form] |= tag
