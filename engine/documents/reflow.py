@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.english.frequencies import dictionary, frequency
-from engine.english.words import word_set
+from engine.english.words import CLOSERS, HYPHENATED_PREFIXES, STOPS
 
 FULL_LINE = 0.8
 """The share of the usual width that a line and the next word must fill, if the width broke the line."""
@@ -26,11 +26,9 @@ _LINE = re.compile(r"[^\s](?:[^\r\n]*[^\s])?")
 _ITEM = re.compile(r"(?:[-–—*+]|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])\s")
 _BULLET = re.compile(r"[•◦▪▫●○■□‣⁃·✓✔➢►\ue000-\uf8ff]|#{1,6}\s")
 _COLUMNS = re.compile(r"\t|\S {3,}\S|\.{5}|[{};]$(?<![a-z];)")
-_FINISHED = re.compile(r"""[.?!:…]["'”’)\]]*$""")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 _WORDS = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)?")
-_HYPHENATED_PREFIXES = word_set("anti co e ex mid multi non post pre pro self semi vice")
 
 
 def reflowed(text: str, join_lines: bool = True) -> str:
@@ -61,7 +59,7 @@ def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
     in_list, last = False, None
     for upper, lower in pairs:
         in_list = upper.start() in items if upper is not last else in_list
-        last, finished = lower, bool(_FINISHED.search(upper[0][-8:]))
+        last, finished = lower, _is_finished(upper[0])
         filled = (len(upper[0]) + 1 + len(lower[0].split(maxsplit=1)[0])) / width
         if _BULLET.match(lower[0]) or (
             lower.start() in items and (in_list or finished or filled < FULL_LINE)
@@ -76,13 +74,17 @@ def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
             yield upper, lower
 
 
+def _is_finished(line: str) -> bool:
+    return line[-8:].rstrip(CLOSERS).endswith((*STOPS, ":"))
+
+
 def _is_next_line(gap: str) -> bool:
     return len(gap.replace("\r\n", "\n").replace("\r", "\n").split("\n")) == 2
 
 
 def _runs_on(upper: str, lower: str) -> bool:
     """Whether a sentence plainly goes on from one line to the next."""
-    if _FINISHED.search(upper[-8:]) or _COLUMNS.search(upper) or _ITEM.match(lower):
+    if _is_finished(upper) or _COLUMNS.search(upper) or _ITEM.match(lower):
         return False
     if lower[0].islower():
         return upper.count(" ") > 1 or upper.endswith("-")
@@ -126,7 +128,7 @@ def _is_one_word(left: str, right: str, spellings: set[str]) -> bool:
         return whole in spellings
     if whole in dictionary() or frequency(whole) >= ESTABLISHED_WORD:
         return True
-    if left in _HYPHENATED_PREFIXES and frequency(right) >= ESTABLISHED_WORD and len(right) > 3:
+    if left in HYPHENATED_PREFIXES and frequency(right) >= ESTABLISHED_WORD and len(right) > 3:
         return False
     if is_name and frequency(whole) >= 10 * KNOWN_WORD:
         return True

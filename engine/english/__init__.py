@@ -1,5 +1,8 @@
 """What the jobs know of English, each thing once.
 
-`text` has tokens and sentences, `words` the closed classes, `frequencies` how common each word is,
-`pronunciation` stress and rhyme, and `obscenity` what is never offered.
+text            tokens and sentences
+words           closed classes, abbreviations, sentence-final punctuation, and "a" or "an"
+frequencies     how common each word is
+pronunciation   stress and rhyme
+obscenity       what is never offered
 """

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+from engine.english.words import lookup_form
+
 
 def commonest() -> Iterator[tuple[str, float]]:
     """Each word in lower case with its share of all words, commonest first. Names are among them."""
@@ -16,7 +18,7 @@ def commonest() -> Iterator[tuple[str, float]]:
 
 def frequency(word: str) -> float:
     """A word's share of all words in books, news, subtitles and social media; 0 if it is not listed."""
-    return _frequencies().get(word.lower().replace("’", "'"), 0.0)
+    return _frequencies().get(lookup_form(word), 0.0)
 
 
 @cache

@@ -1,4 +1,6 @@
-"""Closed classes of words."""
+"""Closed classes of words, sentence-final punctuation, and the small rules that go with them."""
+
+import re
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -19,9 +21,12 @@ SPANS = word_set(
 )
 """Units of time."""
 OWNERS = word_set("my your his her its our their")
+"""Possessive determiners."""
 DETERMINERS = OWNERS | word_set("the a an this these those some any each every another such both all no")
 SUBJECTS = word_set("i you he she it we they there")
+"""Subject pronouns."""
 PERSONS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
+"""Object and reflexive pronouns."""
 PARTICLES = word_set("up out off down away back over around along aside apart forward together through ahead")
 PREPOSITIONS = word_set(
     """of to in on at by for with from into onto about as against upon over under between among through
@@ -57,3 +62,24 @@ ABBREVIATIONS = TITLES | word_set(
     aug sep sept oct nov dec"""
 )
 """In lower case, without the last stop."""
+HYPHENATED_PREFIXES = word_set("anti co e ex mid multi non post pre pro self semi vice")
+"""Prefixes that usually keep their hyphen."""
+
+STOPS = (".", "?", "!", "…")
+"""Sentence-final punctuation."""
+CLOSERS = "\"'”’)]"
+"""The closing quotes and brackets that may follow it."""
+
+_VOWEL_SOUND = re.compile(
+    r"(?!uni(?![mn]|de)|unani|u[bkrst][aeiou]|eu|ew|one\b|once)[aeiou]|h(?:our|onest|ono|eir)"
+)
+
+
+def lookup_form(word: str) -> str:
+    """A word as word lists spell it: in lower case, with a straight apostrophe."""
+    return word.lower().replace("’", "'")
+
+
+def article_for(word: str) -> str:
+    """The indefinite article that goes before `word`."""
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"

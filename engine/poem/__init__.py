@@ -17,6 +17,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, assert_never, get_args
 
 from engine import work
+from engine.english.words import lookup_form
 from engine.errors import InputError
 from engine.files import File
 from engine.poem.forms import DEFAULT_FORM, FORMS, MAX_LINES, Stanza, nearest_form, plan
@@ -253,7 +254,7 @@ def rhymes(resources: Resources, word: str, top: int = 20) -> list[str]:
     if len(found := words(word)) != 1:
         raise InputError("Give one word to rhyme with.")
     sounds = resources.get(Pronunciations)
-    if not (sound := sounds.get(found[0].text.lower().replace("’", "'"))):
+    if not (sound := sounds.get(lookup_form(found[0].text))):
         raise InputError(
             "That word is not in the pronouncing dictionary. Check its spelling, or try another."
         )

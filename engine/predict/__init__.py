@@ -10,7 +10,7 @@ from functools import cache
 from typing import assert_never, get_args
 
 from engine.english.obscenity import is_obscene
-from engine.english.words import FUNCTION_WORDS
+from engine.english.words import FUNCTION_WORDS, lookup_form
 from engine.errors import InputError
 from engine.predict.caret import Caret
 from engine.predict.personal import Archives
@@ -104,14 +104,14 @@ def is_half_typed(
     if _method_name(resources, method) != "neural" and typed in spelling.common:
         return spelling.is_misspelt(caret.typed)  # Counts know too few words to doubt a common one.
     ranked = _open(resources, caret, style, method, session)[0].words(3)
-    words = {word.lower().replace("’", "'"): probability for word, probability in ranked}
+    words = {lookup_form(word): probability for word, probability in ranked}
     if words.get(typed, 0) >= MIN_WHOLE_SHARE * sum(words.values()):
         return False
     if not caret.may_be_name:
         return True
     # An unknown name is neither a slip for a known one, nor the start of one that the model makes up.
     best = ranked[0][0]
-    known = best.lower().replace("’", "'") in spelling.common or caret.has_name(best)
+    known = lookup_form(best) in spelling.common or caret.has_name(best)
     return known and next(iter(words)).replace("'", "").startswith(typed)
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple, Self
 
-from engine.english.words import TITLES
+from engine.english.words import TITLES, lookup_form
 
 MAX_WORD_LETTERS = 40
 RECENT = 2000
@@ -37,7 +37,7 @@ class Caret(NamedTuple):
     @property
     def prefix(self) -> str:
         """What a fitting word starts with, in lower case."""
-        return self.typed.lower().replace("’", "'")
+        return lookup_form(self.typed)
 
     @property
     def cased(self) -> str:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import product
 from string import ascii_lowercase
 
+from engine.english.words import lookup_form
+
 NO_APOSTROPHE = 0.3
 KNOWN_MISSPELLING = 0.05
 UNDOUBLED = 0.01
@@ -67,7 +69,7 @@ class Typed:
 
     def odds(self, word: str) -> float:
         """The odds of the typed letters, if `word` was meant. 0 if it cannot have been."""
-        word = word.lower().replace("’", "'")
+        word = lookup_form(word)
         return max(self.words.get(word, 0.0), *(self.starts.get(word[:end], 0.0) for end in self._lengths))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.english.frequencies import commonest, dictionary
-from engine.english.words import word_set
+from engine.english.words import lookup_form, word_set
 from engine.predict.slips import VOWELS
 from engine.resources import Resources
 
@@ -48,7 +48,7 @@ class Spelling:
 
     def is_misspelt(self, word: str) -> bool:
         """With a capital, "Moore" is a name. Without, it is "more"."""
-        key = word.lower().replace("’", "'")
+        key = lookup_form(word)
         return key in self._misspelt and not (word.istitle() and key in self._names)
 
     def correction(self, key: str) -> str:

@@ -1,17 +1,8 @@
 """Fitting new words into old text: capitals, and "a" or "an"."""
 
-import re
-
 from engine.documents.edits import Change
+from engine.english.words import article_for
 from engine.spin.analysis import Analysis
-
-_VOWEL_SOUND = re.compile(
-    r"(?!uni(?![mn]|de)|unani|u[bkrst][aeiou]|eu|ew|one\b|once)[aeiou]|h(?:our|onest|ono|eir)"
-)
-
-
-def article_for(word: str) -> str:
-    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 
 
 def article_before(analysis: Analysis, at: int) -> str:

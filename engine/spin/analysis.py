@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from engine.english.text import Token, tokens
-from engine.english.words import FUNCTION_WORDS, NUMBERS, TITLES, word_set
+from engine.english.words import FUNCTION_WORDS, NUMBERS, STOPS, TITLES, lookup_form, word_set
 from engine.spin import guards
 from engine.spin.lexicon import NOUNS, Words
 
@@ -19,7 +19,7 @@ ROUGH_ENGLISH = 0.3
 
 _EMPHASIS = frozenset("*_~")
 _HYPHENS, _APOSTROPHES = frozenset("-‐‑"), frozenset("'’")
-_STOP = re.compile(r"[.!?…]+")
+_STOP = re.compile(f"[{''.join(STOPS)}]+")
 _BREAK = re.compile(r"\n\s*\n|\u2029")
 _FOREIGN = word_set(
     """der das ist ich ein eine und nicht sind wir sie le les est une un et du des je nous el los una que
@@ -41,7 +41,7 @@ class Analysis:
         self.text = text
         self.words = words
         self.tokens = [token for token in tokens(text) if token.text not in _EMPHASIS]
-        self.keys = [token.text.lower().replace("’", "'") for token in self.tokens]
+        self.keys = [lookup_form(token.text) for token in self.tokens]
         self._seams = sorted(seams)
         self.sentences = list(self._sentences())
         self.openings = {sentence.start for sentence in self.sentences}

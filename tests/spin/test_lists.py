@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from engine.english.words import article_for
 from engine.spin import build_lexicon
-from engine.spin.agreement import article_for
 from engine.spin.lexicon import Tag, Thesaurus, Words
 from engine.spin.swap import conditions
 from engine.spin.swap.candidates import Tier, offered

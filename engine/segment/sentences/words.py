@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.english.words import ABBREVIATIONS, word_set
+from engine.english.words import ABBREVIATIONS, CLOSERS, STOPS, word_set
 from engine.segment.sentences.truecase import is_bare
-
-STOPS = (".", "?", "!", "…")
-CLOSERS = "\"'”’)]"
 
 _WORD = re.compile(r"""(\s*)(["'“‘(\[]*)(\S*?)([.,;:?!…"'”’)\]]{,8})(?!\S)""")
 _NEVER_LAST = word_set("the an of my your their its our than nor whose mr mrs ms dr st prof")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.english.words import HYPHENATED_PREFIXES
 from engine.segment.lexicon.alphabet import LATIN, Cuts, Offsets, is_plain, with_spaces
 from engine.segment.spaces.alternative import Alternative
 
@@ -54,7 +55,7 @@ _HALF_SPACED_DASH = re.compile(
     rf"[-–](?:(?<=\s.)(?P<after>)(?=[{LATIN}]{{3}})"
     rf"|(?<=[{LATIN}].)(?= (?!and|or)(?:{_AFTER_DASH.pattern})\b))"
 )
-_PREFIX = re.compile(r"(?i)anti|co|ex|mid|multi|non|post|pre|pro|re|self|semi|sub|vice|well|e|al")
+_NEVER_BEFORE_DASH = HYPHENATED_PREFIXES | {"al", "re", "sub", "well"}
 DASH_COST = 2.0
 """How much rarer a dash is than a hyphen, or the other way round before a word like `but`."""
 
@@ -122,7 +123,7 @@ def _hyphens(draft: str) -> Iterator[tuple[int, bool]]:
         at = mark.start()
         left = _COMPOUND.findall(draft[max(at - 30, 0) : at][::-1])[0][::-1]
         right = _COMPOUND.findall(draft[at + 1 : at + 30])[0]
-        if _PREFIX.fullmatch(left) or (left[-1:].isdigit() and right[:1].isdigit()):
+        if left.lower() in _NEVER_BEFORE_DASH or (left[-1:].isdigit() and right[:1].isdigit()):
             continue
         beside_mark = draft[at - 1] in '")”,' or draft[at + 1] in '"(“'
         is_dash = beside_mark or bool(_AFTER_DASH.fullmatch(right.lower()) and "-" not in left)

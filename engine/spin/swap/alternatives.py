@@ -1,12 +1,12 @@
 """The alternatives for one word or phrase in its sentence."""
 
 from engine.english.obscenity import is_obscene
-from engine.english.words import BE, FUNCTION_WORDS, HAVE, MODALS
+from engine.english.words import BE, FUNCTION_WORDS, HAVE, MODALS, article_for
 from engine.errors import InputError
 from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin import guards
-from engine.spin.agreement import article_for, cased_like
+from engine.spin.agreement import cased_like
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Thesaurus, Words
 from engine.spin.results import Synonym

@@ -11,8 +11,9 @@ from itertools import accumulate, chain
 
 import numpy as np
 
+from engine.english.words import article_for
 from engine.models.masked import Encoder, Ids, Row, StandIn, Vectors
-from engine.spin.agreement import article_before, article_for
+from engine.spin.agreement import article_before
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Words
 from engine.spin.swap.candidates import Candidate, Slot

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine import work
 from engine.english.obscenity import is_obscene
 from engine.english.text import key
+from engine.english.words import article_for
 from engine.ngram import Model
 from engine.spin import guards
-from engine.spin.agreement import article_for
 from engine.spin.analysis import Analysis
 from engine.spin.swap.choices import Choice
 

@@ -9,9 +9,8 @@ from itertools import pairwise
 
 from engine.english.obscenity import is_obscene
 from engine.english.text import tokens
-from engine.english.words import BE, DO, FUNCTION_WORDS, HAVE, NUMBERS, SPANS, word_set
+from engine.english.words import BE, DO, FUNCTION_WORDS, HAVE, NUMBERS, SPANS, article_for, word_set
 from engine.spin import guards
-from engine.spin.agreement import article_for
 from engine.spin.lexicon import NOUNS, Tag, Thesaurus, Words
 from engine.spin.rewrite.alignment import exchanged, is_content, keys, lemmas, plain, unrelated
 from engine.spin.rewrite.sources import Source
