@@ -17,7 +17,7 @@ MAX_MOVE = 600
 MAX_NEIGHBOURS = 12
 """How many runs or changes are searched on each side, which keeps the cost linear."""
 
-Look = tuple[str, ...]
+Format = tuple[str, ...]
 Span = tuple[int, int]
 
 
@@ -25,7 +25,7 @@ class Run(NamedTuple):
     """A stretch of text in one format, which lasts until the next run."""
 
     start: int
-    look: Look | None
+    format: Format | None
     """None between paragraphs."""
 
 
@@ -37,7 +37,7 @@ class Replacement(NamedTuple):
 
 
 class Formatting:
-    """A text and its runs. Neighbouring runs differ in look."""
+    """A text and its runs. Neighbouring runs differ in format."""
 
     def __init__(self, text: str, runs: Sequence[Run]) -> None:
         self._text = text
@@ -47,17 +47,18 @@ class Formatting:
     def edits(self, changes: Sequence[Change]) -> list[Replacement]:
         """The changes with a format for all their new text. One that crosses runs may become several."""
         changes = [part for change in changes for part in self._refined(change)]
-        models: list[list[int | None]] = [[None] * len(change.new) for change in changes]
-        moved = {run for at in range(len(changes)) for run in self._follow_moves(changes, at, models)}
-        for change, model in zip(changes, models, strict=True):
-            self._inherit(change, model, moved)
+        # For each new character, the offset of the old one whose format it takes.
+        origins: list[list[int | None]] = [[None] * len(change.new) for change in changes]
+        moved = {run for at in range(len(changes)) for run in self._follow_moves(changes, at, origins)}
+        for change, origin in zip(changes, origins, strict=True):
+            self._inherit(change, origin, moved)
         return [
-            Replacement(change.start, change.end, self._fragments(change, model))
-            for change, model in zip(changes, models, strict=True)
+            Replacement(change.start, change.end, self._fragments(change, origin))
+            for change, origin in zip(changes, origins, strict=True)
         ]
 
-    def look_at(self, offset: int) -> Look | None:
-        return self._runs[self._run_at(offset)].look if 0 <= offset < len(self._text) else None
+    def format_at(self, offset: int) -> Format | None:
+        return self._runs[self._run_at(offset)].format if 0 <= offset < len(self._text) else None
 
     def _run_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self._runs)) - 1
@@ -67,7 +68,7 @@ class Formatting:
         return difference(change.old, change.new, change.start) if crosses else [change]
 
     def _follow_moves(
-        self, changes: Sequence[Change], at: int, models: list[list[int | None]]
+        self, changes: Sequence[Change], at: int, origins: list[list[int | None]]
     ) -> Iterator[tuple[int, int]]:
         """Find where the phrases that a change deletes come back. Yields its start and their runs."""
         change = changes[at]
@@ -75,34 +76,34 @@ class Formatting:
         for run in range(self._run_at(change.start), self._run_at(change.end - 1) + 1) if change.old else ():
             first, last = self._starts[run : run + 2]
             start, end = max(first, change.start), min(last, change.end)
-            if 2 * (end - start) < last - first or self.look_at(start) in (
+            if 2 * (end - start) < last - first or self.format_at(start) in (
                 None,
-                self.look_at(self._plain(start)),
+                self.format_at(self._plain(start)),
             ):
                 continue
             phrase = [token.casefold() for token, _ in _tokens(self._text[start:end])]
             found = [
-                (_longest_match(phrase, changes[other].new, models[other]), other)
+                (_longest_match(phrase, changes[other].new, origins[other]), other)
                 for other in sorted(near, key=lambda other: abs(other - at))
                 if abs(changes[other].start - start) <= MAX_MOVE
             ]
             (low, high), other = max(found, key=lambda match: match[0][1] - match[0][0], default=((0, 0), at))
             reworded_in_place = other == at and (start, end) == (change.start, change.end)
             if 2 * (high - low) > len(self._text[start:end].strip()) and not reworded_in_place:
-                models[other][low:high] = [start] * (high - low)
+                origins[other][low:high] = [start] * (high - low)
                 yield change.start, run
 
-    def _inherit(self, change: Change, model: list[int | None], moved: set[tuple[int, int]]) -> None:
+    def _inherit(self, change: Change, origin: list[int | None], moved: set[tuple[int, int]]) -> None:
         """Spread the formats of the replaced words evenly over the new ones."""
         starts = (change.start + found.start() for found in TOKEN.finditer(change.old) if found["word"])
         old = [start for start in starts if (change.start, self._run_at(start)) not in moved]
         new = [found.span() for found in TOKEN.finditer(change.new) if found["word"]]
-        new = [(start, end) for start, end in new if model[start] is None]
+        new = [(start, end) for start, end in new if origin[start] is None]
         for index, (start, end) in enumerate(new if old else ()):
-            model[start:end] = [old[(2 * index + 1) * len(old) // (2 * len(new))]] * (end - start)
+            origin[start:end] = [old[(2 * index + 1) * len(old) // (2 * len(new))]] * (end - start)
 
-    def _fragments(self, change: Change, model: list[int | None]) -> list[tuple[str, int]]:
-        groups = [(offset, len(list(group))) for offset, group in groupby(model)]
+    def _fragments(self, change: Change, origin: list[int | None]) -> list[tuple[str, int]]:
+        groups = [(offset, len(list(group))) for offset, group in groupby(origin)]
         around = [change.start - 1, *(offset for offset, _ in groups), change.end]
         fragments, at = [], 0
         for index, (offset, size) in enumerate(groups):
@@ -114,15 +115,15 @@ class Formatting:
 
     def _between(self, left: int, right: int, near: int) -> int:
         """The format of what is inserted between two characters: theirs if they share it, or else plain."""
-        if self.look_at(left) is not None and self.look_at(left) == self.look_at(right):
+        if self.format_at(left) is not None and self.format_at(left) == self.format_at(right):
             return left
         plain = self._plain(near)
-        return next((side for side in (left, right) if self.look_at(side) == self.look_at(plain)), plain)
+        return next((side for side in (left, right) if self.format_at(side) == self.format_at(plain)), plain)
 
     def _plain(self, offset: int) -> int:
         """The start of the least formatted run nearby in the same paragraph."""
         here = self._run_at(offset)
-        if self._runs[here].look is None and here:
+        if self._runs[here].format is None and here:
             here -= 1
         runs = [here]
         for step, limit in (
@@ -130,20 +131,20 @@ class Formatting:
             (1, min(here + MAX_NEIGHBOURS, len(self._runs))),
         ):
             for run in range(here + step, limit, step):
-                if self._runs[run].look is None:
+                if self._runs[run].format is None:
                     break
                 runs.append(run)
-        return self._starts[min(runs, key=lambda run: sum(map(len, self._runs[run].look or ())))]
+        return self._starts[min(runs, key=lambda run: sum(map(len, self._runs[run].format or ())))]
 
 
 def _tokens(text: str) -> list[tuple[str, Span]]:
     return [(found[0], found.span()) for found in TOKEN.finditer(text)]
 
 
-def _longest_match(phrase: list[str], text: str, model: list[int | None]) -> Span:
+def _longest_match(phrase: list[str], text: str, origin: list[int | None]) -> Span:
     """Where the longest stretch of a phrase's tokens stands in a text, among those with no format yet."""
     tokens = _tokens(text)
-    free = [token.casefold() if model[start] is None else "" for token, (start, _) in tokens]
+    free = [token.casefold() if origin[start] is None else "" for token, (start, _) in tokens]
     _, first, size = SequenceMatcher(None, phrase, free, autojunk=False).find_longest_match()
     return (tokens[first][1][0], tokens[first + size - 1][1][1]) if size else (0, 0)
 
@@ -165,12 +166,12 @@ def carry(text: str, changes: Sequence[Change], spans: Sequence[Span]) -> list[l
         for edge in [*edges[bisect_right(edges, done) : bisect_left(edges, edit.start)], edit.start]:
             stretches.append((edge - done, done))
             done = edge
-        stretches += [(len(new), model) for new, model in edit.fragments]
+        stretches += [(len(new), origin) for new, origin in edit.fragments]
         done = edit.end
 
     carried: list[list[Span]] = [[] for _ in spans]
-    for (size, model), end in zip(stretches, accumulate(size for size, _ in stretches), strict=True):
-        for number in covering[bisect_right(edges, model) - 1] if size else ():
+    for (size, origin), end in zip(stretches, accumulate(size for size, _ in stretches), strict=True):
+        for number in covering[bisect_right(edges, origin) - 1] if size else ():
             found, start = carried[number], end - size
             found.append((found.pop()[0] if found and found[-1][1] == start else start, end))
     return carried

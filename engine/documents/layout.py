@@ -27,8 +27,8 @@ class SourcePiece(NamedTuple):
     end: int
     text: str = ""
     """What a reader sees; for an element, its name."""
-    look: str = ""
-    """What an element does to its text. Elements that look alike have the same."""
+    format: str = ""
+    """The formatting that an element gives its text. It is equal for elements that look alike."""
 
 
 @dataclass(slots=True)
@@ -93,8 +93,8 @@ class Layout:
             self.pieces.append(SourcePiece("paragraph", at, at))
         self.in_paragraph = False
 
-    def open(self, start: int, end: int, name: str, look: str = "") -> None:
-        self._append(SourcePiece("open", start, end, name, look))
+    def open(self, start: int, end: int, name: str, format: str = "") -> None:
+        self._append(SourcePiece("open", start, end, name, format))
 
     def close(self, start: int, end: int, name: str) -> None:
         if self.pieces and self.pieces[-1].kind != "paragraph":

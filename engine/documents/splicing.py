@@ -24,7 +24,7 @@ class Element(NamedTuple):
     name: str
     opening: str
     closing: str
-    look: str = ""
+    format: str = ""
     at: int = -1
     """Where it opens in the source, which tells it from others of its kind."""
 
@@ -77,11 +77,11 @@ class Splicer:
 
     def _runs(self) -> Iterator[Run]:
         runs = (
-            Run(start, None if atom.kind == "paragraph" else tuple(e.look for e in atom.stack if e.look))
+            Run(start, None if atom.kind == "paragraph" else tuple(e.format for e in atom.stack if e.format))
             for start, atom in zip(self._starts, self._atoms, strict=False)
             if atom.text and atom.kind != "break"
         )
-        return (next(alike) for _, alike in groupby(runs, key=lambda run: run.look))
+        return (next(alike) for _, alike in groupby(runs, key=lambda run: run.format))
 
     def _atom_at(self, offset: int) -> int:
         """The atom that shows the prose's character at `offset`."""
@@ -190,7 +190,7 @@ def _atoms(layout: Layout) -> Iterator[Atom]:
         if piece.kind == "open":
             end = layout.pieces[closers[index]]
             tags = source[piece.start : piece.end], source[end.start : end.end]
-            stack += (Element(piece.text, *tags, piece.look, piece.start),)
+            stack += (Element(piece.text, *tags, piece.format, piece.start),)
         elif piece.kind == "close":
             stack = stack[:-1]
         else:

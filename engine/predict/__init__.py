@@ -1,8 +1,12 @@
 """The next word, the rest of a half-typed one, a phrase, the end of the sentence, or a reply.
 
-`caret` says where a word goes, `slips` what the typed letters may stand for, and `spelling` what must not be
-offered. The methods, `ngrams` and `neural/`, implement `prediction.Method`.
-`personal` learns a writer's phrases.
+prediction   the result's types, and the `Method` protocol
+neural/      the default method
+ngrams       the methods `kneser-ney` and `backoff`
+caret        where the word goes, and with what capitals
+typos        what the typed letters may stand for
+spelling     the misspellings that must not be offered
+personal     learns a user's own phrases
 """
 
 from collections.abc import Callable, Sequence
@@ -24,8 +28,8 @@ from engine.predict.prediction import (
     Ranked,
     Suggestion,
 )
-from engine.predict.slips import Typed
 from engine.predict.spelling import Spelling
+from engine.predict.typos import Typed
 from engine.resources import Resources
 from engine.settings import PredictMethod
 from engine.styles import Style
@@ -67,8 +71,8 @@ def predict(
     ranked = chosen.words(max(top, ENDING_STARTS) if endings else top)
     ranked = [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
-    decent = _decent(resources)
-    own = [caret.fit(words) for words in personal[:MAX_PERSONAL] if words.strip() and decent(words)]
+    is_decent = _obscenity_filter(resources)
+    own = [caret.fit(words) for words in personal[:MAX_PERSONAL] if words.strip() and is_decent(words)]
     whole = {words.partition(" ")[0]: words for words in own}
     if whole:
         ranked = _promote(ranked, list(whole))
@@ -109,7 +113,7 @@ def is_half_typed(
         return False
     if not caret.may_be_name:
         return True
-    # An unknown name is neither a slip for a known one, nor the start of one that the model makes up.
+    # An unknown name is neither a typo for a known one, nor the start of one that the model makes up.
     best = ranked[0][0]
     known = lookup_form(best) in spelling.common or caret.has_name(best)
     return known and next(iter(words)).replace("'", "").startswith(typed)
@@ -119,7 +123,7 @@ def replies(resources: Resources, message: str) -> list[str]:
     """Up to three short replies to someone's message. It needs `models.language`."""
     from engine.predict.neural.replies import write_replies
 
-    return write_replies(resources, message, _decent(resources))
+    return write_replies(resources, message, _obscenity_filter(resources))
 
 
 def forget_session(resources: Resources, session: str) -> None:
@@ -149,13 +153,17 @@ def _open(
     """The method at the caret, and the style's note."""
     from engine.styles.cache import open_style
 
-    opened, spelling, decent = open_style(resources, style), resources.get(Spelling), _decent(resources)
+    opened, spelling, is_decent = (
+        open_style(resources, style),
+        resources.get(Spelling),
+        _obscenity_filter(resources),
+    )
     english = spelling.is_english(opened)
 
     @cache
     def allowed(word: str) -> bool:
         misspelt = english and spelling.is_misspelt(word) and not caret.has_name(word)
-        return not misspelt and decent(word)
+        return not misspelt and is_decent(word)
 
     query = Query(caret, Typed(caret.prefix, spelling.correction(caret.prefix) if english else ""), allowed)
     match name := _method_name(resources, method):
@@ -171,7 +179,7 @@ def _open(
             assert_never(name)
 
 
-def _decent(resources: Resources) -> Callable[[str], bool]:
+def _obscenity_filter(resources: Resources) -> Callable[[str], bool]:
     return lambda words: resources.settings.predict.allow_obscenity or not is_obscene(words)
 
 

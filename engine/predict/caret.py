@@ -8,12 +8,12 @@ from engine.english.words import TITLES, lookup_form
 
 MAX_WORD_LETTERS = 40
 RECENT = 2000
-"""How many of the text's last characters lend their words."""
+"""In characters: how far back the text is searched for words and names that it has used."""
 
-_SLIPPED_CAPITAL = re.compile(r"[A-Z]{2}(?!s$)[a-z'’]+|[a-z][A-Z'’]{3,}")
+_MISTYPED_CAPITAL = re.compile(r"[A-Z]{2}(?!s$)[a-z'’]+|[a-z][A-Z'’]{3,}")
 """Neither "TVs" nor "iOS" is one."""
 _APOSTROPHES = "'’"
-_GLUES = re.compile(r"""(?:[\n(\[{“‘«„¿¡]|(?<!\S)["']|\w[-/])\Z""")
+_NO_SPACE_AFTER = re.compile(r"""(?:[\n(\[{“‘«„¿¡]|(?<!\S)["']|\w[-/])\Z""")
 _ENDS_SENTENCE = re.compile(
     r"""(?:\A|\n|(?P<word>[\w.]*)(?<!\.)(?<!\.[A-Za-z])\.["'”’)]*\s|[!?]["'”’)]*\s)[\s"'“‘«„(¿¡]*\Z"""
 )
@@ -31,7 +31,7 @@ class Caret(NamedTuple):
         start = _start_of_last_word(text) if partial else len(text)
         if start < len(text):
             return cls(text[:start], unicodedata.normalize("NFC", text[start:]))
-        joined = not text or text[-1].isspace() or _GLUES.search(text[-2:])
+        joined = not text or text[-1].isspace() or _NO_SPACE_AFTER.search(text[-2:])
         return cls(text if joined else f"{text} ", "")
 
     @property
@@ -41,8 +41,8 @@ class Caret(NamedTuple):
 
     @property
     def cased(self) -> str:
-        """The typed letters with a slipped capital mended: Shift held too long, or Caps Lock left on."""
-        return self.typed.capitalize() if _SLIPPED_CAPITAL.fullmatch(self.typed) else self.typed
+        """The typed letters with a mistyped capital mended: Shift held too long, or Caps Lock left on."""
+        return self.typed.capitalize() if _MISTYPED_CAPITAL.fullmatch(self.typed) else self.typed
 
     @property
     def starts_sentence(self) -> bool:

@@ -6,7 +6,7 @@ from engine.english import text
 from engine.ngram import model as ngram
 from engine.predict.caret import Caret
 from engine.predict.prediction import MAX_ENDINGS, MAX_PHRASE_WORDS, Query, Ranked
-from engine.predict.slips import Typed
+from engine.predict.typos import Typed
 
 MIN_PHRASE_PROBABILITY = 0.15
 MAX_ENDING_WORDS = 14
@@ -21,13 +21,13 @@ class Ngrams:
         self._caret, self._typed, self._allowed = query.caret, query.typed, query.allowed
 
     def words(self, top: int) -> Ranked:
-        """Slips are looked for only if no other word starts with the typed letters."""
+        """Typos are looked for only if no other word starts with the typed letters."""
         caret = self._caret
         found = self._starting(caret, caret.typed, top + bool(caret.typed))
         if not caret.typed:
             return found
         words = dict(found)
-        for word, probability in self._meant(self._typed if found else self._typed.with_slip(), top):
+        for word, probability in self._meant(self._typed if found else self._typed.with_typo(), top):
             words[word] = max(probability, words.get(word, 0.0))
         return sorted(words.items(), key=lambda pair: -pair[1])
 
@@ -63,7 +63,7 @@ class Ngrams:
         return ""
 
     def _meant(self, typed: Typed, top: int) -> Iterator[tuple[str, float]]:
-        """The words that the typed letters are a slip for."""
+        """The words that the typed letters are a typo for."""
         for start in typed.starts | typed.words:
             if start != self._caret.prefix and self._model.codebook.starting(start):
                 for word, probability in self._starting(self._caret, start, top):

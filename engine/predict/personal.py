@@ -31,7 +31,7 @@ START = "<start>"
 
 @dataclass(frozen=True, slots=True)
 class PersonalDraft:
-    """The latest text, as `Habits` holds it."""
+    """The latest text, as `WritingHistory` holds it."""
 
     writing: str = ""
     last: str = ""
@@ -64,22 +64,24 @@ def learn(
 ) -> Learnt | None:
     """Note `text`, unless `note` is false, and find the writer's own words for what follows it.
 
-    Returns None if the draft's archive is not in memory: call again with `archive`. `Habits.note` explains
-    the last three arguments.
+    Returns None if the draft's archive is not in memory: call again with `archive`. `WritingHistory.note`
+    explains the last three arguments.
     """
     archives = resources.get(Archives)
     earlier = archives.get(session, draft.archive) if archive is None else archive
     if earlier is None:
         return None
     caret = Caret.at_end(text, partial)
-    habits = Habits([*earlier, draft.writing] if draft.writing else list(earlier), draft.last, draft.live)
+    history = WritingHistory(
+        [*earlier, draft.writing] if draft.writing else list(earlier), draft.last, draft.live
+    )
     if note:
-        habits.note(caret, resumed=resumed, live=live, fresh=fresh)
-    kept, writing = habits.writings[:-1], "".join(habits.writings[-1:])
+        history.note(caret, resumed=resumed, live=live, fresh=fresh)
+    kept, writing = history.writings[:-1], "".join(history.writings[-1:])
     digest = draft.archive if archive is None and kept == earlier else _digest(kept)
     archives.keep(session, digest, kept)
     changed = None if digest == draft.archive else kept
-    return Learnt(habits.after(caret), PersonalDraft(writing, habits.last, habits.live, digest), changed)
+    return Learnt(history.after(caret), PersonalDraft(writing, history.last, history.live, digest), changed)
 
 
 class Archives:
@@ -106,7 +108,9 @@ class Archives:
 
 
 @dataclass(slots=True)
-class Habits:
+class WritingHistory:
+    """One user's past texts, searched for the phrases that they repeat."""
+
     writings: list[str] = field(default_factory=list)
     """Oldest first, each as its tokens with a space after every one."""
     last: str = ""

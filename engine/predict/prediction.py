@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from engine.predict.caret import Caret
-from engine.predict.slips import Typed
+from engine.predict.typos import Typed
 
 MAX_TOP = 20
 MAX_PERSONAL = 3

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from engine.english.frequencies import commonest, dictionary
 from engine.english.words import lookup_form, word_set
-from engine.predict.slips import VOWELS
+from engine.predict.typos import VOWELS
 from engine.resources import Resources
 
 if TYPE_CHECKING:

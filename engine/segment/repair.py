@@ -23,7 +23,7 @@ COMMON_WORD = 11.0
 MIN_RARE_WORD = 5
 MAX_JOINED_COST = 17.5
 CONTEXT_WORDS = 4
-MAX_DOUBTS = 400
+MAX_RESCORED = 400
 """How many places of one text the model is asked about."""
 BATCH = 8
 
@@ -45,12 +45,12 @@ def close_spaces(resources: Resources, text: str, vocabulary: ExtendedLexicon, u
     text = _LETTER_SPACED.sub(lambda found: _unspaced(found[0], vocabulary), text)
     text = _WIDE_SPACE.sub("", _BEFORE_MARK.sub("", text))
     joins = list(_joins(text, vocabulary))
-    doubts = sorted((join for join in joins if not join.sure), key=lambda join: -join.gain)
+    unsure = sorted((join for join in joins if not join.sure), key=lambda join: -join.gain)
     chosen = [join for join in joins if join.sure]
-    if use_model and doubts:
-        chosen += _confirmed(resources, text, doubts[:MAX_DOUBTS])
-        doubts = doubts[MAX_DOUBTS:]
-    chosen += [join for join in doubts if join.gain > MIN_GAIN_OF_WORDS]
+    if use_model and unsure:
+        chosen += _confirmed(resources, text, unsure[:MAX_RESCORED])
+        unsure = unsure[MAX_RESCORED:]
+    chosen += [join for join in unsure if join.gain > MIN_GAIN_OF_WORDS]
     return apply(text, (Change(join.at, join.at + 1, " ", "") for join in sorted(chosen)))
 
 
@@ -120,15 +120,15 @@ def _is_word(piece: str, cost: float) -> bool:
     )
 
 
-def _confirmed(resources: Resources, text: str, doubts: list[_Join]) -> Iterator[_Join]:
+def _confirmed(resources: Resources, text: str, unsure: list[_Join]) -> Iterator[_Join]:
     """The joins that the language model much prefers, with a few words on each side."""
     from engine.models.language import LanguageModel
 
     model = resources.get(LanguageModel)
     root = model.prefill([])
-    for first in range(0, len(doubts), BATCH):
-        work.report("Mending words", first, len(doubts))
-        batch, rows = doubts[first : first + BATCH], []
+    for first in range(0, len(unsure), BATCH):
+        work.report("Mending words", first, len(unsure))
+        batch, rows = unsure[first : first + BATCH], []
         for join in batch:
             before = " ".join(text[max(join.at - 80, 0) : join.at].split()[-CONTEXT_WORDS - 1 :])
             after = " ".join(text[join.at : join.at + 80].split()[: CONTEXT_WORDS - 1])

@@ -126,7 +126,8 @@ class Analysis:
 
         def is_held(step: int) -> bool:
             near = at + step
-            near += step * (self.key(near) in FUNCTION_WORDS)
+            if self.key(near) in FUNCTION_WORDS:
+                near += step
             if self.key(near) in FUNCTION_WORDS or not self.key(near):
                 return False
             return self.is_number(near) or self.tokens[near].text[0].isupper()

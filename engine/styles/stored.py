@@ -67,9 +67,6 @@ class OpenStyle(Memo):
         """Its text as written, or the start of a very long one."""
         return "".join(str(text.data, "utf-8") for text in self._texts)
 
-    def lines(self) -> list[str]:
-        return list(filter(None, map(str.strip, self.text().split("\n"))))
-
     def passages(self, count: int, words: int = 60, seed: int = 0) -> list[str]:
         """Up to `count` stretches of the text, each from a line's start and about `words` words long."""
         text = np.concatenate(self._texts) if len(self._texts) > 1 else self._texts[0]

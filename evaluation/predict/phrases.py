@@ -14,7 +14,7 @@ from engine import Engine
 from engine.predict.caret import Caret
 from engine.predict.neural.method import LONGER_PHRASE, Neural
 from engine.predict.prediction import Query, Ranked
-from engine.predict.slips import Typed
+from engine.predict.typos import Typed
 from engine.styles.cache import open_style
 
 THRESHOLDS = (0.14, 0.16, 0.18, 0.2, 0.22, 0.25)

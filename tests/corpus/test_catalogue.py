@@ -76,7 +76,11 @@ def test_a_running_engine_swaps_the_starter_for_a_corpus_only_after_get(resource
 
 def test_frost_is_fetched_on_first_use(resources):
     style = open_style(resources, default="frost")
-    assert (style.starter, style.note, style.lines()[0]) == (False, "", "The pump had frozen in the night,")
+    assert (style.starter, style.note, style.text().strip().splitlines()[0]) == (
+        False,
+        "",
+        "The pump had frozen in the night,",
+    )
 
 
 def test_after_a_failure_the_starter_verse_serves_until_get(tmp_path):

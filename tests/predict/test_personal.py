@@ -2,45 +2,45 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.predict.caret import Caret
-from engine.predict.personal import MAX_CHARACTERS, PAGE, Habits
+from engine.predict.personal import MAX_CHARACTERS, PAGE, WritingHistory
 
 PHRASE = "meet me at Quillmoor station"
 
 
-def note(habits, text, partial=False, **how):
-    habits.note(Caret.at_end(text, partial), **how)
+def note(history, text, partial=False, **how):
+    history.note(Caret.at_end(text, partial), **how)
 
 
-def after(habits, text, partial=False):
-    return habits.after(Caret.at_end(text, partial))
+def after(history, text, partial=False):
+    return history.after(Caret.at_end(text, partial))
 
 
-def by_letters(habits, text):
+def by_letters(history, text):
     for end in range(1, len(text) + 1):
-        note(habits, text[:end], partial=True, live=True)
+        note(history, text[:end], partial=True, live=True)
 
 
-def by_inline_queries(habits, text):
+def by_inline_queries(history, text):
     for end in range(1, len(text) + 1):
-        note(habits, text[:end], live=True, fresh=True)
+        note(history, text[:end], live=True, fresh=True)
 
 
-def by_words(habits, text):
+def by_words(history, text):
     for end in range(1, len(text.split()) + 1):
-        note(habits, " ".join(text.split()[:end]))
+        note(history, " ".join(text.split()[:end]))
 
 
-def by_taps_and_undos(habits, text):
+def by_taps_and_undos(history, text):
     first, *rest = text.split()
-    note(habits, first, fresh=True)
+    note(history, first, fresh=True)
     for word in rest:
         for step in (f"{first} {word}", first, f"{first} oops", first, f"{first} {word}"):
-            note(habits, step, resumed=True, fresh=True)
+            note(history, step, resumed=True, fresh=True)
         first += f" {word}"
 
 
-def at_once(habits, text):
-    note(habits, text, fresh=True)
+def at_once(history, text):
+    note(history, text, fresh=True)
 
 
 ways = st.sampled_from([by_letters, by_inline_queries, by_words, by_taps_and_undos, at_once])
@@ -48,43 +48,43 @@ ways = st.sampled_from([by_letters, by_inline_queries, by_words, by_taps_and_und
 
 @given(ways)
 def test_however_it_is_written_it_takes_two_writings(write):
-    habits = Habits()
-    write(habits, PHRASE)
-    assert after(habits, "meet me at") == []
-    write(habits, PHRASE)
-    assert after(habits, "please Meet me at") in (["Quillmoor"], ["Quillmoor station"])
-    assert after(habits, "near qui", partial=True) == ["Quillmoor"]
-    assert after(habits, "meet me")[0].startswith("at Quillmoor")
+    history = WritingHistory()
+    write(history, PHRASE)
+    assert after(history, "meet me at") == []
+    write(history, PHRASE)
+    assert after(history, "please Meet me at") in (["Quillmoor"], ["Quillmoor station"])
+    assert after(history, "near qui", partial=True) == ["Quillmoor"]
+    assert after(history, "meet me")[0].startswith("at Quillmoor")
 
 
 def test_backspacing_and_retyping_is_one_writing():
-    habits = Habits()
-    by_letters(habits, PHRASE)
+    history = WritingHistory()
+    by_letters(history, PHRASE)
     for end in [*range(len(PHRASE), 8, -1), *range(8, len(PHRASE) + 1)]:
-        note(habits, PHRASE[:end], partial=True, live=True)
-    assert habits.writings == ["meet me at Quillmoor "]
+        note(history, PHRASE[:end], partial=True, live=True)
+    assert history.writings == ["meet me at Quillmoor "]
 
 
 def test_a_tap_on_an_older_message_adds_to_its_own_text():
-    habits = Habits()
+    history = WritingHistory()
     for text in ("meet me at Quillmoor", "something else", "meet me"):
-        at_once(habits, text)
-    note(habits, PHRASE, resumed=True)
-    assert sorted(habits.writings) == ["meet me ", f"{PHRASE} ", "something else "]
+        at_once(history, text)
+    note(history, PHRASE, resumed=True)
+    assert sorted(history.writings) == ["meet me ", f"{PHRASE} ", "something else "]
 
 
 def test_a_long_text_counts_once_as_it_grows():
-    habits, text = Habits(), "la " * (PAGE // 3 - 8) + PHRASE
-    at_once(habits, text)
+    history, text = WritingHistory(), "la " * (PAGE // 3 - 8) + PHRASE
+    at_once(history, text)
     for _ in range(10):
         text += " la"
-        note(habits, text, resumed=True)
-    assert after(habits, "meet me at") == []
+        note(history, text, resumed=True)
+    assert after(history, "meet me at") == []
 
 
 def test_the_oldest_writings_make_room():
-    habits = Habits()
+    history = WritingHistory()
     for text in [PHRASE] * 2 + ["filler words " * 300] * 12:
-        at_once(habits, text)
-    assert sum(map(len, habits.writings)) <= MAX_CHARACTERS
-    assert after(habits, "meet me at") == []
+        at_once(history, text)
+    assert sum(map(len, history.writings)) <= MAX_CHARACTERS
+    assert after(history, "meet me at") == []

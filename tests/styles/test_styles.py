@@ -91,7 +91,10 @@ def test_deleting_erases_from_disk_and_memory(engine, tmp_path):
     for name in ("one", "two"):
         engine.train(name, text("we like marmalade"), "ann")
     style = open_style(engine.resources, Style("one", "ann"))
-    traces = [weakref.ref(style.derived(lambda style: set(style.lines()))), weakref.ref(style.model.counts)]
+    traces = [
+        weakref.ref(style.derived(lambda style: set(style.text().splitlines()))),
+        weakref.ref(style.model.counts),
+    ]
     del style
     assert engine.delete_styles("ann", "ONE") == ["one"]
     assert [trace() for trace in traces] == [None, None]

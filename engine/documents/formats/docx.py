@@ -78,7 +78,7 @@ class _Reader:
         self._has_equation = False
         self._run = (0, 0)
         """Where the run in hand begins: in the source, and among the pieces."""
-        self._look: list[str] = []
+        self._format: list[str] = []
         self._fields = 0
         self._field = (0, 0)
         """The same for the outermost field."""
@@ -120,7 +120,7 @@ class _Reader:
     def _take_in_run(self, tag: XmlTag) -> None:
         layout = self._layout
         if tag.name == "r" and tag.opens:
-            self._run, self._look, self._run_style = (tag.start, len(layout.pieces)), [], TextStyle()
+            self._run, self._format, self._run_style = (tag.start, len(layout.pieces)), [], TextStyle()
             layout.open(tag.start, tag.end, "r")
         elif tag.name == "r":
             layout.close(tag.start, tag.end, "r")
@@ -143,10 +143,10 @@ class _Reader:
         if tag.name == "rPr":
             if not tag.opens and index == len(self._layout.pieces) - 1:
                 self._layout.pieces.pop()
-                self._layout.open(start, tag.end, "r", "".join(self._look))
+                self._layout.open(start, tag.end, "r", "".join(self._format))
         elif tag.opens:
             if tag.name not in _UNSEEN_FORMAT:
-                self._look.append(self._layout.source[tag.start : tag.end])
+                self._format.append(self._layout.source[tag.start : tag.end])
             if tag.name == "rStyle":
                 self._run_style = self._run_style.over(self._sheet.resolve(tag.attributes.get("val", "")))
             self._run_style = _with_property(self._run_style, tag)

@@ -56,7 +56,7 @@ def read(file: File, layout: Layout) -> None:
         )
     if blank := sum(not page for page in pages):
         layout.note = f"{blank} of {len(pages)} pages had no text. They may be blank, or scans that need OCR."
-    layout.extract(_joined(_without_furniture(pages)))
+    layout.extract(_joined(_without_headers(pages)))
 
 
 def _lines(page: pdfium.PdfPage) -> Iterator[_Line]:
@@ -74,7 +74,7 @@ def _lines(page: pdfium.PdfPage) -> Iterator[_Line]:
                 yield _Line(words.translate(_HYPHEN), left, right, bottom, top - bottom)
 
 
-def _without_furniture(pages: list[list[_Line]]) -> list[list[_Line]]:
+def _without_headers(pages: list[list[_Line]]) -> list[list[_Line]]:
     """Leave out page numbers, and running headers and footers."""
 
     def key(line: _Line) -> tuple[str, int]:

@@ -1,6 +1,11 @@
 """The `neural` method: a language model, primed by the style.
 
-`method` puts it together. `prompts` are what the model reads first, and `kv_cache` keeps its readings between
-requests. `position` holds what it has said at one caret, `lexicon` turns that into a guess at every word, and
-`search` has the doubtful ones checked. `endings` finishes a sentence, and `replies` answers a message.
+method     puts it together, and mixes in the n-grams and the text's own words
+prompts    what the model reads before the text
+kv_cache   the KV caches that are kept between requests
+position   the model's distributions at one caret
+lexicon    estimates every word's probability from its first token's
+search     has the model score the uncertain candidates exactly
+endings    a beam search for the end of the sentence
+replies    short answers to a message
 """

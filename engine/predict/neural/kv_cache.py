@@ -17,7 +17,7 @@ MAX_SESSION_BYTES = 96 << 20
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Primer:
-    """A style, made ready. It holds nothing that was typed, so all who may use the style share it."""
+    """A prefix cache: a style's prompt, prefilled. It holds nothing typed, so the style's users share it."""
 
     root: "State"
     """The model after reading the style's prompt."""

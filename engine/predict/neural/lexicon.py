@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from engine import work
 from engine.english.frequencies import commonest
 from engine.models.language import LanguageModel
-from engine.predict.slips import LIKELY, Typed, corrections
+from engine.predict.typos import LIKELY, Typed, corrections
 from engine.resources import Resources
 
 VERSION = 3
@@ -57,8 +57,8 @@ class Lexicon:
         inside = next_token.take(self.inside)
         return inside, max(0.0, 1 - float(inside.sum() - next_token[self._straight]))
 
-    def is_slip(self, word: str) -> bool:
-        """Whether one likely slip makes `word` from a listed word."""
+    def is_typo(self, word: str) -> bool:
+        """Whether one likely typo makes `word` from a listed word."""
         meant = [other for other, odds in corrections(word.lower()) if odds >= LIKELY]
         return bool(self._rows(dict.fromkeys(meant, 1.0), whole=True)[0].size)
 

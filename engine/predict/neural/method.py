@@ -32,12 +32,12 @@ SHORT_TEXT = 20
 REPEAT_BOOST = 20.0
 """How much likelier than usual a word is guessed to be, once the text has used it."""
 TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.06
-"""How much of the probability may be in doubt before the model is asked to check."""
+"""The share of the probability mass that may be estimated before the model must score it exactly."""
 MIN_PHRASE_PROBABILITY = 0.22
 """A lower one offers more phrases, and fewer right ones. `evaluation.predict.phrases` shows the trade."""
 LONGER_PHRASE = 1.5
 """Scales that for three words or more, since a wrong third word spoils two right ones."""
-HOPELESS = 0.8
+MIN_FIRST_TOKEN_SHARE = 0.8
 """No check is run if the likeliest token has under this share of the probability that a phrase needs."""
 
 
@@ -91,7 +91,7 @@ class Neural:
                 (state,) = self._model.extend([position.branch(word)])
                 position = Position(self._model, self._lexicon, state, spaced=True)
                 probability *= position.word_follows
-                if probability * position.next_token.max() < HOPELESS * needed:
+                if probability * position.next_token.max() < MIN_FIRST_TOKEN_SHARE * needed:
                     break
                 if not (ranked := self._rank(position, self._query.after(words), 1, TOLERANCE_WHILE_TYPING)):
                     break

@@ -50,12 +50,12 @@ class WordCandidate:
     odds: float = 1.0
     """Of the typed letters, if this word was meant."""
     probability: float = 0.0
-    doubt: float = 0.0
+    uncertainty: float = 0.0
     """How far off `probability` may be: 0 once checked."""
 
 
 class Position:
-    """All that the model has said about the word after one text."""
+    """The model's cached distributions for the word after one text: a trie of the tokens run so far."""
 
     def __init__(self, model: LanguageModel, lexicon: Lexicon, state: State, spaced: bool) -> None:
         self.model, self.lexicon, self.state, self.spaced = model, lexicon, state, spaced
@@ -86,12 +86,14 @@ class Position:
             if not (node := self.nodes.get(tokens[:length])):
                 break
             if length == len(tokens):
-                candidate.probability, candidate.doubt = probability * node.ends, 0.0
+                candidate.probability, candidate.uncertainty = probability * node.ends, 0.0
                 return
             probability *= self._step(node, tokens[length])
             share = LAST_TOKEN_SHARE if candidate.whole and length + 1 == len(tokens) else UNLISTED_SHARE
         candidate.probability = probability * share
-        candidate.doubt = candidate.probability * max(1 - share, 0.01) if candidate.whole else probability
+        candidate.uncertainty = (
+            candidate.probability * max(1 - share, 0.01) if candidate.whole else probability
+        )
 
     def vouches_for(self, candidate: WordCandidate) -> bool:
         """Whether the model is sure enough of how an unlisted word ends that it is not just making one up."""

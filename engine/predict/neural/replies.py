@@ -8,7 +8,7 @@ from engine.models.writer import quick_writer
 from engine.predict.caret import Caret
 from engine.predict.neural.endings import Finisher
 from engine.predict.prediction import Query
-from engine.predict.slips import Typed
+from engine.predict.typos import Typed
 from engine.resources import Resources
 
 MAX_CHARACTERS = 400

@@ -1,4 +1,4 @@
-"""From next tokens to whole words: propose cheaply, then have the model check the doubtful ones together."""
+"""From next tokens to whole words: estimate cheaply, then score the uncertain candidates in one batch."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from engine.predict.neural.position import (
     WordCandidate,
 )
 from engine.predict.prediction import Query
-from engine.predict.slips import LIKELY
+from engine.predict.typos import LIKELY
 
 PROPOSALS = 20
 """Spellings taken from the lexicon, besides three for each word asked for."""
@@ -20,11 +20,11 @@ SPARE = 3
 """Words checked beyond those asked for, since some will fall."""
 PASSES = 3
 LATER_TOLERANCE = 0.1
-"""The doubt that is worth a second or third pass."""
+"""The uncertainty that is worth a second or third pass."""
 STEM = 3
 """From this many typed letters on, they are run as they stand."""
-MIN_UNSLIPPED = 5 * LIKELY
-"""Slips are looked for if the words that start with the typed letters have less probability than this."""
+MIN_AS_TYPED = 5 * LIKELY
+"""Typos are looked for if the words that start with the typed letters have less probability than this."""
 
 
 class WordSearch:
@@ -39,13 +39,13 @@ class WordSearch:
         """The estimate for all the fitting words that are not candidates."""
 
     def propose_listed(self, top: int) -> None:
-        """Add the lexicon's best guesses. If the typed letters fit no likely word, allow for slips."""
+        """Add the lexicon's best guesses. If the typed letters fit no likely word, allow for typos."""
         position, caret = self._position, self._caret
         lexicon, capital = position.lexicon, caret.cased[:1].isupper()
         self._english = True
         rows, estimates = lexicon.estimate(position.next_token, self.typed, position.spaced, capital)
-        if estimates.sum() < MIN_UNSLIPPED:
-            self.typed = self.typed.with_slip()
+        if estimates.sum() < MIN_AS_TYPED:
+            self.typed = self.typed.with_typo()
             rows, estimates = lexicon.estimate(position.next_token, self.typed, position.spaced, capital)
         self._unproposed = float(estimates.sum())
         for spelling, estimate in lexicon.best(rows, estimates, PROPOSALS + 3 * top):
@@ -64,7 +64,7 @@ class WordSearch:
     def run(self, top: int, tolerance: float) -> tuple[list[tuple[str, float]], float]:
         """Each word in its likeliest spelling, with its probability, and the estimate for all other words.
 
-        The model checks the leading words until their doubt is under `tolerance` of all the probability.
+        The model scores the leading words until their uncertainty is under `tolerance` of the total.
         """
         position, typed = self._position, self._caret.cased.replace("’", "'")
         self._discover(position.openings)
@@ -76,11 +76,11 @@ class WordSearch:
             for candidate in self._candidates.values():
                 position.weigh(candidate)
             words = [word for word in self._words() if word[0].spelling != typed]
-            doubtful = _doubtful(words, top, tolerance if not done else max(tolerance, LATER_TOLERANCE))
+            uncertain = _uncertain(words, top, tolerance if not done else max(tolerance, LATER_TOLERANCE))
             unexplored = [c for c in stem if c.tokens and c.tokens not in position.nodes]
-            if done == PASSES or not (doubtful or (unexplored and not words)):
+            if done == PASSES or not (uncertain or (unexplored and not words)):
                 break
-            position.check(doubtful + unexplored)
+            position.check(uncertain + unexplored)
         self._candidates = {t: c for t, c in self._candidates.items() if c.whole or self._is_word(c)}
         found = [(word[0].spelling, sum(c.probability for c in word)) for word in self._words()]
         return found, max(self._unproposed, 0)
@@ -94,7 +94,7 @@ class WordSearch:
             return True
         stem = position.tokens(self._caret.cased) if len(self._caret.typed) >= STEM else ()
         made_up = stem and tokens[: len(stem)] == stem and position.follows(tokens, len(stem)) < SURE_ENDING
-        return not (made_up or position.lexicon.is_slip(unlisted.spelling))
+        return not (made_up or position.lexicon.is_typo(unlisted.spelling))
 
     def _add(self, candidate: WordCandidate) -> None:
         known = self._candidates.get(candidate.tokens)
@@ -119,12 +119,12 @@ class WordSearch:
         return sorted(words.values(), key=lambda word: -sum(c.probability for c in word))
 
 
-def _doubtful(words: list[list[WordCandidate]], top: int, tolerance: float) -> list[WordCandidate]:
+def _uncertain(words: list[list[WordCandidate]], top: int, tolerance: float) -> list[WordCandidate]:
     """The candidates to check: none if the leaders are sure enough, else all that could make the top."""
     leading = [candidate for word in words[: top + SPARE] for candidate in word]
     if not leading:
         return []
     floor = 0.1 * words[:top][-1][0].probability
-    doubtful = [c for c in leading if c.doubt and c.probability > floor]
+    uncertain = [c for c in leading if c.uncertainty and c.probability > floor]
     total = sum(c.probability for word in words for c in word)
-    return doubtful if sum(c.doubt for c in doubtful) > tolerance * total else []
+    return uncertain if sum(c.uncertainty for c in uncertain) > tolerance * total else []

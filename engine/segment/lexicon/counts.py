@@ -1,4 +1,4 @@
-"""English as PyPI counts it: words from `wordfreq`, and pairs of words from `wordsegment`."""
+"""Unigram and bigram frequencies, from `wordfreq` and `wordsegment`."""
 
 import re
 from collections import defaultdict

@@ -22,7 +22,7 @@ from engine.segment.spaces.marks import SUFFIXES
 PRIOR_DAMAGED, PRIOR_CHUNKS = 0.04, 6
 SUSPECT_SHARE = 0.04
 """The least share of chunks that is expected to be damaged, in a text that is being repaired."""
-MAX_SURPRISE = 6.0
+MAX_SURPRISAL = 6.0
 WIDESPREAD = 0.4
 """The share of damaged chunks past which domains are split too."""
 ALL_CODE = 12.0
@@ -43,8 +43,8 @@ _IDENTIFIER = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
-class _Case:
-    """The case for splitting one chunk."""
+class _SplitCandidate:
+    """A chunk that the search would split."""
 
     span: Span
     gain: float
@@ -86,9 +86,9 @@ def _is_code(chunk: str, alone: bool) -> bool:
     return 10 * signs > len(sample)
 
 
-def _surprise(share: float) -> float:
-    """At a lost space, in nats, when this share of the chunks has lost one. It falls to 0 as that spreads."""
-    return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MAX_SURPRISE)
+def _surprisal(share: float) -> float:
+    """The surprisal of a lost space, in nats, when this share of the chunks has lost one."""
+    return min(math.pow(max(math.log(WIDESPREAD / share), 0), 1.5) / 2.2, MAX_SURPRISAL)
 
 
 def _weigh(
@@ -101,7 +101,7 @@ def _weigh(
     cuts_before = [0, *cuts.cumsum().tolist()]
     code = np.array([_is_code(text[slice(*span)], alone=False) for span in chunks])
     code_overall = code.mean()
-    evidence, cases, tags = SplitScorer(vocabulary), [], []
+    evidence, candidates, tags = SplitScorer(vocabulary), [], []
     for index, span in enumerate(chunks):
         if cuts_before[span.end] == cuts_before[span.start + 1]:
             continue
@@ -117,12 +117,14 @@ def _weigh(
                 start, end = chunks[around][0].start, chunks[around][-1].end
                 part = slice(max(start, span.start - SAMPLE), min(end, span.start + SAMPLE))
                 penalty += evidence.foreignness(with_spaces(text[part], cuts[part]))
-            cases.append(_Case(span, gain, threshold, penalty))
+            candidates.append(_SplitCandidate(span, gain, threshold, penalty))
     damaged: list[Span] = []
     while True:
         share = (len(damaged) + PRIOR_DAMAGED) / (len(chunks) + PRIOR_CHUNKS)
-        surprise = _surprise(max(share, min_share))
-        found = [case.span for case in cases if case.gain > case.threshold * surprise * (1 + case.penalty)]
+        surprisal = _surprisal(max(share, min_share))
+        found = [
+            each.span for each in candidates if each.gain > each.threshold * surprisal * (1 + each.penalty)
+        ]
         if len(found) <= len(damaged):
             return sorted(damaged + tags) if share > WIDESPREAD else damaged
         damaged = found

@@ -11,7 +11,7 @@ from engine.segment.lexicon.tables import FUNCTION_WORD
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
 
 USUAL_CUT, OTHER_CUT = 1.1, 2.8
-"""What a cut must gain for each nat of surprise at a lost space: in a usual pair of words, or not."""
+"""What a cut must gain for each nat of surprisal at a lost space: in a usual pair of words, or not."""
 NAME_THRESHOLD = 2.5
 """Added for what is written like a name or a brand."""
 KNOWN_WORD, RAREST_KNOWN = 3.0, 17.5

@@ -24,11 +24,13 @@ MAX_ALTERNATIVE = 60
 MAX_ALTERNATIVES = 5
 MAX_TOKENS = 5_000
 """What one request may spend, however long its text. The closest calls come first."""
-DOUBTS_PER_CALL = 16
+LISTS_PER_BATCH = 16
 
 
 @dataclass(frozen=True, slots=True)
-class _Doubt:
+class _NBest:
+    """The n-best list for one ambiguous stretch of text."""
+
     alternatives: list[Alternative]
     readings: list[str]
     """The one in hand, then each alternative's."""
@@ -47,22 +49,22 @@ class Rescorer:
         self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], preset: Preset
     ) -> list[Alternative]:
         """The alternatives that there was time for, with the model's opinion in their costs."""
-        doubts = list(self._affordable(text, cuts, alternatives, preset.ending))
+        lists = list(self._affordable(text, cuts, alternatives, preset.ending))
         weighed = []
-        for done in range(0, len(doubts), DOUBTS_PER_CALL):
+        for done in range(0, len(lists), LISTS_PER_BATCH):
             if done:
-                work.report("Weighing doubtful words", done, len(doubts))
-            batch = doubts[done : done + DOUBTS_PER_CALL]
-            rows = [row for doubt in batch for row in doubt.rows]
+                work.report("Weighing doubtful words", done, len(lists))
+            batch = lists[done : done + LISTS_PER_BATCH]
+            rows = [row for nbest in batch for row in nbest.rows]
             scores = self._model.score(self._primed(preset.prompt), rows)
-            readings = (reading for doubt in batch for reading in doubt.readings)
+            readings = (reading for nbest in batch for reading in nbest.readings)
             costs = (
                 float(np.dot(preset.shape_costs, self._shape(reading)) - score.sum())
                 for reading, score in zip(readings, scores, strict=True)
             )
-            for doubt in batch:
+            for nbest in batch:
                 in_hand = next(costs)
-                for alternative in doubt.alternatives:
+                for alternative in nbest.alternatives:
                     weighed.append(
                         replace(
                             alternative, cost=preset.search_weight * alternative.cost + next(costs) - in_hand
@@ -78,7 +80,7 @@ class Rescorer:
 
     def _affordable(
         self, text: str, cuts: Cuts, alternatives: Iterable[Alternative], ending: str
-    ) -> Iterator[_Doubt]:
+    ) -> Iterator[_NBest]:
         spent = 0
         for group in sorted(_overlapping(alternatives), key=lambda group: group[0].cost):
             start, end = _window(text, cuts, group)
@@ -88,7 +90,7 @@ class Rescorer:
             spent += len({tuple(row[:length]) for row in rows for length in range(1, len(row))})
             if spent > MAX_TOKENS:
                 return
-            yield _Doubt(group, readings, rows)
+            yield _NBest(group, readings, rows)
 
 
 def _overlapping(alternatives: Iterable[Alternative]) -> Iterator[list[Alternative]]:

@@ -1,6 +1,6 @@
 """The error model of a noisy-channel corrector (Kernighan, Church and Gale, 1990), for a QWERTY keyboard.
 
-A slip's odds are those of typing it against typing the same letters rightly. They are round priors: context
+A typo's odds are those of typing it against typing the same letters rightly. They are round priors: context
 decides between corrections, so only their order of magnitude matters.
 """
 
@@ -19,12 +19,12 @@ LIKELY = 0.002
 UNLIKELY = 0.00005
 """Any other letter is typed, instead or as well."""
 FIRST_LETTER = 0.1
-"""Scales the odds of a slip in the first letter."""
+"""Scales the odds of a typo in the first letter."""
 UNFINISHED = 0.1
-"""Scales the odds of a slip in a word that has letters still to come."""
+"""Scales the odds of a typo in a word that has letters still to come."""
 
 MIN_LETTERS = 3
-"""Fewer letters are one slip away from too many words."""
+"""Fewer letters are one typo away from too many words."""
 MIN_LETTERS_UNFINISHED = 4
 MAX_LETTERS = 24
 
@@ -44,28 +44,28 @@ class Typed:
 
     Args:
         correction: The word that the letters are a known misspelling of, if any.
-        slipped: Whether to allow for one slip too.
+        allow_typo: Whether to allow for one typo too.
     """
 
-    def __init__(self, letters: str, correction: str = "", slipped: bool = False) -> None:
+    def __init__(self, letters: str, correction: str = "", allow_typo: bool = False) -> None:
         inside = range(1, min(len(letters), MAX_LETTERS))
         meant = {f"{letters[:at]}'{letters[at:]}": NO_APOSTROPHE for at in inside}
         self.starts = {**meant, letters: 1.0}
         """The beginnings that the meant word may have, with their odds."""
         self.words = {correction: KNOWN_MISSPELLING} if correction else {}
         """The whole words that may be meant."""
-        if slipped and MIN_LETTERS <= len(letters) <= MAX_LETTERS:
+        if allow_typo and MIN_LETTERS <= len(letters) <= MAX_LETTERS:
             for word, odds in corrections(letters):
                 self.words[word] = max(odds, self.words.get(word, 0.0))
-        if slipped and len(letters) >= MIN_LETTERS_UNFINISHED:
+        if allow_typo and len(letters) >= MIN_LETTERS_UNFINISHED:
             # To take the last letter for a stray one would admit all that it has just ruled out.
             starts = {word: odds * UNFINISHED for word, odds in self.words.items() if word != letters[:-1]}
             self.starts = starts | self.starts
         self._letters, self._correction = letters, correction
         self._lengths = {len(start) for start in self.starts}
 
-    def with_slip(self) -> "Typed":
-        return Typed(self._letters, self._correction, slipped=True)
+    def with_typo(self) -> "Typed":
+        return Typed(self._letters, self._correction, allow_typo=True)
 
     def odds(self, word: str) -> float:
         """The odds of the typed letters, if `word` was meant. 0 if it cannot have been."""
@@ -74,7 +74,7 @@ class Typed:
 
 
 def corrections(letters: str) -> Iterator[tuple[str, float]]:
-    """Each string that one slip would turn into `letters`, with that slip's odds."""
+    """Each string that one typo would turn into `letters`, with that typo's odds."""
     for at, typed in enumerate(letters):
         head, tail, scale = letters[:at], letters[at + 1 :], 1.0 if at else FIRST_LETTER
         for meant in ascii_lowercase:

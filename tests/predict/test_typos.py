@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.predict.slips import Typed
 from engine.predict.spelling import Spelling
+from engine.predict.typos import Typed
 from tests.predict.test_methods import every_method, train, words
 
 
 @given(st.text("abcdefghij", min_size=5, max_size=12), st.data())
-def test_any_one_slip_leads_back_to_the_word(word, data):
+def test_any_one_typo_leads_back_to_the_word(word, data):
     at = data.draw(st.integers(0, len(word) - 2))
     letter = data.draw(st.sampled_from("aqz"))
     head, tail = word[:at], word[at + 1 :]
@@ -18,12 +18,12 @@ def test_any_one_slip_leads_back_to_the_word(word, data):
         head + letter + word[at:],
         head + tail[0] + word[at] + tail[1:],
     ):
-        assert Typed(typed, slipped=True).odds(word) > 0
+        assert Typed(typed, allow_typo=True).odds(word) > 0
 
 
-def test_a_near_key_is_likelier_than_a_far_one_and_no_slip_likeliest():
+def test_a_near_key_is_likelier_than_a_far_one_and_no_typo_likeliest():
     assert Typed("help").odds("helpful") == 1
-    assert 1 > Typed("hwlp", slipped=True).odds("help") > Typed("hmlp", slipped=True).odds("help") > 0
+    assert 1 > Typed("hwlp", allow_typo=True).odds("help") > Typed("hmlp", allow_typo=True).odds("help") > 0
     assert Typed("hwlp").odds("help") == 0
 
 
@@ -42,7 +42,7 @@ def test_a_near_key_is_likelier_than_a_far_one_and_no_slip_likeliest():
         ("Great. THan", "Thank"),
     ],
 )
-def test_slips_are_mended(engine, method, text, expected):
+def test_typos_are_mended(engine, method, text, expected):
     assert expected in words(engine.predict(text, partial=True, method=method))
 
 
