@@ -84,7 +84,7 @@ def main() -> None:
         config = Config().model_copy(update={"data_dir": Path(folder)})
         path = config.data_dir / "plugins" / "outside.py"
         path.parent.mkdir()
-        with open_blocking(config, lasting=True) as app:
+        with open_blocking(config, long_running=True) as app:
             inside = ModuleType("inside")
             exec(PLUGIN.format(prefix="inside_"), vars(inside))
             app.app.registry.set("inside", commands_in(inside, "inside", {}))

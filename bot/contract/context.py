@@ -52,7 +52,7 @@ class RepliedMessage:
 
 
 class Account(Protocol):
-    """The asking user's standing with the bot."""
+    """The asking user's account: their history, style and stored data."""
 
     def commands(self) -> list[CommandSpec]:
         """The commands that can be used now."""

@@ -1,4 +1,4 @@
-"""Holds a reply to what its command's example says of it."""
+"""Checks a reply against its command's example."""
 
 import re
 

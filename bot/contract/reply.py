@@ -26,7 +26,7 @@ class Mark(Data):
 
 
 class Action(Data):
-    """A request to make later, told by how it differs from the one being answered."""
+    """A request to make later. What it leaves unset is taken from the request being answered."""
 
     command: str | None = None
     """Another command, which starts with no text or options; by default the same one."""

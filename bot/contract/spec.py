@@ -12,7 +12,7 @@ Shortcuts = dict[str, dict[str, Any]]
 """Options, by the label of the button that sets them."""
 
 Category = Literal["writing", "chat", "settings", "about"]
-"""Works on the user's text; goes on in a chat over time; changes how the bot works; tells of the bot."""
+"""Where menus list a command: it works on text, goes on over time, changes settings, or tells of the bot."""
 
 
 def title(name: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.core.config import Config
 from bot.core.dispatcher import Dispatcher
-from bot.core.housekeeping import expire_history, keep_house
+from bot.core.housekeeping import expire_history, run_housekeeping
 from bot.core.listeners.routing import Listeners
 from bot.core.registry import Registry
 from bot.core.scheduling.scheduler import RequestScheduler
@@ -36,25 +36,25 @@ class App:
 async def open_app(
     config: Config,
     *,
-    lasting: bool = False,
+    long_running: bool = False,
     engine: Engine | None = None,
     clock: Callable[[], float] = time.time,
 ) -> AsyncIterator[App]:
-    """Start the bot's core. A `lasting` one also keeps its plugins current and its database tidy."""
+    """Start the bot's core. A `long_running` one also keeps its plugins current and its database tidy."""
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(Database.open(config.database, config.storage))
         users = Users(database)
         registry = Registry.with_built_ins(config.plugins)
         stack.push_async_callback(registry.close)
-        await registry.admit_third_party(config, watch=lasting)
+        await registry.admit_third_party(config, watch=long_running)
         engine = engine or _open_engine(config, stack)
         scheduler = RequestScheduler(config.limits.max_requests, registry.isolated)
         stack.push_async_callback(scheduler.close)
         services = Services(
             config, engine, registry, users, scheduler, asyncio.get_running_loop(), JobStore(database), clock
         )
-        if lasting:
-            stack.callback(asyncio.create_task(keep_house(services, database)).cancel)
+        if long_running:
+            stack.callback(asyncio.create_task(run_housekeeping(services, database)).cancel)
         else:
             await expire_history(services)
         dispatcher = Dispatcher(services)

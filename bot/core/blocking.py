@@ -62,7 +62,7 @@ class BlockingApp:
 def open_blocking(
     config: Config,
     *,
-    lasting: bool = False,
+    long_running: bool = False,
     engine: Engine | None = None,
     clock: Callable[[], float] = time.time,
 ) -> Iterator[BlockingApp]:
@@ -78,7 +78,10 @@ def open_blocking(
     stack = AsyncExitStack()
     try:
         app = _wait(
-            loop, stack.enter_async_context(open_app(config, lasting=lasting, engine=engine, clock=clock))
+            loop,
+            stack.enter_async_context(
+                open_app(config, long_running=long_running, engine=engine, clock=clock)
+            ),
         )
         yield BlockingApp(app, loop)
     finally:

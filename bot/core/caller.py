@@ -51,7 +51,7 @@ class Caller:
     """A stored job asks, so nobody is waiting and it may give way to those who are."""
     share: str = ""
     """Whose share of the machine it uses, if not the user's. Users who may be one person have one."""
-    patient: bool = False
+    can_wait: bool = False
     """The request is stored, so it waits to be admitted where another would be told that the bot is busy."""
     can_confirm: bool = False
     """Outside a chat, the front can put an `UnconfirmedError`'s question to a person, and then ask again."""

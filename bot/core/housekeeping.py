@@ -36,7 +36,7 @@ async def expire_revoked_keys(services: Services, database: Database) -> None:
                 await services.erase_user(key.user)
 
 
-async def keep_house(services: Services, database: Database) -> None:
+async def run_housekeeping(services: Services, database: Database) -> None:
     """Tidy now and every hour. Recount the quotas and rewrite the file every day, starting in an hour."""
     for hour in count():
         await expire_history(services)

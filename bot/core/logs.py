@@ -21,7 +21,7 @@ _FRAME_OR_WORD = re.compile(
     re.MULTILINE,
 )
 _MIN_FRAGMENT_LENGTH = 4
-_TALKATIVE = (
+_VERBOSE_LOGGERS = (
     "httpx",
     "httpcore",
     "httpx2",
@@ -83,6 +83,6 @@ def configure_logging(config: Config, *, service: bool) -> None:
     logging.basicConfig(
         level="WARNING" if level == "info" and not service else level.upper(), handlers=[handler], force=True
     )
-    for name in _TALKATIVE:
+    for name in _VERBOSE_LOGGERS:
         logging.getLogger(name).setLevel(logging.WARNING)
     sys.excepthook = lambda kind, error, trace: logging.critical("Crashed", exc_info=(kind, error, trace))

@@ -27,7 +27,7 @@ RESERVED_COMMANDS = frozenset(
     "synonyms train".split()
 )
 """No plugin may take these names. They never grow: an installed plugin may already have any other."""
-YIELDING = "frostline."
+BUILT_IN_PREFIX = "frostline."
 """Begins the name of any other built-in plugin, which so shares no storage with a third party's."""
 ALIAS = "frostline_"
 """Begins a second name for any other built-in command, which it keeps if a plugin takes its first."""
@@ -74,7 +74,7 @@ class Registry:
         """By plugin."""
         self._commands: dict[str, Runnable] = {}
         """By every name that they answer to, listeners included."""
-        self._yielding: frozenset[str] = frozenset()
+        self._overridable: frozenset[str] = frozenset()
         """The names that a built-in command holds only until a plugin takes them."""
         self.matchers: Sequence[Matcher] = ()
         """One for each listener."""
@@ -92,7 +92,7 @@ class Registry:
         registry = cls()
         for found in pkgutil.iter_modules(bot.plugins.__path__):
             module = importlib.import_module(f"bot.plugins.{found.name}")
-            name = found.name if found.name in RESERVED_PLUGINS else YIELDING + found.name
+            name = found.name if found.name in RESERVED_PLUGINS else BUILT_IN_PREFIX + found.name
             registry.built_in |= {name}
             registry.set(name, commands_in(module, name, configs.get(found.name, {})))
         return registry
@@ -124,11 +124,11 @@ class Registry:
             offers[plugin] = commands
         owners: dict[str, str] = {}
         named: dict[str, Runnable] = {}
-        yielding: dict[str, Runnable] = {}
+        overridable: dict[str, Runnable] = {}
         for owner, offer in offers.items():
             for command in offer:
                 if owner in self.built_in and command.name not in RESERVED_COMMANDS:
-                    yielding[command.name] = command
+                    overridable[command.name] = command
                 elif command.name in named:
                     raise PluginError(
                         f"/{command.name} is already a command of the plugin `{owners[command.name]}`. "
@@ -138,19 +138,19 @@ class Registry:
                     owners[command.name], named[command.name] = owner, command
         aliases = {
             ALIAS + name: _Alias(command, ALIAS + name) if name in named else command
-            for name, command in yielding.items()
+            for name, command in overridable.items()
         }
         matchers = [matcher for matcher in self.matchers if matcher.spec.plugin != plugin]
         # Only a listener's name has a dot. Asking each built-in for its spec would slow every start.
         self.matchers = matchers + [Matcher(command.spec) for command in commands if "." in command.name]
-        self._offers, self._commands = offers, aliases | yielding | named
-        self._yielding = frozenset(yielding.keys() - named.keys())
+        self._offers, self._commands = offers, aliases | overridable | named
+        self._overridable = frozenset(overridable.keys() - named.keys())
         for observer in self.observers:
             observer()
 
-    def lasting_name(self, name: str) -> str:
+    def stable_name(self, name: str) -> str:
         """The name under which a stored job will find this command, whatever is installed by then."""
-        return ALIAS + name if name in self._yielding else name
+        return ALIAS + name if name in self._overridable else name
 
     async def expect(self, name: str) -> None:
         """Wait for a command whose plugin may still be loading."""
@@ -202,7 +202,7 @@ class Registry:
             loader.wait_for_start()
 
     def _is_settled(self, name: str) -> bool:
-        return name in self._commands and name not in self._yielding
+        return name in self._commands and name not in self._overridable
 
     def _started(self) -> "Loader | None":
         with self._starting:

@@ -1,4 +1,4 @@
-"""Calls that cross to another process, as JSON: their arguments, progress, results and errors.
+"""Remote procedure calls as JSON: their arguments, progress, results and errors.
 
 A message is `[kind, body]`. The side that works sends any number of `progress` and `loading` messages, then
 one `result` or `error`. Values are written as they are, and read back by the function's annotations.
@@ -35,7 +35,7 @@ SERVICES: dict[str, type] = {
     "room": Room,
 }
 """The members of a `Context`, besides the engine, whose methods a plugin's process calls in the bot's."""
-FACTS = {
+CONTEXT_VALUES = {
     name: hint for name, hint in get_type_hints(Context).items() if name not in {"engine", "marks", *SERVICES}
 }
 """The types of the members that travel with the request."""
@@ -66,7 +66,7 @@ def reader(hint: Any) -> Callable[[Any], Any]:
 
 
 class Signature:
-    """How to call a function from afar. Its first parameter, `self` or `resources`, does not travel."""
+    """Serialises calls to one function. Its first parameter, `self` or `resources`, is not sent."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._signature = inspect.Signature(list(inspect.signature(function).parameters.values())[1:])

@@ -34,7 +34,10 @@ async def run_service(config: Config) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     with bind(config.server) as bound, ExitStack() as stack:
-        async with open_app(config, lasting=True) as app, serving(app, bound, telegram_token()) as failed:
+        async with (
+            open_app(config, long_running=True) as app,
+            serving(app, bound, telegram_token()) as failed,
+        ):
             await _announce(app, bound.getsockname()[1])
             if not config.broker.url:
                 stack.enter_context(fetching_writer(app.engine.resources))

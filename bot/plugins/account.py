@@ -68,7 +68,7 @@ def _typed(value: object) -> str:
 
 def _shorten(text: str, width: int) -> str:
     lines = textwrap.wrap(" ".join(text[: 2 * width].split()), width)
-    return "".join(lines[:1]) + "…" * (len(lines) > 1)
+    return "".join(lines[:1]) + ("…" if len(lines) > 1 else "")
 
 
 class ExportPart(Reply):

@@ -1,4 +1,4 @@
-"""Finding one's way. /start and /help are made from the commands' own declarations."""
+"""/start, /help and /cancel. The first two are made from the commands' own declarations."""
 
 import re
 from typing import NamedTuple

@@ -112,7 +112,7 @@ def predict(
     if ctx.inline:
         answer.text, answer.buttons = text, _inline_results(text, prediction)
     elif ctx.chat:
-        answer.text = ("…" * (len(text) > MAX_SHOWN) + text[-MAX_SHOWN:].rstrip()) or "…"
+        answer.text = (("…" if len(text) > MAX_SHOWN else "") + text[-MAX_SHOWN:].rstrip()) or "…"
         answer.note = prediction.note or ("" if words else "No word fits. Send your own.")
         answer.buttons = _choices(prediction) + _controls(text, prediction.before, resume, added)
         answer.gist = ", ".join(words)
@@ -143,10 +143,10 @@ def _controls(text: str, before: str, resumed: bool, added: int) -> list[list[Bu
     if half_typed := text[len(before) :]:
         row.append(Button(f"Keep “{half_typed}”", options=GO_ON))
     row.append(Button("✓ Done", options=GO_ON | {"done": True}))
-    return [row, _ways_out(text)] if _is_finished(text) else [row]
+    return [row, _share_buttons(text)] if _is_finished(text) else [row]
 
 
-def _ways_out(text: str) -> list[Button]:
+def _share_buttons(text: str) -> list[Button]:
     return [Button("Copy", kind="copy", text=text), Button("Send to a chat", kind="send", text=text)]
 
 
@@ -164,7 +164,7 @@ def _inline_results(text: str, prediction: Prediction) -> list[list[Button]]:
 
 def _done(text: str) -> Suggestions:
     text = text.strip()
-    buttons = [_ways_out(text), [Button("Keep writing", options=GO_ON)]]
+    buttons = [_share_buttons(text), [Button("Keep writing", options=GO_ON)]]
     return Suggestions(text=text, buttons=buttons, replay=AFRESH)
 
 

@@ -1,4 +1,4 @@
-"""/jobs and /timezone: what is to come, and by which clock."""
+"""/jobs and /timezone: a user's stored jobs, and the time zone that they follow."""
 
 import re
 import textwrap

@@ -157,7 +157,7 @@ def _show(spun: Spun, formatting: Sequence[Mark], diff: bool, marked: bool) -> t
     text, marks = "", []
     for number, version in enumerate(spun.versions, 1):
         if len(spun.versions) > 1:
-            text += "\n\n" * (number > 1) + f"Version {number}\n"
+            text += ("\n\n" if number > 1 else "") + f"Version {number}\n"
         changes = edits.annotated(version.changes) if diff else version.changes
         carried = carry(spun.original, changes, [(mark.start, mark.end) for mark in formatting])
         marks += [
@@ -188,7 +188,7 @@ def _attach(reply: SpinReply, spun: Spun, file: File, as_text: bool, chat: bool)
         reply.files = [File(name=f"{stem}-spun.txt", data=reply.text.encode())]
     for number, version in enumerate([] if as_text else spun.versions, 1):
         if version.file:
-            ending = f"-{number}" * (len(spun.versions) > 1) + PurePath(version.file.name).suffix
+            ending = (f"-{number}" if len(spun.versions) > 1 else "") + PurePath(version.file.name).suffix
             reply.files.append(File(name=f"{stem}-spun{ending}", data=version.file.data))
     if chat:
         count = len(spun.changes)

@@ -32,7 +32,7 @@ MAX_REST_SECONDS = 2.0
 READER_WAIT_SECONDS = 10.0
 """How long `scrub` waits for another connection to stop reading erased rows."""
 RETRY_SECONDS = 0.5
-AILING_SECONDS = 60.0
+UNHEALTHY_SECONDS = 60.0
 """How long a failure counts against the database's health, if no write succeeds sooner."""
 
 
@@ -159,7 +159,7 @@ class Database:
             self._damage = str(error)
             raise
         except StoreError as error:
-            self._ailment, self._ailing_until = str(error), time.monotonic() + AILING_SECONDS
+            self._ailment, self._ailing_until = str(error), time.monotonic() + UNHEALTHY_SECONDS
             raise
 
     async def _try_erasing(self) -> bool:

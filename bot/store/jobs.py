@@ -53,7 +53,7 @@ _LANES = """
 """A loose index scan: its cost grows with the lanes and not with the jobs."""
 
 
-def _even(time: float) -> float:
+def _fixed_width(time: float) -> float:
     """Times of one length, so that putting a job off never counts against a full quota."""
     return round(time, 1)
 
@@ -67,12 +67,12 @@ class JobStore:
 
         `parent` is the running job that adds it, which gives up the key but lives to deliver its reply.
         """
-        job = job._replace(due=_even(job.due), ahead=round(job.ahead))
+        job = job._replace(due=_fixed_width(job.due), ahead=round(job.ahead))
         same_key = (job.chat, job.plugin, job.key)
         retire = (
             "UPDATE jobs SET key = NULL, daily = NULL WHERE id = ? AND chat = ? AND plugin = ? AND key = ?"
         )
-        values = (*job[: len(_GIVEN)], _even(job.due - job.ahead), job.user, parent, *same_key, limit)
+        values = (*job[: len(_GIVEN)], _fixed_width(job.due - job.ahead), job.user, parent, *same_key, limit)
         _, added = await self._database.write((retire, (parent, *same_key)), (_INSERT, values), durable=True)
         stored = self._select("user = ? AND chat = ? AND plugin = ? AND key = ?", job.user, *same_key)
         return stored[0].id if added and stored else None
@@ -112,7 +112,7 @@ class JobStore:
         await self._change(job, "reply = ?, wake = due, crashes = 0", reply)
 
     async def postpone(self, job: int, wake: float, crashes: int) -> None:
-        await self._change(job, "wake = ?, crashes = ?", _even(wake), crashes)
+        await self._change(job, "wake = ?, crashes = ?", _fixed_width(wake), crashes)
 
     async def repeat(self, job: int, due: float) -> None:
         """Drop the reply, and run the job again for `due`."""

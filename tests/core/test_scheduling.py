@@ -127,7 +127,9 @@ async def test_a_backlog_waits_for_admission_and_leaves_room_for_other_fronts(co
 
     async with open_app(Config(limits={"max_requests": 4}), engine=engine) as app:
         offer(app, hold, shout)
-        tasks = [asyncio.create_task(ask(app, "hold", caller=Caller(str(n), patient=True))) for n in range(9)]
+        tasks = [
+            asyncio.create_task(ask(app, "hold", caller=Caller(str(n), can_wait=True))) for n in range(9)
+        ]
         await asyncio.sleep(0)
         tasks.pop(5).cancel()
         assert (await ask(app, "shout", "quick")).text == "QUICK!"
@@ -149,7 +151,7 @@ async def test_a_file_is_fetched_only_once_there_is_room_for_it(app):
             return File(name="a.txt", data=b"hi")
 
         request = Request(command="shout", file=File(name="a.txt", data=b""))
-        answer = app.dispatcher.dispatch(request, Caller(user, patient=True), download=Download(size, fetch))
+        answer = app.dispatcher.dispatch(request, Caller(user, can_wait=True), download=Download(size, fetch))
         return asyncio.create_task(answer)
 
     offer(app, shout)

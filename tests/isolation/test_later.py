@@ -7,7 +7,7 @@ import pytest
 
 from bot.contract.request import Request
 from bot.core.caller import Caller
-from bot.core.jobs import ledger
+from bot.core.jobs import user_jobs
 from bot.plugin import InputError
 from tests.isolation.support import write_plugin
 
@@ -123,7 +123,7 @@ def test_what_cannot_be_done_later_is_refused_now(alarms, monkeypatch):
     with pytest.raises(InputError, match="cannot send anything later"):
         alarms._app.ask(Request(command="remind", text="tea", options={"after": 5}), Caller("program"))
 
-    monkeypatch.setattr(ledger, "MAX_JOBS_PER_USER", 2)
+    monkeypatch.setattr(user_jobs, "MAX_JOBS_PER_USER", 2)
     for key in "aba":
         alarms.say(f"/remind after=5 key={key} tea")
     with pytest.raises(InputError, match="the limit"):

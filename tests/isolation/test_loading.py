@@ -21,7 +21,7 @@ from tests.isolation.support import drop_in, eventually, is_running, saying
 @pytest.fixture
 def live(config, engine, monkeypatch):
     monkeypatch.setattr(loader, "SCAN_SECONDS", 0.05)
-    with open_blocking(config, lasting=True, engine=engine) as app:
+    with open_blocking(config, long_running=True, engine=engine) as app:
         yield app
 
 
@@ -140,7 +140,7 @@ def test_a_hang_at_import_holds_up_neither_start_nor_stop(config, engine, monkey
     monkeypatch.setattr(pool, "IMPORT_SECONDS", 10_000)
     drop_in(config, "asleep.py", "time.sleep(10_000)")
     drop_in(config, "awake.py", saying("awake", "yes"))
-    with open_blocking(config, lasting=True, engine=engine) as app:
+    with open_blocking(config, long_running=True, engine=engine) as app:
         assert Conversation(app, "tester").say("/awake").text == "yes"
 
 

@@ -33,7 +33,7 @@ class Front:
     @asynccontextmanager
     async def running(self):
         async with open_app(
-            self._config, lasting=True, engine=self._engine, clock=lambda: self.now
+            self._config, long_running=True, engine=self._engine, clock=lambda: self.now
         ) as self.app:
             self.runner = JobRunner(self.app.services, self.app.dispatcher, "test", self)
             yield

@@ -214,7 +214,7 @@ def test_a_context_dies_with_its_request(chat, blocking_app, caplog):
 
 
 def test_idle_processes_are_ended_and_replaced_on_demand(config, engine, monkeypatch):
-    with open_blocking(config, lasting=True, engine=engine) as app:
+    with open_blocking(config, long_running=True, engine=engine) as app:
         chat = Conversation(app, "tester")
         first = chat.say("/pid").text
         with monkeypatch.context() as patch:

@@ -96,7 +96,7 @@ async def test_a_failure_counts_against_health_until_a_write_succeeds_or_time_pa
             database.check_health()
         await record(database, "small")
         database.check_health()
-        monkeypatch.setattr("bot.store.database.AILING_SECONDS", 0)
+        monkeypatch.setattr("bot.store.database.UNHEALTHY_SECONDS", 0)
         with pytest.raises(StoreError):
             await record(database, "x" * 100_000)
         database.check_health()

@@ -10,7 +10,7 @@ from taskiq.kicker import AsyncKicker
 
 from bot.core.broker.copies import Originals
 from bot.core.broker.redis_bus import (
-    BEAT_SECONDS,
+    HEARTBEAT_SECONDS,
     TASK,
     TIMEOUT_SECONDS,
     BrokerDownError,
@@ -27,13 +27,13 @@ log = logging.getLogger(__name__)
 
 R = TypeVar("R")
 
-AT_HOME = frozenset({"styles", "train", "delete_styles", "learn", "forget_session"})
+LOCAL_OPERATIONS = frozenset({"styles", "train", "delete_styles", "learn", "forget_session"})
 """Operations on what is stored about styles and users, which stays with the bot."""
-EVERYWHERE = frozenset({"delete_styles", "forget_session"})
+BROADCAST_OPERATIONS = frozenset({"delete_styles", "forget_session"})
 """Those that every worker repeats, on its own copies and caches."""
 
 ATTEMPTS = 3
-"""Workers that one job may outlive, in case it is the job that kills them."""
+"""How many workers a job is tried on. It is limited in case the job is what kills them."""
 ABSENCE_SECONDS = 3.0
 """How long a job waits for a worker to appear."""
 UNCLAIMED_SECONDS = 2.0
@@ -59,11 +59,11 @@ class BrokerEngine(Engine):
         signature = signature_of(operation.function)
         arguments = signature.bind(args, kwargs)
         with reaching_redis():
-            if operation.name not in AT_HOME:
+            if operation.name not in LOCAL_OPERATIONS:
                 return cast(R, signature.read_result(self._delegate(operation.name, arguments)))
             result = super().run(operation, *args, **kwargs)
-            if operation.name in EVERYWHERE:
-                self._tell_everyone(operation.name, arguments)
+            if operation.name in BROADCAST_OPERATIONS:
+                self._broadcast(operation.name, arguments)
             return result
 
     async def close(self) -> None:
@@ -83,12 +83,12 @@ class BrokerEngine(Engine):
         for _ in range(ATTEMPTS):
             with self._bus.inbox() as inbox:
                 try:
-                    return self._follow(inbox, self._hire(inbox), pack("job", job))
+                    return self._follow(inbox, self._claim_worker(inbox), pack("job", job))
                 except _WorkerLostError:
                     log.warning("A worker was lost during `%s`.", operation)
         raise UnavailableError(f"{ATTEMPTS} workers in a row died on this request. Try a smaller one.")
 
-    def _hire(self, inbox: Inbox) -> str:
+    def _claim_worker(self, inbox: Inbox) -> str:
         """Queue a ticket, and return the address of the first worker to answer it."""
         while True:
             self._require_a_worker()
@@ -105,7 +105,7 @@ class BrokerEngine(Engine):
             if time.monotonic() > limit:
                 raise UnavailableError("No worker is running. The operator should start `frostline worker`.")
             work.checkpoint()
-            time.sleep(BEAT_SECONDS)
+            time.sleep(HEARTBEAT_SECONDS)
 
     def _queue_ticket(self, address: str) -> None:
         kicker: AsyncKicker[..., None] = AsyncKicker(TASK, self._bus.queue, labels={})
@@ -142,10 +142,10 @@ class BrokerEngine(Engine):
             if gone or silence > SILENCE_SECONDS:
                 raise _WorkerLostError
             # It also leaves on finishing, so its last word gets one more tick to arrive.
-            gone = silence > 2 * BEAT_SECONDS and not self._bus.listeners(worker)
+            gone = silence > 2 * HEARTBEAT_SECONDS and not self._bus.listeners(worker)
         return message
 
-    def _tell_everyone(self, operation: str, arguments: dict[str, Any]) -> None:
+    def _broadcast(self, operation: str, arguments: dict[str, Any]) -> None:
         """A worker that is not listening has lost Redis, and on losing it erased all that it held."""
         with self._bus.inbox() as inbox:
             notice = pack("notice", [operation, arguments, inbox.address])

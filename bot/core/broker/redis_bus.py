@@ -24,7 +24,7 @@ PREFIX = "frostline:1"
 TASK = "frostline.job"
 TICK_SECONDS = 0.05
 TIMEOUT_SECONDS = 5.0
-BEAT_SECONDS = 0.25
+HEARTBEAT_SECONDS = 0.25
 """How often a worker says that it is still at a job."""
 
 

@@ -16,7 +16,14 @@ from redis import RedisError
 from taskiq.receiver import Receiver
 
 from bot.core.broker.copies import Copies, erase_abandoned, folder_for_copies
-from bot.core.broker.redis_bus import BEAT_SECONDS, TASK, BrokerDownError, Inbox, RedisBus, reaching_redis
+from bot.core.broker.redis_bus import (
+    HEARTBEAT_SECONDS,
+    TASK,
+    BrokerDownError,
+    Inbox,
+    RedisBus,
+    reaching_redis,
+)
 from bot.core.config import Config
 from bot.core.rpc import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from bot.core.scheduling.lanes import Lanes
@@ -86,10 +93,10 @@ class Worker:
         with suppress(RedisError, CancelledError), self._bus.inbox() as inbox, Work() as waiting:
             if not tell(pack("offer", inbox.address)):
                 return
-            with self._beating(waiting, address):
+            with self._heartbeats(waiting, address):
                 kind, job = inbox.receive()
             if kind == "job":
-                with RelayedWork(tell, watched=job["watched"]) as doing, self._beating(doing, address):
+                with RelayedWork(tell, watched=job["watched"]) as doing, self._heartbeats(doing, address):
                     doing.queue, doing.finishes_builds = self._lanes.reserve, True
                     doing.share, doing.background = job["share"], job["background"]
                     tell(outcome(partial(self._do, job, tell, inbox)))
@@ -100,9 +107,9 @@ class Worker:
         with ThreadPoolExecutor(1, "notice") as heeding:
             while not finished():
                 if notice := notices.poll():
-                    heeding.submit(self._heed, *notice[1])
+                    heeding.submit(self._handle_notice, *notice[1])
                 if time.monotonic() > next_beat:
-                    next_beat = time.monotonic() + BEAT_SECONDS
+                    next_beat = time.monotonic() + HEARTBEAT_SECONDS
                     for job, address in self._jobs.copy().items():
                         job.cancelled |= not self._bus.send(address, pack("beat"))
 
@@ -111,7 +118,7 @@ class Worker:
             job.cancelled, job.finishes_builds = True, False
 
     @contextmanager
-    def _beating(self, job: Work, address: str) -> Iterator[None]:
+    def _heartbeats(self, job: Work, address: str) -> Iterator[None]:
         self._jobs[job] = address
         try:
             yield
@@ -132,7 +139,7 @@ class Worker:
         operation = OPERATIONS[job["operation"]]
         return engine.run(operation, **signature_of(operation.function).read_arguments(job["arguments"]))
 
-    def _heed(self, operation: str, arguments: dict[str, Any], address: str) -> None:
+    def _handle_notice(self, operation: str, arguments: dict[str, Any], address: str) -> None:
         try:
             if operation == "delete_styles":
                 self._copies.delete(self._engine, **arguments)

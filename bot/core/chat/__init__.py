@@ -6,6 +6,6 @@ intent  plain messages that ask for something
 offers  what could be done with those that do not
 """
 
-from bot.core.chat.syntax import complaint, follow, parse, trailing_option
+from bot.core.chat.syntax import error_reply, follow, parse, trailing_option
 
-__all__ = ["complaint", "follow", "parse", "trailing_option"]
+__all__ = ["error_reply", "follow", "parse", "trailing_option"]

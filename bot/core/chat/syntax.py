@@ -43,7 +43,7 @@ def _resembles(name: str, options: Collection[str]) -> bool:
     return name in options or bool(get_close_matches(name, options, cutoff=0.8))
 
 
-def complaint(error: FrostlineError) -> Reply:
+def error_reply(error: FrostlineError) -> Reply:
     """An error as a chat shows it: what its message puts in backticks is marked as code."""
     pieces = re.split(r"`([^`\n]+)`", str(error))
     ends = list(accumulate(map(len, pieces)))

@@ -8,7 +8,7 @@ from bot.core.context.account import UserAccount
 from bot.core.context.room import CallersRoom
 from bot.core.context.storage import PluginStorage
 from bot.core.errors import NoReplyError, UnknownCommandError
-from bot.core.jobs.ledger import Ledger, present_of, time_zone_of
+from bot.core.jobs.user_jobs import UserJobs, request_time, time_zone_of
 from bot.core.registry import Runnable
 from bot.core.services import Services
 
@@ -21,7 +21,7 @@ def run_in_context(services: Services, command: Runnable, request: Request, call
     if command.spec.patterns and not caller.chat:
         raise UnknownCommandError(f"`{command.name}` is a listener, which works only in a chat.")
     room = CallersRoom(services, caller)
-    jobs = Ledger(services, caller, plugin, request, room)
+    jobs = UserJobs(services, caller, plugin, request, room)
     context = Context(
         engine=services.engine,
         storage=PluginStorage(services, caller.user, plugin),
@@ -40,7 +40,7 @@ def run_in_context(services: Services, command: Runnable, request: Request, call
         cause=caller.cause,
         scheduled=caller.scheduled,
         time_zone=time_zone_of(services, caller),
-        timestamp=present_of(services, caller),
+        timestamp=request_time(services, caller),
     )
     reply = command.run(request, context)
     if reply is None:

@@ -19,7 +19,16 @@ from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
 from bot.core.isolation.sources import Code
 from bot.core.listeners.patterns import vet_patterns
-from bot.core.rpc import FACTS, SERVICES, RelayedWork, await_outcome, outcome, pack, reader, signature_of
+from bot.core.rpc import (
+    CONTEXT_VALUES,
+    SERVICES,
+    RelayedWork,
+    await_outcome,
+    outcome,
+    pack,
+    reader,
+    signature_of,
+)
 from engine import Engine, Settings
 from engine.api import Operation
 
@@ -61,7 +70,7 @@ class _Plugin:
 
     def answer(self, link: "_Link", fields: dict[str, Any], facts: dict[str, Any]) -> Reply | None:
         request = Request.model_validate(fields)
-        members = {name: reader(FACTS[name])(value) for name, value in facts.items()}
+        members = {name: reader(CONTEXT_VALUES[name])(value) for name, value in facts.items()}
         for name, protocol in SERVICES.items():
             members[name] = (_StorageProxy if protocol is Storage else _Proxy)(link, name, protocol)
         context = Context(engine=_BotsEngine(link, self._engine_settings), marks=request.marks, **members)

@@ -16,7 +16,16 @@ from bot.contract.spec import CommandSpec, Schema
 from bot.core.config import Config
 from bot.core.isolation.process import Process, environment_for
 from bot.core.isolation.sources import Code
-from bot.core.rpc import FACTS, OPERATIONS, SERVICES, RemoteError, outcome, pack, reader, signature_of
+from bot.core.rpc import (
+    CONTEXT_VALUES,
+    OPERATIONS,
+    SERVICES,
+    RemoteError,
+    outcome,
+    pack,
+    reader,
+    signature_of,
+)
 from engine import FrostlineError, Settings, work
 from engine.errors import CancelledError
 
@@ -24,12 +33,12 @@ log = logging.getLogger(__name__)
 
 IMPORT_SECONDS = 15.0
 IDLE_SECONDS = 300.0
-PATIENCE_SECONDS = 0.1
+SPAWN_AFTER_SECONDS = 0.1
 """How long a request waits for a busy child before it starts another, which takes longer than that."""
 
 
 class Pool:
-    """It grows with the requests that `Workers` lets through at once."""
+    """A process pool, which grows with the requests that the `RequestScheduler` admits at once."""
 
     def __init__(self, name: str, code: Code, config: Config) -> None:
         settings = {key: getattr(config, key) for key in Settings.model_fields}
@@ -71,7 +80,7 @@ class Pool:
         self, process: Process, spec: CommandSpec, request: Request, context: Context
     ) -> Reply | None:
         mine, sound = work.current(), False
-        facts = {name: getattr(context, name) for name in FACTS}
+        facts = {name: getattr(context, name) for name in CONTEXT_VALUES}
         started = time.monotonic() - mine.loading_seconds
         try:
             reply = process.ask(
@@ -98,7 +107,7 @@ class Pool:
         """The child that was used last, so that those which a burst started grow old."""
         with self._changed:
             if self._busy:
-                self._changed.wait_for(lambda: self._idle, PATIENCE_SECONDS)
+                self._changed.wait_for(lambda: self._idle, SPAWN_AFTER_SECONDS)
             self._busy += 1
             while self._idle:
                 process, _ = self._idle.pop()

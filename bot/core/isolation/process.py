@@ -78,7 +78,9 @@ class Process:
             return await_outcome(self._receive, **handlers)
         except ConnectionError:
             self._linger()
-            raise RemoteError(f"The plugin's process {self._fate()}.\n{self._stack()}".rstrip()) from None
+            raise RemoteError(
+                f"The plugin's process {self._exit_reason()}.\n{self._stack()}".rstrip()
+            ) from None
 
     def send(self, message: bytes) -> None:
         self._channel.send(message)
@@ -113,7 +115,7 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
 
-    def _fate(self) -> str:
+    def _exit_reason(self) -> str:
         status = self._child.returncode
         if status is None:
             return "closed its channel"

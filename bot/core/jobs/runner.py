@@ -18,7 +18,7 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import DEFAULT_DEADLINE
 from bot.core.caller import Address, Caller
-from bot.core.chat import complaint
+from bot.core.chat import error_reply
 from bot.core.dispatcher import Dispatcher
 from bot.core.errors import BusyError, NoReplyError
 from bot.core.jobs.calendar import next_daily
@@ -166,7 +166,7 @@ class JobRunner:
         except FrostlineError as error:
             if self._clock() < job.due:  # It ran ahead, and so has another chance.
                 return await _stored(lambda: self._store.postpone(job.id, job.due, job.crashes))
-            reply = complaint(error)
+            reply = error_reply(error)
             reply.note = f"You asked for /{request.command} at this time. /jobs lists what is still to come."
         try:
             await _stored(lambda: self._store.hold(job.id, reply.model_dump_json(exclude_defaults=True)))
@@ -214,7 +214,7 @@ def _caller(job: JobRow) -> Caller:
 
 
 async def _stored(write: Callable[[], Awaitable[T]]) -> T:
-    """Insist on a write: to give up would repeat the step before it."""
+    """Retry a write until it succeeds: to give up would repeat the step before it."""
     while True:
         try:
             return await write()

@@ -9,7 +9,7 @@ from bot.contract.reply import Mark, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
-from bot.core.chat import complaint
+from bot.core.chat import error_reply
 from bot.core.context.room import is_listening
 from bot.core.dispatcher import Dispatcher
 from bot.core.errors import BusyError, NoReplyError, UnknownCommandError
@@ -98,7 +98,7 @@ class Listeners:
             return await self._dispatcher.dispatch(request, caller)
         except InputError as error:
             if quiet and not isinstance(error, UnknownCommandError):
-                return complaint(error)
+                return error_reply(error)
             raise
 
 

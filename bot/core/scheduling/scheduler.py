@@ -63,7 +63,7 @@ class RequestScheduler:
             async with AsyncExitStack() as held:
                 for name, capacity, amount in self._needs(spec, caller, work.share, file_bytes):
                     budget = self._budgets.setdefault(name, Budget(capacity))
-                    await held.enter_async_context(budget.hold(amount, wait=caller.patient))
+                    await held.enter_async_context(budget.hold(amount, wait=caller.can_wait))
                 if spec.plugin in self._isolated:
                     processes = self._budgets.setdefault(("processes", spec.plugin), Budget(MAX_PROCESSES))
                     await held.enter_async_context(processes.hold(wait=True))
@@ -84,7 +84,7 @@ class RequestScheduler:
         if file_bytes > MAX_UNCOUNTED_BYTES:
             yield ("share's files", share), MAX_FILE_BYTES // 4, file_bytes
             yield ("files", ""), MAX_FILE_BYTES, file_bytes
-        if caller.patient:
+        if caller.can_wait:
             yield ("backlog", ""), limit - limit // 4, 1
         yield ("requests", ""), limit, 1
 

@@ -24,7 +24,7 @@ def batch() -> None:
 
     A request is {"command": "predict", "text": "the old", "top": 5}. A reply has "text" or "error".
     """
-    with open_blocking(current_config(), lasting=True) as app:
+    with open_blocking(current_config(), long_running=True) as app:
         for line in sys.stdin.buffer:
             if line.strip():
                 sys.stdout.buffer.write(to_json(_answer(app, line)) + b"\n")

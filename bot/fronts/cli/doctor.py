@@ -51,7 +51,7 @@ def doctor(prepare: bool, prune: bool, telegram: bool, chat: int | None) -> None
     if telegram:
         sys.exit(0 if _try_telegram(config, chat) else 1)
     engine = Engine(config)
-    checks = _rehearsals(engine) if prepare or prune else {}
+    checks = _trial_runs(engine) if prepare or prune else {}
     checks |= {
         "token": partial(_token, config),
         "language model": lambda: _model(
@@ -101,7 +101,7 @@ def _report(name: str, check: Check) -> bool:
     return passed
 
 
-def _rehearsals(engine: Engine) -> dict[str, Check]:
+def _trial_runs(engine: Engine) -> dict[str, Check]:
     """Each job by each method, which leaves every model, table and compiled function in the cache."""
     poem_methods = get_args(PoemMethod) if engine.settings.models.language else ["markov"]
     has_writer = choose_writer(engine.resources).name
@@ -187,7 +187,7 @@ def _cache(cache_dir: Path) -> str:
 
 
 def _prune(engine: Engine, failed: Sequence[str]) -> str:
-    """The rehearsals have asked for all that this release and this config use."""
+    """The trial runs have asked for all that this release and this config use."""
     if failed:
         raise UnavailableError(f"Nothing was erased. First mend: {', '.join(failed)}.")
     unused = set(cache.folders(engine.settings.cache_dir)) - engine.resources.used

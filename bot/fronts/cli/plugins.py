@@ -11,7 +11,7 @@ from bot.contract.command import PluginError
 from bot.contract.spec import title
 from bot.core.config import Config
 from bot.core.isolation.sources import ENTRY_POINTS, PREFIX, check_command, check_name, plugin_name
-from bot.core.registry import YIELDING, Registry
+from bot.core.registry import BUILT_IN_PREFIX, Registry
 from bot.fronts.cli.shared import current_config
 from engine import UnavailableError
 
@@ -107,8 +107,13 @@ def list_plugins() -> None:
     registry = asyncio.run(try_plugins(config))
     others, specs = registry.third_party(), registry.specs()
     rows = [
-        (name.removeprefix(YIELDING), [spec.name for spec in specs if spec.plugin == name], "built in", "")
-        for name in sorted(registry.built_in, key=lambda name: name.removeprefix(YIELDING))
+        (
+            name.removeprefix(BUILT_IN_PREFIX),
+            [spec.name for spec in specs if spec.plugin == name],
+            "built in",
+            "",
+        )
+        for name in sorted(registry.built_in, key=lambda name: name.removeprefix(BUILT_IN_PREFIX))
     ]
     rows += [(other.source.name, other.commands, other.source.origin, other.problem) for other in others]
     width = max(len(name) for name, *_ in rows)

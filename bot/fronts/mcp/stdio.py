@@ -12,7 +12,7 @@ from bot.fronts.mcp.server import Call, ToolServer
 
 async def run_stdio(config: Config) -> None:
     # The streams are claimed first, so that whatever a plugin prints goes to standard error.
-    async with stdio_server() as (incoming, outgoing), open_app(config, lasting=True) as app:
+    async with stdio_server() as (incoming, outgoing), open_app(config, long_running=True) as app:
         tools = ToolServer(app, lambda _: LOCAL_USER)
 
         async def greeted(call: Call, params: types.NotificationParams) -> None:

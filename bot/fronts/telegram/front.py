@@ -67,10 +67,10 @@ class TelegramFront:
         self._app, self._settings, self._api = app, app.config.telegram, api
         self._intake: Intake | None = None
         self._queues = SenderQueues()
-        self._duties, self._errands = Tasks(), Tasks()
+        self._loops, self._background = Tasks(), Tasks()
         self._failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
-        for duty in (self._serve(), self._watch_token(), Profile(app, api).keep()):
-            self._duties.start(self._guard(duty))
+        for loop in (self._serve(), self._watch_token(), Profile(app, api).keep()):
+            self._loops.start(self._guard(loop))
 
     @property
     def backlog(self) -> int:
@@ -101,7 +101,7 @@ class TelegramFront:
         if not self._intake:
             return HTTPStatus.SERVICE_UNAVAILABLE
         try:  # If the caller hangs up, what has been stored must still be queued.
-            await asyncio.shield(self._errands.start(self._intake.accept([update])))
+            await asyncio.shield(self._background.start(self._intake.accept([update])))
         except StoreError as error:
             log.error("An update was not stored, so Telegram will send it again. %s", error)
             return HTTPStatus.SERVICE_UNAVAILABLE
@@ -124,13 +124,13 @@ class TelegramFront:
 
     async def close(self) -> None:
         self._intake = None
-        await self._duties.close()
+        await self._loops.close()
         await self._queues.close(GRACE_SECONDS)
-        await self._errands.close(1)
+        await self._background.close(1)
 
-    async def _guard(self, duty: Coroutine[Any, Any, None]) -> None:
+    async def _guard(self, loop: Coroutine[Any, Any, None]) -> None:
         try:
-            await duty
+            await loop
         except Exception as error:
             if isinstance(error, TelegramError):
                 error = UnavailableError(f"Telegram refused to serve the bot: {self._api.describe(error)}.")
@@ -142,11 +142,11 @@ class TelegramFront:
         me = await api.bot.get_me()
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
-        self._duties.start(self._guard(self._keep_tidy(store)))
-        intake, courier = build(app, api, me, store, self._queues, self._errands)
+        self._loops.start(self._guard(self._keep_tidy(store)))
+        intake, courier = build(app, api, me, store, self._queues, self._background)
         await retry_write(intake.recover)
         self._intake = intake
-        self._duties.start(
+        self._loops.start(
             self._guard(self._run_jobs(JobRunner(app.services, app.dispatcher, front_name(me), courier)))
         )
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)

@@ -21,23 +21,23 @@ from bot.fronts.telegram.owner.commands import OwnerCommands
 from bot.fronts.telegram.owner.gate import AccessGate
 from bot.fronts.telegram.tasks import Tasks
 from bot.fronts.telegram.unasked.courier import TelegramCourier
-from bot.fronts.telegram.unasked.overhearing import Overhearing
+from bot.fronts.telegram.unasked.listening import TelegramListeners
 from bot.store.telegram import TelegramStore
 
 
 def build(
-    app: App, api: Api, me: User, store: TelegramStore, queues: SenderQueues, errands: Tasks
+    app: App, api: Api, me: User, store: TelegramStore, queues: SenderQueues, background: Tasks
 ) -> tuple[Intake, TelegramCourier]:
     settings, access, refusals = app.config.telegram, Access(app.config, app.database), Refusals(api)
     groups = Groups(app, api, me, access)
     callers, courier = Callers(settings, me, groups), TelegramCourier(api, store, access, groups)
-    overhearing = Overhearing(app.listeners, api, me, callers, courier)
+    listeners = TelegramListeners(app.listeners, api, me, callers, courier)
     admission = Admission(app, api, access, callers, Quarantine(store))
     cancelling = Cancelling(admission, queues, groups, refusals)
     gate = AccessGate(settings, api, access, store, refusals)
     owner = OwnerCommands(app, access, gate, cancelling.drop_all)
     answers = Answers(app.registry, api, store, access, admission, groups, owner, refusals)
-    handlers = Handlers(app, me, store, access, answers, groups, overhearing, refusals)
+    handlers = Handlers(app, me, store, access, answers, groups, listeners, refusals)
     placeholders = Placeholders(app.registry, api, me, admission, refusals)
     inline = Inline(app, api, placeholders)
     intake = Intake(
@@ -49,11 +49,11 @@ def build(
         handlers,
         gate,
         groups,
-        overhearing,
+        listeners,
         cancelling,
         inline,
         placeholders,
         refusals,
-        errands,
+        background,
     )
     return intake, courier

@@ -33,7 +33,7 @@ FRONT = "terminal"
 
 
 def run_terminal(config: Config) -> None:
-    with open_blocking(config, lasting=True) as app:
+    with open_blocking(config, long_running=True) as app:
         terminal, screen = _Terminal(app), Screen()
         if interactive := sys.stdin.isatty():
             screen.remark(GREETING)

@@ -12,7 +12,7 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.core.app import App
 from bot.core.caller import Caller
-from bot.core.chat import complaint, parse
+from bot.core.chat import error_reply, parse
 from bot.core.chat.names import command_in
 from bot.core.chat.offers import works_on_text
 from bot.core.policy.rate_limit import RateLimiter
@@ -81,7 +81,7 @@ class Inline:
             found = await asyncio.gather(*(self._choices(parse(spec, query.query), caller) for spec in specs))
             return _articles([choice for choices in found for choice in choices]), ""
         except FrostlineError as error:
-            return [], complaint(error).text
+            return [], error_reply(error).text
 
     async def _named(
         self, request: Request, incoming: Incoming, typed: str, caller: Caller

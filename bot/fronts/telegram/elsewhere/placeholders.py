@@ -16,7 +16,7 @@ from telegram.ext import ExtBot
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.chat import complaint
+from bot.core.chat import error_reply
 from bot.core.chat.names import command_in
 from bot.core.chat.offers import works_on_text
 from bot.core.registry import Registry
@@ -153,7 +153,7 @@ class Placeholders:
         except CancelledError:
             return Piece(STOPPED, [])
         except FrostlineError as error:
-            return as_one(complaint(error))
+            return as_one(error_reply(error))
         if reply.files:
             return as_one(reply.model_copy(update={"note": NO_FILES}))
         return as_one(reply) if is_guest else for_sending(reply)

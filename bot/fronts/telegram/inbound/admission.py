@@ -41,7 +41,7 @@ class Admission:
 
     async def in_chat(self, interaction: Interaction, incoming: Incoming, on_progress: Listener) -> Reply:
         caller, crashes = (
-            replace(self.callers.in_chat(incoming, interaction), patient=True),
+            replace(self.callers.in_chat(incoming, interaction), can_wait=True),
             incoming.crash_count,
         )
         async with nullcontext() if crashes is None else self._quarantine.watching(incoming.id, crashes):

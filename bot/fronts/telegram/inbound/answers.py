@@ -2,7 +2,7 @@
 
 from bot.contract.reply import Action, Reply
 from bot.contract.spec import CommandSpec, Shortcuts
-from bot.core.chat import complaint
+from bot.core.chat import error_reply
 from bot.core.chat.names import HELP, START
 from bot.core.errors import BusyError, RateLimitedError
 from bot.core.policy.access import Access
@@ -62,9 +62,9 @@ class Answers:
             return None
         except FrostlineError as error:
             if incoming.update.callback_query:  # The answer that holds the button stays as it is.
-                await sender.say(complaint(error))
+                await sender.say(error_reply(error))
                 return None
-            reply, interaction.failed = complaint(error), True
+            reply, interaction.failed = error_reply(error), True
         reply.note = " ".join(filter(None, [reply.note, note, await self._advice(interaction, incoming)]))
         await sender.draw(interaction, reply)
         incoming.erases |= bool(spec and spec.destructive)

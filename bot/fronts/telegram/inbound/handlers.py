@@ -22,7 +22,7 @@ from bot.fronts.telegram.inbound.sender_queues import SenderQueue
 from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
 from bot.fronts.telegram.interaction import Interaction, read_button_id
 from bot.fronts.telegram.outbound.refusals import Refusals
-from bot.fronts.telegram.unasked.overhearing import Overhearing
+from bot.fronts.telegram.unasked.listening import TelegramListeners
 from bot.store.telegram import TelegramStore
 from engine import FrostlineError
 
@@ -49,12 +49,12 @@ class Handlers:
         access: Access,
         answers: Answers,
         groups: Groups,
-        overhearing: Overhearing,
+        listeners: TelegramListeners,
         refusals: Refusals,
     ) -> None:
         self._database, self._registry, self._me, self._store = app.database, app.registry, me, store
         self._access, self._answers, self._groups, self._refusals = access, answers, groups, refusals
-        self._overhearing = overhearing
+        self._listeners = listeners
         self._albums: deque[str] = deque(maxlen=100)
 
     def knows(self, content: Content) -> bool:
@@ -122,13 +122,13 @@ class Handlers:
         else:
             self._follow(interaction, message, content)
             if not (is_ours or interaction.base):
-                await self._overhearing.hear(incoming)
+                await self._listeners.hear(incoming)
                 return None
             if interaction.base and interaction.base.command in self._registry:
                 spec = self._registry[interaction.base.command].spec
         long_text = spec.long_text if spec else not command
         interaction.parts = await pastes.gather(queue, content, self._registry) if long_text else [content]
-        if not interaction.base and await self._overhearing.hear(incoming, pastes.join(interaction.parts)):
+        if not interaction.base and await self._listeners.hear(incoming, pastes.join(interaction.parts)):
             return None
         read(interaction, message, self._me, self._registry)
         ends_short = long_text and len(interaction.parts) == 1 and pastes.may_go_on(content)

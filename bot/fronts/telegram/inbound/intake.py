@@ -27,7 +27,7 @@ from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
 from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.gate import AccessGate
 from bot.fronts.telegram.tasks import Tasks
-from bot.fronts.telegram.unasked.overhearing import Overhearing
+from bot.fronts.telegram.unasked.listening import TelegramListeners
 from bot.store.telegram import TelegramStore, Waiting
 
 log = logging.getLogger(__name__)
@@ -41,13 +41,13 @@ KINDS = [
     "guest_message",
     "my_chat_member",
 ]
-MAX_ERRANDS = 2000
+MAX_BACKGROUND_TASKS = 2000
 """Refusals and inline answers that may be under way. Past this they are dropped."""
 SPINNER_SECONDS = 1.0
 QUEUED_SECONDS = 5.0
 QUEUED = "I will do this after your earlier request. /cancel stops that one."
 
-Errand = Callable[[Incoming], Coroutine[Any, Any, object]]
+InstantHandler = Callable[[Incoming], Coroutine[Any, Any, object]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +60,13 @@ class Intake:
     handlers: Handlers
     gate: AccessGate
     groups: Groups
-    overhearing: Overhearing
+    listeners: TelegramListeners
     cancelling: Cancelling
     inline: Inline
     placeholders: Placeholders
     refusals: Refusals
-    errands: Tasks
-    """What is worthless after a restart, and so is never stored."""
+    background: Tasks
+    """Tasks that would be worthless after a restart, and so are never stored."""
 
     async def recover(self) -> None:
         """Queue what an earlier run left unanswered."""
@@ -84,29 +84,27 @@ class Intake:
         """Once this returns, the updates may be confirmed. On `StoreError` nothing has been done."""
         fresh = {raw["update_id"]: raw for raw in updates if not self.store.has_seen(raw["update_id"])}
         kept: list[Incoming] = []
-        passing: list[tuple[Incoming, Errand]] = []
+        unstored: list[tuple[Incoming, InstantHandler]] = []
         added: Counter[int] = Counter()
         for incoming in filter(None, map(self._read, fresh.values())):
             held = self.queues.held_by(incoming.sender) + added[incoming.sender]
             is_ours = self._is_for_us(incoming)
             earlier = chain(reversed(kept), self.queues.newest_first(incoming.sender))
             if not (is_ours or _may_follow(earlier, incoming)):
-                if self.overhearing.may_hear(incoming) and self.access.admits(
-                    incoming.sender, incoming.group
-                ):
-                    passing.append((incoming, self.overhearing.hear))
+                if self.listeners.may_hear(incoming) and self.access.admits(incoming.sender, incoming.group):
+                    unstored.append((incoming, self.listeners.hear))
                 continue
-            if not (errand := self._errand(incoming, held, len(self.queues) + len(kept))):
+            if not (handler := self._instant_handler(incoming, held, len(self.queues) + len(kept))):
                 kept.append(incoming)
                 added[incoming.sender] += 1
             elif is_ours and not incoming.update.edited_message:
-                passing.append((incoming, errand))
-        if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in passing]:
+                unstored.append((incoming, handler))
+        if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in unstored]:
             await self.store.accept(seen, [Waiting(one.id, json.dumps(fresh[one.id])) for one in kept])
         for incoming in kept:
             self._queue(incoming)
-        for incoming, errand in passing[: max(MAX_ERRANDS - len(self.errands), 0)]:
-            self.errands.start(errand(incoming))
+        for incoming, handler in unstored[: max(MAX_BACKGROUND_TASKS - len(self.background), 0)]:
+            self.background.start(handler(incoming))
 
     def _is_for_us(self, incoming: Incoming) -> bool:
         message, content = incoming.message, incoming.content
@@ -128,7 +126,7 @@ class Intake:
         replied = message.reply_to_message
         return bool(replied and replied.from_user == self.me and Content.of(replied).text)
 
-    def _errand(self, incoming: Incoming, held: int, backlog: int) -> Errand | None:
+    def _instant_handler(self, incoming: Incoming, held: int, backlog: int) -> InstantHandler | None:
         """What is done at once, in place of storing the update. `held` is its sender's share of `backlog`."""
         if incoming.message and migration(incoming.message):
             return None
@@ -149,7 +147,7 @@ class Intake:
 
     def _queue(self, incoming: Incoming) -> None:
         if 0 < self.queues.held_by(incoming.sender) < 3 or incoming.update.callback_query:
-            self.errands.start(self._say_it_waits(incoming))
+            self.background.start(self._say_it_waits(incoming))
         self.queues.add(incoming, self.handlers.handle)
 
     async def _say_it_waits(self, incoming: Incoming) -> None:

@@ -1,8 +1,8 @@
-"""Finds the update that keeps killing the process, without blaming those that ran beside it.
+"""Poison-message detection: finds the update that keeps killing the process, and no other.
 
-An update from the backlog is charged with a death before it runs, and cleared when its command returns. One
-that is still charged at the next start is a suspect, and runs with no other backlog update beside it. New
-updates are not held up, and cost no write.
+A backlog update's crash count is raised before it runs, and cleared when its command returns. One whose count
+is still raised at the next start runs with no other backlog update beside it. New updates are not held up,
+and cost no write.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from bot.store import StoreError
 from bot.store.telegram import TelegramStore
 
 MAX_CRASHES = 4
-"""One in company and three alone, so that a few unlucky kills from outside convict nobody."""
+"""One beside others and three alone, so that a few kills from outside quarantine no harmless update."""
 
 
 def is_poison(incoming: Incoming) -> bool:

@@ -37,7 +37,7 @@ STOPPED = "Stopped."
 WORKING = Progress("Working")
 
 
-class ProgressShow(ABC):
+class ProgressDisplay(ABC):
     def __init__(self, api: Api, request: Request, update_id: int, shortcuts: Sequence[str] = ()) -> None:
         self._api = api
         self._cancel = one_row(
@@ -110,7 +110,7 @@ class ProgressShow(ABC):
     async def _clear(self) -> None: ...
 
 
-class ChatProgress(ProgressShow):
+class ChatProgress(ProgressDisplay):
     """A silent message that makes way for the answer, which then notifies. In private, a draft first."""
 
     def __init__(self, api: Api, interaction: Interaction, shortcuts: Sequence[str]) -> None:
@@ -154,7 +154,7 @@ class ChatProgress(ProgressShow):
             await self._api.once.delete_message(self._place.chat, self._message)
 
 
-class PlaceholderProgress(ProgressShow):
+class PlaceholderProgress(ProgressDisplay):
     """In an inline or guest message, which the answer will then fill."""
 
     def __init__(self, api: Api, request: Request, update_id: int, inline_message: str) -> None:

@@ -1,5 +1,5 @@
 """Messages that answer no command.
 
-courier      delivers stored jobs' replies
-overhearing  hands plain messages to plugins' listeners
+courier     delivers stored jobs' replies
+listening   hands plain messages to plugins' listeners
 """

@@ -1,4 +1,4 @@
-"""Writes to a chat on the bot's own initiative. Implements the job runner's `TelegramCourier`."""
+"""Writes to a chat on the bot's own initiative. Implements the job runner's `Courier`."""
 
 import logging
 import secrets

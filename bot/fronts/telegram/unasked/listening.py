@@ -20,7 +20,7 @@ from bot.fronts.telegram.unasked.courier import TelegramCourier
 log = logging.getLogger(__name__)
 
 
-class Overhearing:
+class TelegramListeners:
     def __init__(
         self, listeners: Listeners, api: Api, me: User, callers: Callers, courier: TelegramCourier
     ) -> None:

@@ -1,4 +1,4 @@
-"""One request's dealings with the stored jobs, from a worker thread."""
+"""`ctx.jobs`: adding, listing and cancelling stored jobs, from a command's thread."""
 
 import secrets
 from datetime import datetime
@@ -34,13 +34,13 @@ def time_zone_of(services: Services, caller: Caller) -> str:
     return str(services.users.value(caller.user, CORE, _TIME_ZONE, caller.time_zone))
 
 
-def present_of(services: Services, caller: Caller) -> float:
+def request_time(services: Services, caller: Caller) -> float:
     """The time now, or, for a job that runs ahead, the time when it is due."""
     job = None if caller.job is None else services.jobs.get(caller.job)
     return max(services.clock(), job.due if job else 0)
 
 
-class Ledger:
+class UserJobs:
     """Implements `Jobs`."""
 
     def __init__(self, services: Services, caller: Caller, plugin: str, request: Request, room: Room) -> None:
@@ -74,7 +74,7 @@ class Ledger:
             private=caller.private,
             plugin=self._plugin,
             key=key,
-            command=self._services.registry.lasting_name(request.command),
+            command=self._services.registry.stable_name(request.command),
             request=request.model_dump_json(exclude_defaults=True),
             due=self._due(timing, zone),
             daily=timing.daily.isoformat() if timing.daily else None,
@@ -127,7 +127,7 @@ class Ledger:
         return request
 
     def _due(self, timing: Timing, zone: str) -> float:
-        now = present_of(self._services, self._caller)
+        now = request_time(self._services, self._caller)
         if timing.daily:
             due = next_daily(timing.daily.isoformat(), zone, now)
         elif timing.at:
