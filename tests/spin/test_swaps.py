@@ -171,6 +171,13 @@ class TestSynonyms:
         assert "quickly" not in self.words(engine, "We had a [quick] lunch.")
         assert "company" not in self.words(engine, "She has a [firm] handshake.")
 
+    def test_a_word_is_not_its_own_synonym(self, plain, engine):
+        for each in (plain, engine):
+            assert "says that" not in self.words(each, "The firm [says] the plant will close.")
+
+    def test_a_listed_word_comes_before_a_guess_that_only_fits(self, engine):
+        assert self.words(engine, "He was [jealous] of his brother.")[0] == "envious"
+
     def test_no_opposites(self, engine):
         assert not {"fell", "dropped", "declined"} & set(self.words(engine, "Prices [rose] by 3% in May."))
 

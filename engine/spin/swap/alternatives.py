@@ -1,5 +1,7 @@
 """The alternatives for one word or phrase in its sentence."""
 
+from collections.abc import Iterable
+
 from engine.english.obscenity import is_obscene
 from engine.english.words import BE, FUNCTION_WORDS, HAVE, MODALS, article_for
 from engine.errors import InputError
@@ -10,18 +12,21 @@ from engine.spin.agreement import cased_like
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Thesaurus, Words
 from engine.spin.results import Synonym
-from engine.spin.swap import ranking
+from engine.spin.swap import comparison, ranking
 from engine.spin.swap.candidates import MAX_PHRASE, Candidate, Slot, Tier, offered
-from engine.spin.swap.features import Passage
+from engine.spin.swap.features import Evidence, Passage
 
 CONTEXT = 2000
 """Characters read on each side of the word, for its sentence and the text's spelling."""
 GUESSES = 12
 MAX_CANDIDATES = 40
-MIN_PROBABILITY = 0.1
-"""Weaker candidates are shown only if there is nothing better."""
+MIN_PROBABILITY, MIN_SHOWN = 0.1, 3
+"""Weaker candidates are shown only among the first few."""
 MIN_GRAMMAR = 0.15
-"""The same goes for those that are less likely than this to be the right part of speech."""
+"""Those less likely than this to be the right part of speech are shown only if there is no other."""
+GUESS_DISCOUNT = 0.25
+"""Set by hand. A listed word that is wrong mostly reads oddly, which the user sees. A guess that is wrong
+reads well and says something else ("peninsula" for "island"), so it must be far likelier to come first."""
 
 
 def alternatives(resources: Resources, text: str, start: int, end: int) -> list[Synonym]:
@@ -39,8 +44,7 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
     if with_article:
         places = places[1:]
         candidates = offered(analysis, thesaurus, places, Tier.RELATED)
-    ranked = sorted(_scored(resources, analysis, sentence, places, candidates), key=lambda pair: -pair[1])
-    likely = [pair for pair in ranked if pair[1] >= MIN_PROBABILITY] or ranked[:3]
+    likely = shown(_scored(resources, analysis, sentence, places, candidates))
     return [
         Synonym(
             cased_like(old, f"{article_for(word)} {word}" if with_article else word),
@@ -49,6 +53,16 @@ def alternatives(resources: Resources, text: str, start: int, end: int) -> list[
         )
         for word, chance in likely
     ]
+
+
+def shown(scored: Iterable[tuple[Candidate, float]]) -> list[tuple[str, float]]:
+    """The words worth showing, best first. The discount moves a guess down the list, but never off it."""
+    ranked = [
+        (each.text, chance * (GUESS_DISCOUNT if each.tier == Tier.GUESSED else 1), chance >= MIN_PROBABILITY)
+        for each, chance in scored
+    ]
+    ranked.sort(key=lambda row: -row[1])
+    return [(word, chance) for at, (word, chance, likely) in enumerate(ranked) if likely or at < MIN_SHOWN]
 
 
 def _places(analysis: Analysis, start: int, end: int) -> tuple[range, range]:
@@ -66,17 +80,19 @@ def _places(analysis: Analysis, start: int, end: int) -> tuple[range, range]:
 
 def _scored(
     resources: Resources, analysis: Analysis, sentence: range, places: range, listed: list[Candidate]
-) -> list[tuple[str, float]]:
-    word = analysis.phrase(places)
-    listed = [
-        each for each in listed if each.tier <= Tier.UNFRAMED or not analysis.words.contrast(word, each.text)
-    ]
-    misfit = _wrong_past(analysis, sentence, places)
-    listed = sorted((each for each in listed if each.tags != misfit), key=lambda each: -ranking.prior(each))[
-        :MAX_CANDIDATES
-    ]
+) -> list[tuple[Candidate, float]]:
     if not resources.settings.models.masked:
-        return [(each.text, ranking.prior(each)) for each in listed]
+        return [(each, ranking.prior(each)) for each in _shortlist(analysis, sentence, places, listed)]
+    evidence = weighed(resources, analysis, sentence, places, listed)
+    rows = comparison.features(analysis.words, resources.get(Thesaurus), analysis.phrase(places), evidence)
+    return [(each.candidate, ranking.probability(row)) for each, row in zip(evidence, rows, strict=True)]
+
+
+def weighed(
+    resources: Resources, analysis: Analysis, sentence: range, places: range, listed: list[Candidate]
+) -> list[Evidence]:
+    """The evidence on all that is to be ranked: the best of the listed words, and the model's guesses."""
+    word, listed = analysis.phrase(places), _shortlist(analysis, sentence, places, listed)
     passage = Passage(resources.get(Encoder), analysis, sentence)
     known = {each.text for each in listed}
     guesses = [
@@ -87,8 +103,25 @@ def _scored(
     if not (candidates := listed + guesses):
         return []
     (evidence,) = passage.weigh([Slot(places, candidates)])
-    fitting = [each for each in evidence if each.grammar >= MIN_GRAMMAR] or evidence
-    return [(each.candidate.text, ranking.probability(each)) for each in fitting]
+    return [each for each in evidence if each.grammar >= MIN_GRAMMAR] or evidence
+
+
+def _shortlist(
+    analysis: Analysis, sentence: range, places: range, listed: list[Candidate]
+) -> list[Candidate]:
+    word, misfit = analysis.phrase(places), _wrong_past(analysis, sentence, places)
+    possible = (
+        each
+        for each in listed
+        if each.tags != misfit
+        and (each.tier <= Tier.UNFRAMED or _is_another_word(analysis.words, word, each.text))
+    )
+    return sorted(possible, key=lambda each: -ranking.prior(each))[:MAX_CANDIDATES]
+
+
+def _is_another_word(words: Words, word: str, related: str) -> bool:
+    """Lines that are not about a word also hold its opposites, and phrases built on it ("say that")."""
+    return not words.contrast(word, related) and not related.startswith(f"{word} ")
 
 
 def _wrong_past(analysis: Analysis, sentence: range, places: range) -> Tag | None:

@@ -15,9 +15,9 @@ from engine.spin.swap.features import Evidence
 WEIGHTS = files("engine.spin") / "data" / "swaps.json"
 
 
-def probability(evidence: Evidence) -> float:
-    """That a reader would find no fault with the candidate."""
-    return 1 - _logistic("masked", features(evidence) | {"flawed": 1})
+def probability(compared: dict[str, float]) -> float:
+    """That a reader would find no fault with a synonym, given its row from `comparison`."""
+    return 1 - _logistic("synonyms", compared | {"flawed": 1})
 
 
 def prior(candidate: Candidate) -> float:
