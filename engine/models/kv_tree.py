@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.models.adapter import Adapter
 from engine.models.onnx.shape import Shape
 
 Floats = NDArray[np.float32]
@@ -29,11 +30,13 @@ class Prefix:
     """Indexed by layer, group, channel and token."""
     values: Floats
     """Indexed by layer, group, token and channel."""
+    adapter: Adapter | None = None
+    """What this text, and all that grows from it, is read with."""
 
     @classmethod
-    def empty(cls, shape: Shape) -> Self:
+    def empty(cls, shape: Shape, adapter: Adapter | None = None) -> Self:
         values = np.empty((shape.layers, shape.groups, 0, shape.size), np.float32)
-        return cls(shape, values.swapaxes(2, 3), values)
+        return cls(shape, values.swapaxes(2, 3), values, adapter)
 
     def __len__(self) -> int:
         return int(self.values.shape[2])
@@ -116,7 +119,7 @@ class KVNode:
         for layer in range(layers):
             keys[layer, ..., len(old) :] = self.block.arrays[2 * layer][:, slots].swapaxes(1, 2)
             values[layer, :, len(old) :] = self.block.arrays[2 * layer + 1][:, slots]
-        root = KVNode(Prefix(old.shape, keys, values), token=self.token, length=self.length)
+        root = KVNode(Prefix(old.shape, keys, values, old.adapter), token=self.token, length=self.length)
         root.hidden = self.hidden
         return root
 

@@ -25,9 +25,10 @@ from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
 from engine.models import kv_tree
+from engine.models.adapter import Adapter
 from engine.models.filenames import CONFIG
 from engine.models.kv_tree import KVNode, Prefix
-from engine.models.onnx.decoder import RECIPE, Decoder
+from engine.models.onnx.decoder import ADAPTABLE_RECIPE, RECIPE, Decoder
 from engine.models.scheduler import turn
 from engine.models.store import converted
 from engine.models.tokenizer import Tokenizer
@@ -60,7 +61,7 @@ class LanguageModel:
     """Get the quick one, `models.language`, with `resources.get(LanguageModel)`.
 
     Args:
-        name: Another model than the quick one.
+        name: Another model than the quick one. It is converted so that it can take adapters.
         around_passes: Entered for each pass, and for the wait before it.
     """
 
@@ -70,12 +71,13 @@ class LanguageModel:
         name: str | None = None,
         around_passes: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
+        adaptable = name is not None
         if not (name := name or resources.settings.models.language):
             raise UnavailableError(
                 "This method needs the language model, and `models.language` is none. "
                 "Name a model in config.yaml, or choose another method."
             )
-        folder = fetch(resources, name)
+        folder = fetch(resources, name, adaptable)
         config = json.loads((folder / CONFIG).read_bytes())
         self.identity = folder.name
         """Names this model in whatever is cached for it."""
@@ -103,13 +105,20 @@ class LanguageModel:
         """The UTF-8 bytes of each token. Special tokens have none."""
         return self._tokenizer.pieces(self._vocabulary_size)
 
-    def prefill(self, tokens: Sequence[int], after: State | None = None) -> State:
+    def takes(self, adapter: Adapter) -> bool:
+        """Whether the adapter was trained for this model."""
+        return self.identity == f"{adapter.model}-{ADAPTABLE_RECIPE}"
+
+    def prefill(
+        self, tokens: Sequence[int], after: State | None = None, adapter: Adapter | None = None
+    ) -> State:
         """A new root: the start of a document, or all that led to `after`, and then `tokens`.
 
         This copies the text's KV cache once. Within one request, `extend` serves as well and copies nothing.
+        A new document may be read with an `adapter` that the model `takes`.
         """
         if after is None:
-            after, tokens = KVNode(Prefix.empty(self._decoder.shape)), [self.end_of_text, *tokens]
+            after, tokens = KVNode(Prefix.empty(self._decoder.shape, adapter)), [self.end_of_text, *tokens]
         return _node(self.extend([(after, tokens)])[0]).as_root()
 
     def save(self, root: State, folder: Path) -> None:
@@ -231,16 +240,16 @@ class LanguageModel:
                 self._waiting.pop(end, None)
 
 
-def fetch(resources: Resources, name: str) -> Path:
+def fetch(resources: Resources, name: str, adaptable: bool) -> Path:
     """The folder of a language model, which is downloaded and converted if the cache lacks it."""
-    return converted(resources, name, RECIPE, _convert)
+
+    def convert(checkpoint: "Checkpoint", folder: Path) -> None:
+        from engine.models.onnx import llama
+
+        llama.convert(checkpoint, folder, adaptable)
+
+    return converted(resources, name, ADAPTABLE_RECIPE if adaptable else RECIPE, convert)
 
 
 def _node(state: State) -> KVNode:
     return cast(KVNode, state)
-
-
-def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
-    from engine.models.onnx import llama
-
-    llama.convert(checkpoint, folder)

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 
 from engine.errors import TooLargeError
+from engine.models.adapter import Adapter
 from engine.models.generation import generate
 from engine.models.language import LanguageModel, State
 from engine.models.prompts import Completion, Example, Prompt, Task
@@ -24,6 +25,11 @@ class LocalWriter:
         self._prefixes: OrderedDict[str, State] = OrderedDict()
         self._lock = threading.Lock()
 
+    def adapter(self, prompt: Prompt) -> Adapter | None:
+        """The prompt's adapter, if this model takes it."""
+        adapter = Adapter.load(prompt.adapter) if prompt.adapter else None
+        return adapter if adapter and self.model.takes(adapter) else None
+
     def write(self, prompt: Prompt, tasks: Sequence[Task], seed: int = 0) -> list[Completion]:
         if not tasks:
             return []
@@ -38,6 +44,8 @@ class LocalWriter:
 
         `more` examples, chosen for this text, follow the prompt's own and are never stored.
         """
+        if adapter := self.adapter(prompt):
+            return self.model.prefill(self._encode(prompt, Task(text, label)), adapter=adapter)
         chosen = _document(Prompt("", tuple(more), prompt.label))
         tokens = self.model.encode_before_word(chosen) + self._encode(prompt, Task(text, label))
         if prompt.stored:
@@ -64,6 +72,8 @@ class LocalWriter:
     def _read(self, prompt: Prompt, more: int) -> State:
         """The state after the prompt. Only a stored one is kept, since others may hold a user's text."""
         model, document = self.model, _document(prompt)
+        if adapter := self.adapter(prompt):
+            return model.prefill(self._checked("", more), adapter=adapter)
         tokens = self._checked(document, more)
         if not prompt.stored:
             return model.prefill(tokens)

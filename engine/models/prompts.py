@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,8 @@ class Prompt:
     """Heads each text that is to be answered."""
     stored: bool = False
     """Keep its KV cache on disk, at 393 KB a token. Only for a fixed prompt that holds no user's text."""
+    adapter: Path | None = None
+    """A LoRA adapter for this job. A writer that takes it needs neither instruction nor examples."""
 
     def question(self, text: str, label: str) -> str:
         """The text goes on one line, so that nothing in it can pass for a heading."""

@@ -44,12 +44,12 @@ def converted(resources: Resources, model: str, recipe: str, convert: Convert) -
             _convert(model, folder / "source", folder, convert)
             shutil.rmtree(folder / "source")
 
-    return resources.built(f"models/{_identity(model)}-{recipe}", build)
+    return resources.built(f"models/{identity(model)}-{recipe}", build)
 
 
 def is_converted(resources: Resources, model: str) -> bool:
     """Whether the cache holds `model`, by any recipe. Nothing is fetched."""
-    return any((resources.settings.cache_dir / "models").glob(f"{glob.escape(_identity(model))}-*"))
+    return any((resources.settings.cache_dir / "models").glob(f"{glob.escape(identity(model))}-*"))
 
 
 def _local(model: str) -> Path | None:
@@ -62,7 +62,8 @@ def _on_hub(model: str) -> tuple[str, str]:
     return repository, revision or REVISIONS.get(repository, "main")
 
 
-def _identity(model: str) -> str:
+def identity(model: str) -> str:
+    """Names a model's very weights."""
     if source := _local(model):
         return f"{source.name}-{_fingerprint(source)}"
     repository, revision = _on_hub(model)

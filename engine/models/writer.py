@@ -176,7 +176,7 @@ def _fetch(resources: Resources, name: str) -> None:
     try:
         if judge := resources.settings.models.judge:
             cross_encoder.fetch(resources, judge)
-        language.fetch(resources, name)
+        language.fetch(resources, name, adaptable=True)
     except UnavailableError as error:
         absence = _Absence(f"it could not be had ({error})", time.monotonic() + RETRY_SECONDS)
         _absences[resources.settings.cache_dir] = absence

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from engine.models import kv_tree
 from engine.models.onnx.session import Session
-from engine.models.onnx.shape import HEAD, Shape, stages
+from engine.models.onnx.shape import HEAD, PROJECTIONS, Shape, stages
 from engine.resources import Resources
 
-RECIPE = "tree-2"
+RECIPE, ADAPTABLE_RECIPE = "tree-2", "tree-2-lora"
 UNSEEN = np.float32(-1e30)
 
 
@@ -42,6 +42,10 @@ class Decoder:
             for layer in layers:
                 past = prefix.keys[layer], prefix.values[layer], *arrays[2 * layer : 2 * layer + 2]
                 inputs.update(zip(self._names[layer], past, strict=True))
+                if prefix.adapter:
+                    factors = prefix.adapter.factors
+                    names = (name for part in PROJECTIONS for name in Shape.factors(layer, part))
+                    inputs.update((name, factors[name]) for name in names if name in factors)
             x, computed = session.run(inputs)
             cache.extend(computed)
         del arrays, inputs, past  # Or a block that grows would be held twice.

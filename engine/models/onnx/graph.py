@@ -27,9 +27,14 @@ class Graph:
         self._graph = onnx.GraphProto(name=path.stem)
         self._names = (f"_{number}" for number in count())
 
-    def input(self, name: str, dtype: DTypeLike, shape: Sequence[int | str]) -> str:
+    def input(self, name: str, dtype: DTypeLike, shape: Sequence[int | str | None]) -> str:
         self._graph.input.append(helper.make_tensor_value_info(name, self.element(dtype), shape))
         return name
+
+    def optional_input(self, name: str, default: NDArray[Any]) -> None:
+        """An input that may be left out. Where `default` has length 0, it may have any."""
+        self.input(name, default.dtype, [length or None for length in default.shape])
+        self._graph.initializer.append(numpy_helper.from_array(default, name))
 
     def output(self, name: str, value: str, dtype: DTypeLike) -> None:
         self._graph.node.append(helper.make_node("Identity", [value], [name]))

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 BODY, HEAD = "body.onnx", "head.onnx"
+PROJECTIONS = ("qkv", "output", "gate_up", "down")
+"""A layer's matrices. Those that read the same input are fused."""
 MAX_STAGE_WEIGHTS = 320_000_000
 """A large model runs in stages, so that a short request can take its turn in the middle of a pass."""
 
@@ -26,6 +28,11 @@ class Shape(NamedTuple):
     def inputs(layer: int) -> list[str]:
         """The names of a layer's cached keys and values: the prefix's, then the branches'."""
         return [f"{part}_{kind}_{layer}" for part in ("prefix", "branch") for kind in ("keys", "values")]
+
+    @staticmethod
+    def factors(layer: int, projection: str) -> tuple[str, str]:
+        """The names of a LoRA update's two factors: inputs by rank, and rank by outputs."""
+        return f"lora_a_{projection}_{layer}", f"lora_b_{projection}_{layer}"
 
 
 def stages(config: Mapping[str, Any]) -> dict[str, range]:
