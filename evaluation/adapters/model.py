@@ -18,8 +18,8 @@ FROZEN_SHARE = 0.25
 
 def _product(x: Tensor, codes: Tensor) -> Tensor:
     """`x @ codes` in 8 bits, with a scale for each row."""
-    scales = x.abs().amax(dim=1, keepdim=True).clamp(min=1e-20) / 127
-    return torch._int_mm((x / scales).round().to(torch.int8), codes) * scales
+    scales = torch.maximum(x.amax(dim=1, keepdim=True), -x.amin(dim=1, keepdim=True)).clamp(min=1e-20) / 127
+    return torch._int_mm((x / scales).round_().to(torch.int8), codes).float().mul_(scales)
 
 
 class _QuantizedLinear(torch.autograd.Function):
@@ -28,7 +28,7 @@ class _QuantizedLinear(torch.autograd.Function):
     @staticmethod
     def forward(ctx, x: Tensor, codes: Tensor, scales: Tensor) -> Tensor:
         ctx.save_for_backward(codes, scales)
-        return _product(x, codes.T) * scales
+        return _product(x, codes.T).mul_(scales)
 
     @staticmethod
     def backward(ctx, gradient: Tensor) -> tuple[Tensor, None, None]:
@@ -42,20 +42,22 @@ class Projection(nn.Module):
     def __init__(self, weight: Floats, rank: int, rotated: bool) -> None:
         super().__init__()
         outputs, inputs = weight.shape
+        self.gain = SCALE * torch.from_numpy(weight).norm(dim=1)
+        """Makes an update relative to its row of weights, so that one learning rate suits every matrix."""
         self.codes, self.scales = map(torch.from_numpy, quantize(rotate(weight) if rotated else weight))
         self.rotation = [torch.tensor(part).bfloat16() for part in rotation(inputs)] if rotated else None
         self.a = nn.Parameter(torch.randn(inputs, rank) / (3 * inputs) ** 0.5) if rank else None
         self.b = nn.Parameter(torch.zeros(rank, outputs)) if rank else None
 
     def forward(self, x: Tensor) -> Tensor:
-        even = x
+        even, halved = x, x.bfloat16()
         if self.rotation:
             outer, inner = self.rotation
-            even = (outer @ (x.bfloat16().view(len(x), len(outer), -1) @ inner)).flatten(1).float()
+            even = (outer @ (halved.view(len(x), len(outer), -1) @ inner)).flatten(1).float()
         product = _QuantizedLinear.apply(even, self.codes, self.scales)
         if self.a is None:
             return product
-        return product + SCALE * (x.bfloat16() @ self.a.bfloat16() @ self.b.bfloat16())
+        return product.add_(halved @ self.a.bfloat16() @ (self.gain * self.b).bfloat16())
 
 
 class Layer(nn.ModuleDict):
@@ -73,9 +75,9 @@ class Layer(nn.ModuleDict):
         first, second = turned.chunk(2, dim=3)
         cos, sin = angles.cos(), angles.sin()
         turned = torch.cat([first * cos - second * sin, second * cos + first * sin], dim=3)
-        queries, keys = turned.split([heads, groups], dim=1)
+        queries, keys = turned.bfloat16().split([heads, groups], dim=1)
         attended = functional.scaled_dot_product_attention(
-            queries, keys, values, mask, scale=1.0, enable_gqa=heads != groups
+            queries, keys, values.bfloat16(), mask, scale=1.0, enable_gqa=heads != groups
         )
         x = x + self["output"](attended.transpose(1, 2).reshape(len(x), -1))
         gate, up = self["gate_up"](self.normalize(x)).chunk(2, dim=1)
@@ -110,5 +112,5 @@ class Llama(nn.Module):
             for number, layer in enumerate(self.layers)
             for part, each in layer.items()
             if each.a is not None
-            for name, factor in zip(Shape.factors(number, part), (each.a, SCALE * each.b), strict=True)
+            for name, factor in zip(Shape.factors(number, part), (each.a, each.gain * each.b), strict=True)
         }

@@ -39,7 +39,7 @@ class Bank:
     """Get it with `resources.get(Bank)`."""
 
     def __init__(self, resources: Resources) -> None:
-        self.poems = [poem for form in FORMS for poem in _read(form)]
+        self.poems = specimens()
         self.runs = Runs(" ".join(poem.lines) for poem in self.poems)
         terms = [_terms(poem.request, " ".join(poem.lines)) for poem in self.poems]
         uses = Counter(term for counts in terms for term in counts)
@@ -97,6 +97,10 @@ def _terms(request: str, verse: str = "") -> dict[str, float]:
 def _fill(poems: Sequence[Specimen], lines: int) -> list[Specimen]:
     """The first poems that fit in so many lines, and at least one."""
     return list(poems[: max(lines // max(len(poems[0].lines), 4), 1)]) if poems else []
+
+
+def specimens() -> list[Specimen]:
+    return [poem for form in FORMS for poem in _read(form)]
 
 
 def _read(form: str) -> Iterator[Specimen]:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.models.language import LanguageModel
 from engine.models.local import LocalWriter
 from engine.models.prompts import Example, Prompt
 from engine.poem.brief import MAX_TITLE_CHARACTERS, MAX_TITLE_WORDS, Brief, title_case
-from engine.poem.forms import Stanza
+from engine.poem.forms import DEFAULT_FORM, Stanza
 from engine.poem.neural.bank import Bank, Specimen
 from engine.poem.neural.judge import LineJudge
 from engine.poem.neural.reader import Floats, Node, read, root
@@ -24,6 +25,7 @@ from engine.poem.neural.vocabulary import Vocabulary, WordList
 from engine.poem.source import VerseSource, words
 from engine.resources import Resources
 
+ADAPTER = Path(__file__).parents[1] / "data" / "adapter.safetensors"
 LABEL, TITLE = "Poem", "Title:"
 _INSTRUCTION = (
     "Poems written on request, in the manner of Robert Frost: plain speech, one concrete scene, "
@@ -75,7 +77,8 @@ class Commission:
             for passage in self.source.nearest(self.brief.said, _PASSAGES):
                 subject = max(words(passage), key=len)
                 nearest.insert(-1, Specimen(subject, title_case(subject), tuple(passage.splitlines())))
-        prompt = Prompt(_INSTRUCTION, tuple(map(_example, primer)), "Request", stored=True)
+        adapter = None if self.source.imitated else ADAPTER
+        prompt = Prompt(_INSTRUCTION, tuple(map(_example, primer)), "Request", True, adapter)
         return prompt, list(map(_example, nearest))
 
 
@@ -96,12 +99,14 @@ class Poet:
         model, rules = self._model, job.rules(self._resources)
         vocabulary = self._words.vocabulary(job.source, rules.spellings)
         prompt, examples = job.prompt(self._bank)
-        state = self._writer.prefill(prompt, job.brief.text, LABEL, examples)
-        [heading] = read(model, [(root(model, state), model.encode(TITLE))])
-        title = job.title or self._title(heading, job.brief, rules, vocabulary)
+        adapted = bool(self._writer.adapter(prompt))
+        heading = label(job.form, sum(map(len, job.plan))) if adapted else LABEL
+        state = self._writer.prefill(prompt, job.brief.text, heading, examples)
+        [titled] = read(model, [(root(model, state), model.encode(TITLE))])
+        title = job.title or self._title(titled, job.brief, rules, vocabulary)
         if not job.title:
             yield title, []
-        [start] = read(model, [(heading, model.encode_before_word(f" {title}\n"))])
+        [start] = read(model, [(titled, model.encode_before_word(f" {title}\n"))])
         seed = zlib.crc32(f"{job.seed} {job.brief.text}".encode())
         bias = self._bias(vocabulary, rules, job, seed)
         if job.source not in self._bigrams:
@@ -115,7 +120,7 @@ class Poet:
             return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
 
         judge = LineJudge(self._second, job.brief.subject, vocabulary)
-        kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
+        kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce, adapted)
         for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
             yield title, lines
 
@@ -142,6 +147,11 @@ class Poet:
         if job.source.imitated:
             bias += _STYLE * vocabulary.content * vocabulary.among(job.source.counts)
         return np.where(vocabulary.among(rules.barred), -np.inf, bias).astype(np.float32)
+
+
+def label(form: str, length: int) -> str:
+    """Heads a poem for the adapter, which sees no examples and so must be told the form."""
+    return LABEL if (form, length) == (DEFAULT_FORM, 4) else f"{length}-line {form}"
 
 
 def is_fit_title(title: str, rules: Rules) -> bool:

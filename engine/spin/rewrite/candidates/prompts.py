@@ -3,7 +3,11 @@
 Each token here is read once per process and then held in memory, so the prompts are short.
 """
 
+from pathlib import Path
+
 from engine.models.prompts import Example, Prompt
+
+ADAPTER = Path(__file__).parents[2] / "data" / "adapter.safetensors"
 
 
 def _prompt(instruction: str, label: str, *examples: tuple[str, str]) -> Prompt:
