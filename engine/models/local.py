@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.errors import TooLargeError
 from engine.models.adapter import Adapter
@@ -26,7 +27,6 @@ class LocalWriter:
         self._lock = threading.Lock()
 
     def adapter(self, prompt: Prompt) -> Adapter | None:
-        """The prompt's adapter, if this model takes it."""
         adapter = Adapter.load(prompt.adapter) if prompt.adapter else None
         return adapter if adapter and self.model.takes(adapter) else None
 
@@ -35,7 +35,8 @@ class LocalWriter:
             return []
         encoded = [(task, self._encode(prompt, task)) for task in tasks]
         root = self._read(prompt, max(len(tokens) + task.max_tokens for task, tokens in encoded))
-        return generate(self.model, root, encoded, prompt.label, seed)
+        written = generate(self.model, root, encoded, prompt.label, seed)
+        return [replace(each, adapted=bool(self.adapter(prompt))) for each in written]
 
     def prefill(
         self, prompt: Prompt, text: str, label: str = "Answer", more: Sequence[Example] = ()

@@ -65,6 +65,8 @@ class Completion:
     """False if `max_tokens` cut it short."""
     log_probs: tuple[float, ...] = ()
     """In nats, of each token written, before the constraint and temperature. A remote writer gives none."""
+    adapted: bool = False
+    """Whether it was written with an adapter."""
 
 
 def end_of_answer(text: str, lines: int, heading: str) -> int | None:

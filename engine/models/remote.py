@@ -33,6 +33,9 @@ class RemoteWriter:
             project="",
         )
 
+    def adapter(self, prompt: Prompt) -> None:
+        return None
+
     def write(self, prompt: Prompt, tasks: Sequence[Task], seed: int = 0) -> list[Completion]:
         pool = ThreadPoolExecutor(MAX_CONNECTIONS)
         try:

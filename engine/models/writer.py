@@ -17,6 +17,7 @@ from engine.models.store import is_converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
+    from engine.models.adapter import Adapter
     from engine.models.language import LanguageModel
     from engine.models.local import LocalWriter
     from engine.models.prompts import Completion, Prompt, Task
@@ -37,6 +38,9 @@ class Writer(Protocol):
     @property
     def model(self) -> "LanguageModel | None":
         """The model itself, if it runs here."""
+
+    def adapter(self, prompt: "Prompt") -> "Adapter | None":
+        """The prompt's adapter, if this writer takes it."""
 
     def write(self, prompt: "Prompt", tasks: Sequence["Task"], seed: int = 0) -> list["Completion"]:
         """An answer to each task. Put tasks that have the same text next to each other."""

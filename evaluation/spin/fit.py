@@ -25,10 +25,7 @@ def passages(name: str) -> list[str]:
 def fit_judge(resources: Resources) -> None:
     rows, described = _rows("edits"), []
     for (text, mode), group in groupby(rows, lambda row: (row["text"], row["mode"])):
-        edits = [
-            Edit(r["start"], r["end"], r["new"], tuple(r["log_probs"]), r["votes"], r["move"], r["crowded"])
-            for r in group
-        ]
+        edits = [Edit(**{name: row[name] for name in Edit.__slots__ if name in row}) for row in group]
         described += judge.describe(resources, text, edits, mode)
     save_judge(rows, described)
 

@@ -7,9 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Engine, Settings, UnavailableError
+from engine.models.adapter import Adapter
 from engine.models.language import CHUNK, LanguageModel
+from engine.models.onnx import llama
 from engine.models.onnx.checkpoint import Checkpoint
+from engine.models.onnx.shape import PROJECTIONS, Shape
 from engine.models.scheduler import turn
+from engine.models.store import identity
 from tests.isolation.support import eventually
 from tests.models import tiny
 
@@ -48,6 +52,34 @@ def test_each_branch_of_a_tree_is_as_if_read_alone(small, source, prefix, first,
     ends = small.extend(zip(middles, second, strict=False))
     for ours, one, two in zip(small.log_probs(ends), first, second, strict=False):
         assert divergence(tiny.exact_log_probs(Checkpoint(source), [0, *prefix, *one, *two])[-1], ours) < 0.01
+
+
+def test_an_adapter_gives_what_merged_weights_would_and_only_where_it_is_asked_for(small, source, tmp_path):
+    random, projection, factors = np.random.default_rng(0), llama.projection, {}
+
+    def merged(checkpoint, layer, name):
+        weight = projection(checkpoint, layer, name)
+        if layer:
+            a, b = (random.normal(0, 0.25, size) for size in ((weight.shape[1], 2), (2, len(weight))))
+            factors.update(zip(Shape.factors(layer, name), (a, b), strict=True))
+            weight += (a @ b).T
+        return weight
+
+    def load(folder):
+        settings = Settings(cache_dir=tmp_path / folder, models={"threads": 1})
+        return LanguageModel(Engine(settings).resources, str(source))
+
+    def read(model, **options):
+        return model.log_probs(model.extend([(model.prefill([1], **options), [2, 3])]))
+
+    with patch.object(llama, "projection", merged):
+        expected = read(load("merged"))
+    assert len(factors) == 2 * len(PROJECTIONS)
+    Adapter(identity(str(source)), factors).save(tmp_path / "adapter")
+    adapter, model = Adapter.load(tmp_path / "adapter"), load("plain")
+    assert (model.takes(adapter), small.takes(adapter)) == (True, False)
+    assert divergence(expected, read(model, adapter=adapter)) < 0.01 < divergence(expected, read(model))
+    assert divergence(read(small), read(model)) < 1e-6
 
 
 def test_a_body_in_stages_gives_the_same_numbers(small, source, tmp_path, monkeypatch):

@@ -112,7 +112,7 @@ def test_one_line_is_written_again_and_the_earlier_poem_stays(chat, sounds):
     assert after.lines[0] != before.lines[0]
     assert rhyme(sounds, *after.lines)
     assert scan(sounds, after.lines[0]) == 10
-    assert chat.say("/history").text.count("the attic") == 2
+    assert chat.say("/history").text.count("\n/poem ") == 2
 
 
 def test_the_next_line_answers_the_open_rhyme(engine, sounds):

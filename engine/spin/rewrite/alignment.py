@@ -30,6 +30,8 @@ class Edit:
     """The name of the rule that made it, if the writer did not."""
     crowded: bool = False
     """Whether it was only ever made within a few characters of another edit, on which it may depend."""
+    adapted: bool = False
+    """Whether the writer made it with its adapter."""
 
     def applied(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.end :]

@@ -103,12 +103,15 @@ def written(edit: Edit) -> Features:
     if not edit.log_probs:
         return {}
     *own, following = (max(each, -8.0) for each in edit.log_probs)
-    return {
+    found = {
         "first": own[0] if own else 0.0,
         "least": min(own, default=0.0),
         "rest": max(sum(own[1:]), -10),
         "rejoins": following,
     }
+    if edit.adapted:
+        found |= {"adapted": 1.0} | {f"adapted_{name}": value for name, value in found.items()}
+    return found
 
 
 def entailment(model: CrossEncoder, text: str, edits: Sequence[Edit]) -> Iterator[Features]:

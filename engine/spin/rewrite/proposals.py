@@ -132,5 +132,5 @@ def _edits(
             first, last = (
                 len(model.encode(f" {candidate.text[:at]}".rstrip())) for at in (span.start, span.stop)
             )
-            edit = replace(edit, log_probs=candidate.log_probs[first : last + 1])
+            edit = replace(edit, log_probs=candidate.log_probs[first : last + 1], adapted=candidate.adapted)
         yield edit

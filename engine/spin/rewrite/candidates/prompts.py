@@ -1,4 +1,4 @@
-"""The few-shot prompt of each mode. The examples are model-written.
+"""The prompt of each mode. The examples are model-written, and serve a writer that does not take the adapter.
 
 Each token here is read once per process and then held in memory, so the prompts are short.
 """
@@ -10,9 +10,11 @@ from engine.models.prompts import Example, Prompt
 ADAPTER = Path(__file__).parents[2] / "data" / "adapter.safetensors"
 
 
-def _prompt(instruction: str, label: str, *examples: tuple[str, str]) -> Prompt:
+def _prompt(
+    instruction: str, label: str, *examples: tuple[str, str], adapter: Path | None = ADAPTER
+) -> Prompt:
     shown = tuple(Example(text, answer, label) for text, answer in examples)
-    return Prompt(instruction, shown, "Sentence", stored=True)
+    return Prompt(instruction, shown, "Sentence", stored=True, adapter=adapter)
 
 
 STANDARD_PROMPT = _prompt(
@@ -154,4 +156,5 @@ CORRECT_PROMPT = _prompt(
         "Its more easy for peoples who lives in city find a job then others.",
         "It's easier for people who live in a city to find a job than others.",
     ),
+    adapter=None,
 )

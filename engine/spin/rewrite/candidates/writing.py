@@ -29,6 +29,14 @@ PLANS: dict[Mode, tuple[Prompt, list[Attempt]]] = {
     "correct": (prompts.CORRECT_PROMPT, [Attempt(0.0)]),
 }
 
+ADAPTED_ATTEMPTS: dict[Mode, list[Attempt]] = {
+    "standard": [Attempt(0.4, 0.5), Attempt(0.7, 0.5), Attempt(0.7, 1.0)],
+    "simple": [Attempt(0.2, 0.0), Attempt(0.7, 0.0), Attempt(0.7, 0.0)],
+    "shorter": [Attempt(0.2, 0.0), Attempt(0.7, 0.0), Attempt(0.7, 0.0)],
+    "formal": [Attempt(0.1), Attempt(0.5), Attempt(0.7)],
+}
+"""With the adapter, the writer rewords unasked, and so needs less of a bonus."""
+
 _token_classes = lru_cache(2)(TokenClasses)
 
 
@@ -40,6 +48,8 @@ def given(source: Source, mode: Mode) -> str:
 def write(writer: Writer, sources: Sequence[Source], mode: Mode, seed: int) -> list[list[Completion]]:
     """Each sentence's candidates, written in one batch."""
     prompt, attempts = PLANS[mode]
+    if writer.adapter(prompt):
+        attempts = ADAPTED_ATTEMPTS[mode]
     tasks = [_task(writer, source, mode, attempt) for source in sources for attempt in attempts]
     written = writer.write(prompt, tasks, seed)
     return [written[start : start + len(attempts)] for start in range(0, len(written), len(attempts))]
@@ -53,7 +63,7 @@ def _task(writer: Writer, source: Source, mode: Mode, attempt: Attempt) -> Task:
     return Task(
         text,
         PLANS[mode][0].examples[0].label,
-        max_tokens=length + length // 4 + (16 if mode == "formal" else 6),
+        max_tokens=length + length // 4 + (16 if mode in ("formal", "simple") else 6),
         temperature=attempt.temperature,
         constraint=steering,
         draft=text,

@@ -48,11 +48,6 @@ PERSONS = _classes(
     she her hers herself | they them their theirs themselves"""
 )
 _AUXILIARIES = BE | DO | HAVE | word_set("a an the this that these those")
-_PADDING = word_set(
-    """actually basically currently really totally absolutely completely generally total process fact order
-    course period amount series matter kind sort way thing point purpose means terms respect regard basis
-    carry make take give get put go come able capable located situated known called"""
-)
 _BARE_INFINITIVE = word_set("help let")
 _SPATIAL = word_set("in on at to by for from with of across over under through into onto between")
 _FINITE = _classes("is has does | are have do | was | were | had did")
@@ -217,11 +212,10 @@ def is_balanced(rewrite: Rewrite) -> bool:
     return bool(rewrite.added) and abs(len(lost) - len(gained)) <= (2 if lost and gained else 1)
 
 
-def drops_only_padding(rewrite: Rewrite) -> bool:
-    """A word may stand for a phrase of two, but nothing that informs may go without a trace."""
-    lost = [key for key in unrelated(rewrite.removed, rewrite.added) if lemmas(key).isdisjoint(_PADDING)]
-    gained = unrelated(rewrite.added, rewrite.removed)
-    return len(lost) <= 2 * len(gained) and len(gained) <= len(lost) + 2
+def drops_no_clause(rewrite: Rewrite) -> bool:
+    """Whether a word or two is mere padding is for the judge to say. More than that never is."""
+    lost, gained = unrelated(rewrite.removed, rewrite.added), unrelated(rewrite.added, rewrite.removed)
+    return len(lost) <= 2 * len(gained) + 2 and len(gained) <= len(lost) + 2
 
 
 def keeps_frames(rewrite: Rewrite) -> bool:
@@ -311,5 +305,5 @@ STANDARD: tuple[Rule, ...] = (
     is_balanced,
     says_something_new,
 )
-RESHAPED: tuple[Rule, ...] = (*FACTS, adds_no_people, keeps_terms, drops_only_padding)
+RESHAPED: tuple[Rule, ...] = (*FACTS, adds_no_people, keeps_terms, drops_no_clause)
 """For the modes that split sentences and drop padding."""
