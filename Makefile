@@ -25,13 +25,13 @@ bench: .venv/.bench
 evaluate: .venv/.dev
 	$(BIN)/python -m evaluation $(ARGS)
 
-# Rewrites the fitted weights under engine/ from the data under evaluation/.
-fit: .venv/.dev
+# Rewrites the fitted weights under engine/ from the data under evaluation/. The adapters take most of an hour.
+fit: .venv/.fit
 	set -e; for script in evaluation/*/fit.py; do $(BIN)/python -m $$(dirname $$script | tr / .).fit; done
 
 # Rewrites the pinned versions after a change to pyproject.toml. Needs uv.
 pins:
-	uv pip compile -q --universal --all-extras --python-version 3.11 --no-header --no-annotate \
+	uv pip compile -q --universal --extra broker --extra bench --extra dev --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml -o deploy/constraints.txt
 
 $(BIN)/pip:
@@ -39,9 +39,10 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 EXTRAS_dev := [broker,dev]
+EXTRAS_fit := [broker,dev,fit]
 EXTRAS_bench := [broker,dev,bench]
 
-.venv/.run .venv/.dev .venv/.bench: .venv/.%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
+.venv/.run .venv/.dev .venv/.fit .venv/.bench: .venv/.%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv. This takes a minute or two, once."
 	@$(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt -e '.$(EXTRAS_$*)'
 	@touch $@

@@ -70,6 +70,7 @@ def train(model: Llama, batches: Sequence[Batch]) -> None:
 def main() -> None:
     source = Path(snapshot_download(DEFAULT_WRITER, revision=REVISIONS[DEFAULT_WRITER], allow_patterns=FILES))
     checkpoint = Checkpoint(source)
+    torch.set_flush_denormal(True)
     for job in sys.argv[1:] or JOBS:
         torch.manual_seed(0)
         examples = importlib.import_module(f"evaluation.{job}.examples")

@@ -76,9 +76,8 @@ class Layer(nn.ModuleDict):
         cos, sin = angles.cos(), angles.sin()
         turned = torch.cat([first * cos - second * sin, second * cos + first * sin], dim=3)
         queries, keys = turned.bfloat16().split([heads, groups], dim=1)
-        attended = functional.scaled_dot_product_attention(
-            queries, keys, values.bfloat16(), mask, scale=1.0, enable_gqa=heads != groups
-        )
+        keys, values = (each.bfloat16().repeat_interleave(heads // groups, dim=1) for each in (keys, values))
+        attended = (queries @ keys.mT).masked_fill_(~mask, -torch.inf).softmax(dim=3) @ values
         x = x + self["output"](attended.transpose(1, 2).reshape(len(x), -1))
         gate, up = self["gate_up"](self.normalize(x)).chunk(2, dim=1)
         return x + self["down"](functional.silu(gate) * up)

@@ -1,7 +1,7 @@
 """What the poem adapter learns from: each poem of the bank, and some of its lines again after a cue.
 
-A cue names a line's last word beforehand, so that the line can be planned toward it (Pasini et al., 2024).
-Cues are side branches, which the rest of the poem never sees.
+A cue names a line's last word beforehand, and so teaches the adapter to forecast the words that a poem will
+rhyme on. Cues are side branches, which the rest of the poem never sees.
 """
 
 from collections.abc import Iterator
@@ -10,8 +10,7 @@ from random import Random
 from engine.models.prompts import Prompt
 from engine.poem.forms import plan
 from engine.poem.neural.bank import Specimen, specimens
-from engine.poem.neural.poet import ADAPTER, TITLE, label
-from engine.poem.neural.search import CUE
+from engine.poem.neural.poet import ADAPTER, CUE, TITLE, label
 from engine.poem.source import spellings
 from evaluation.adapters.packing import Lesson
 

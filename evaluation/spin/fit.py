@@ -14,7 +14,7 @@ from evaluation import regression
 from evaluation.regression import Features
 
 DATA = Path(__file__).parent / "data"
-JUDGE_PENALTY = 15.0
+JUDGE_PENALTY = 30.0
 """The strength of the L2 penalty."""
 
 

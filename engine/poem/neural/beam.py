@@ -60,8 +60,6 @@ class Start:
     endings: Floats
     """What each word earns by ending the line; minus infinity where it may not."""
     look_ahead: Floats
-    cue: str = ""
-    """The last word, if the writer has been told it."""
 
 
 class Hypothesis(NamedTuple):
@@ -177,9 +175,8 @@ class Beam:
             assert step.word
             own = step.said[len(step.parent.start.said) :]
             return {
-                (own, cue := step.parent.start.cue): 1,
-                ("cue", cue): max(width // 4, 2) if cue else width,
-                step.word: max(width // 12, 2 + bool(cue)) if last else 4 if cue else 3,
+                own: 1,
+                step.word: max(width // 12, 2) if last else 3,
                 step.parent.node: max(width // 8, 3) if step.parent.text else width,
                 ("first", own[0]): max(2 * width // 3, 2),
                 ("opening", own[:2]): max(width // 3, 2),

@@ -11,17 +11,19 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
 from engine.models.language import LanguageModel
-from engine.poem.neural.reader import Node, read, root
+from engine.poem.neural.reader import Floats, Node, read, root
 from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.word_classes import FUNCTION, LIGHT, stem
 
 FULL_STOPS = (".", "?", "!")
 PAUSES = (",", ";", *FULL_STOPS)
 _REPETITION = 6.0
+_UNEXPECTED = -12.0
 _NEAR = 28
 """Words within which a reader notices a repetition."""
 
@@ -42,10 +44,15 @@ class Reading:
 
 
 class LineJudge:
-    """Judges the lines of one poem. `second` is the model that reads them as prose."""
+    """Judges the lines of one poem. `second` is the model that reads them as prose.
 
-    def __init__(self, second: LanguageModel, request: str, vocabulary: Vocabulary) -> None:
-        self._second, self._vocabulary = second, vocabulary
+    `expected` is the adapter's log-probability that each word ends a line; None where there is no adapter.
+    """
+
+    def __init__(
+        self, second: LanguageModel, request: str, vocabulary: Vocabulary, expected: Floats | None
+    ) -> None:
+        self._second, self._vocabulary, self._expected = second, vocabulary, expected
         self._root = root(second, second.prefill(second.encode(f"A note about {request}:")))
         self._pauses = [second.encode(mark)[0] for mark in PAUSES]
         self._prose: dict[tuple[str, str], Features] = {}
@@ -73,6 +80,14 @@ class LineJudge:
             "pauses": sum(map(reading.text.count, PAUSES)),
             "run_on": not reading.mark,
         }
+        if self._expected is not None:
+            found |= {
+                "expected": max(self._expected[known[-1]], _UNEXPECTED),
+                "words": len(known),
+                "last_token": log_probs[-1],
+                "least": log_probs[2:].min(initial=0),
+                "entropy": fmean(node.entropy for node in reading.nodes),
+            }
         return {name: float(value) for name, value in found.items()}
 
     def _read_as_prose(self, lines: Sequence[tuple[str, str]]) -> list[Features]:
@@ -107,7 +122,7 @@ def _as_prose(before: str, line: str) -> str:
 
 
 def _weigh(features: Mapping[str, float]) -> float:
-    return sum(fitted()["weights"][name] * value for name, value in features.items())
+    return sum(fitted()["weights"].get(name, 0) * value for name, value in features.items())
 
 
 @cache

@@ -21,12 +21,14 @@ from engine.poem.neural.reader import Floats, Node, read, root
 from engine.poem.neural.rhyming import Bigrams, Rhyming
 from engine.poem.neural.rules import Rules
 from engine.poem.neural.search import Kit, Search
-from engine.poem.neural.vocabulary import Vocabulary, WordList
+from engine.poem.neural.vocabulary import INSIDE, Vocabulary, WordList
 from engine.poem.source import VerseSource, words
 from engine.resources import Resources
 
 ADAPTER = Path(__file__).parents[1] / "data" / "adapter.safetensors"
 LABEL, TITLE = "Poem", "Title:"
+CUE = "~"
+"""At the start of a line, asks the adapter for the word on which that line will end."""
 _INSTRUCTION = (
     "Poems written on request, in the manner of Robert Frost: plain speech, one concrete scene, "
     "and a last line that turns it. Each says just what was asked, to the person it is for."
@@ -111,7 +113,10 @@ class Poet:
         bias = self._bias(vocabulary, rules, job, seed)
         if job.source not in self._bigrams:
             self._bigrams[job.source] = Bigrams(self._bank, job.source)
-        rhyming = Rhyming(vocabulary, self._bigrams[job.source], bias > -np.inf)
+        expected = None
+        if adapted:
+            expected = vocabulary.estimate(read(model, [(start, model.encode(CUE))])[0].next, INSIDE)
+        rhyming = Rhyming(vocabulary, self._bigrams[job.source], bias > -np.inf, expected)
 
         @cache
         def pronounce(word: str) -> Sound | None:
@@ -119,8 +124,8 @@ class Poet:
                 return vocabulary.words[at].sound
             return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
 
-        judge = LineJudge(self._second, job.brief.subject, vocabulary)
-        kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce, adapted)
+        judge = LineJudge(self._second, job.brief.subject, vocabulary, expected)
+        kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
         for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
             yield title, lines
 

@@ -23,7 +23,9 @@ _DISCOUNT = 0.8
 _BANK_WEIGHT = 2
 _END_PRIOR, _END_PRIOR_USES = 0.15, 3
 """Smoothing: the chance that a content word ends its line, and how many uses that guess is worth."""
-_AMPLE = 0.025
+_TOPICAL = 0.85
+"""How far the words that this poem is expected to end its lines on displace those that any poem does."""
+_AMPLE = 0.04
 """The share of all line ends above which a word's partners make it no easier to answer."""
 _STOCK, _STOCK_COST = 0.025, 1.8
 """The share of the writer's rhymes above which a sound is stock, and its cost for each nat above."""
@@ -42,9 +44,16 @@ class Bigrams:
 
 
 class Rhyming:
-    """Each array has one entry for each word of the vocabulary. `allowed` masks those that may be used."""
+    """Each array has one entry for each word of the vocabulary.
 
-    def __init__(self, vocabulary: Vocabulary, bigrams: Bigrams, allowed: Mask) -> None:
+    Args:
+        allowed: The words that may be used.
+        expected: The log-probability that each ends a line of this poem, if the writer can tell.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, bigrams: Bigrams, allowed: Mask, expected: Floats | None
+    ) -> None:
         self._vocabulary, index = vocabulary, vocabulary.index
         self._usable = vocabulary.can_rhyme & allowed
         rows = [(index[a], index[b], n) for (a, b), n in bigrams.pairs.items() if a in index and b in index]
@@ -59,7 +68,11 @@ class Rhyming:
         self.ending = (ends + _END_PRIOR * _END_PRIOR_USES) / (uses + _END_PRIOR_USES)
         """The chance that a line ends, once it has come to this word."""
         likely_ends = self._usable * (ends + self._unigram * self.ending * ends.sum())
-        reach = self._over_partners(likely_ends / likely_ends.sum())
+        likely_ends /= likely_ends.sum()
+        if expected is not None:
+            topical = self._usable * np.exp(expected)
+            likely_ends += _TOPICAL * (topical / topical.sum() - likely_ends)
+        reach = self._over_partners(likely_ends)
         self.ease = np.minimum(np.log(reach / _AMPLE + 1e-4), 0)
         """The log of how far a word falls short of having ample partners."""
         self._partners = self._over_partners(1.0 * self._usable * (vocabulary.syllables == 1))

@@ -23,7 +23,7 @@ _VERB_DISCOUNT = 20
 """A verb tells as little as a noun that is this much commoner, since other words can say the same."""
 _ADRIFT, _UNRETURNED = 4.0, 8.0
 """The prices of a middle stanza, and of a last one, with no word of the request."""
-_DUE = (0.35, 0.6, 0.85, 1.0)
+_DUE = (0.15, 0.4, 0.75, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
 _THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
 _AGE = re.compile(rf"\b(?:is|turn\w*|now) (?:\d|{'|'.join(sorted(NUMBERS))})|\bborn\b", re.I)
@@ -32,7 +32,8 @@ _SPEECH_ACTS = {
     r"thank": "thank grateful",
     r"apolog|sorry (?!about|to hear)": "sorry apologize forgive",
     r"anniversary": "anniversary years",
-    r"birthday|bday|turn(?:s|ing) \d|happy \d|is \d+ today|'s \d+(?:st|nd|rd|th)\b(?! \w)": "birthday",
+    r"birthday|bday|turn(?:s|ing) \d|happy \d|'s \d+(?:st|nd|rd|th)\b(?! \w)": "birthday",
+    r"(?<![\d:.])(?<!at )(?<!by )(?<!on )\d\d? (?:today|tomorrow|(?:this|next) week)": "birthday",
     r"wedding|marry|getting married": "wedding marry married vows love",
     r"get well|feel better": "well better heal mend",
     r"farewell|goodbye|leaving|moving (?:away|to)|retir": "goodbye farewell miss",

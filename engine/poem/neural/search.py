@@ -6,7 +6,7 @@ matching version in, and has the writer read the poem again, to see that the lin
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 from statistics import fmean
@@ -17,22 +17,18 @@ import numpy as np
 from engine.english.pronunciation import NO_RHYME, Sound
 from engine.errors import InputError
 from engine.models.language import LanguageModel
-from engine.poem.forms import EX, Line, Stanza
+from engine.poem.forms import EX, Stanza
 from engine.poem.metre import line_strain
 from engine.poem.neural.beam import Beam, Start, varied
 from engine.poem.neural.judge import FULL_STOPS, PAUSES, LineJudge, Reading, repetition
 from engine.poem.neural.reader import Floats, Node, read
 from engine.poem.neural.rhyming import Rhyming
 from engine.poem.neural.rules import Rules
-from engine.poem.neural.vocabulary import INSIDE, Vocabulary
+from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.source import words
 
-CUE = "~"
-"""Before a line, announces its last word."""
 BEAM, KEPT, REREAD = 13, 3, 6
 """Hypotheses at each syllable, drafts that go on to the next line, and swaps that are read again."""
-_CUES, _CUED_LINES = 10, 12
-"""Last words that a line is tried with, and finished lines that are read again without their cue."""
 _ANSWERING = 1.3
 """How much wider the beam is in a line that has rhymes to choose from."""
 _SHORT_POEM, _LONG_POEM_EFFORT = 6, 0.8
@@ -44,7 +40,7 @@ _SWAP, _SWAP_UNLIKE = 0.3, 3.0
 """What a swap is expected to cost the lines after it, and more if the versions share no word."""
 _REREAD_MARGIN = 7.5
 """Nats behind the best draft past which a swap is not worth reading."""
-_EASE, _STRAIN = 0.8, 0.6
+_EASE, _STRAIN = 1.8, 0.6
 """The weights of how easily a rhyme can be answered, and of the metrical cost."""
 _RECENT_RHYMES = 6
 """Lines within which a new rhyme must have a new sound."""
@@ -103,8 +99,6 @@ class Kit:
     judge: LineJudge
     bias: Floats
     pronounce: Callable[[str], Sound | None]
-    takes_cues: bool
-    """Whether the writer has learnt to write toward a given last word."""
 
 
 class Search:
@@ -159,11 +153,7 @@ class Search:
             )
             parents[start], swaps[start] = draft, by_word
         width = BEAM * _ANSWERING if any(swaps.values()) else BEAM
-        cued = self._cued(list(parents), line) if kit.takes_cues and self._answers(number) else {}
-        finished = self._beam.fill(list(cued or parents), line, round(width * self._effort))
-        if cued:
-            finished.sort(key=lambda each: each.score + each.future, reverse=True)
-            finished = [each._replace(start=cued[each.start]) for each in finished[:_CUED_LINES]]
+        finished = self._beam.fill(list(parents), line, round(width * self._effort))
         finished = [each for each in finished if words(each.text) not in self._spurned]
         written = self._append([(parents[each.start], [Verse(each.text)]) for each in finished])
         versions = self._bind(written, [swaps[each.start].get(each.said[-1]) for each in finished])
@@ -172,41 +162,6 @@ class Search:
         self._versions[number] = versions
         kept = 2 * KEPT if number + 1 in self._given else KEPT
         return varied(versions, lambda draft: {tuple(words(draft.lines[-1])[:4]): 1}, kept)
-
-    def _cued(self, starts: Sequence[Start], line: Line) -> dict[Start, Start]:
-        """The starts again, after cues for the last words that the writer would most like to reach."""
-        model, vocabulary = self._kit.model, self._kit.vocabulary
-        fit = np.array([vocabulary.strains(line.metre, at) for at in range(len(line.metre))])
-        fit = (
-            self._kit.bias
-            - fit[np.maximum(len(line.metre) - vocabulary.syllables, 0), np.arange(fit.shape[1])]
-        )
-        offers = []
-        for start, node in zip(
-            starts, read(model, ((s.node, model.encode(CUE)) for s in starts)), strict=True
-        ):
-            scores = start.score + vocabulary.estimate(node.next, INSIDE) + start.endings + fit
-            for at in np.argsort(-scores)[:_CUES].tolist():
-                said = (*start.said, vocabulary.words[at].text)
-                if scores[at] > -inf and self._kit.rules.permits(said[-1:], 1):
-                    offers.append((float(scores[at]) - repetition(said), start, node, at))
-        offers.sort(key=lambda offer: -offer[0])
-        chosen = varied(offers, lambda offer: {offer[3]: 2}, round(_CUES * self._effort))
-        tokens = [[*vocabulary.words[at].tokens[INSIDE], self._marks[""]] for *_, at in chosen]
-        nodes = read(model, ((node, cue) for (_, _, node, _), cue in zip(chosen, tokens, strict=True)))
-        cued = {}
-        for (_, start, _, at), cue, node in zip(chosen, tokens, nodes, strict=True):
-            only = np.full((len(line.metre) + 1, len(vocabulary.words)), -inf, np.float32)
-            only[vocabulary.syllables[at] :], only[:, at], only[0, at] = 0, -inf, 0
-            score = start.score + start.endings[at] + sum(each.log_prob for each in node.path(len(cue))[:-1])
-            word = vocabulary.words[at].text
-            cued[replace(start, node=node, score=score, endings=only[0], look_ahead=only, cue=word)] = start
-        return cued
-
-    def _answers(self, number: int) -> bool:
-        """Whether the line must rhyme with one that is written already."""
-        rhyme = self._lines[number].rhyme
-        return bool(rhyme) and any(self._lines[at].rhyme == rhyme for at in (*range(number), *self._given))
 
     def _bind(self, drafts: Sequence[PartialPoem], swaps: Sequence[Swap | None]) -> list[PartialPoem]:
         """The drafts that rhyme as they stand, and the likeliest others after their swaps, best first."""
