@@ -33,8 +33,8 @@ def collect(engine: Engine, request: str) -> list[dict[str, object]]:
         return measured
 
     with patch.object(LineJudge, "features", recording):
-        engine.poem(request, seed=0)
-    return list(rows.values())
+        title = engine.poem(request, seed=0).title
+    return [{"title": title, **row} for row in rows.values()]
 
 
 def main() -> None:

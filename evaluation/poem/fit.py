@@ -1,54 +1,90 @@
 """Fits the judge of lines: `python -m evaluation.poem.fit`.
 
-`data/labelled_lines.jsonl` holds lines that the default writer offered for training requests (see
-`collect.py`), each with its features and a model-labelled grade: 2 for a line that makes plain sense where it
-stands, 1 for one that is awkward or weak, and 0 for nonsense, bad grammar or a word that is there to rhyme.
+`data/adapted_lines.jsonl` and `data/few_shot_lines.jsonl` hold lines that the default writer offered for
+training requests, with and without its adapter (see `collect.py`). Each has its features and a model-labelled
+grade: 2 for a line that makes plain sense where it stands, 1 for one that is awkward or weak, and 0 for
+nonsense, bad grammar or a word that is there to rhyme.
 
 The search only ever compares lines for one place in one poem, so this is ridge regression within such groups.
 """
 
 import json
 from collections import defaultdict
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from statistics import mode
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from bot.core.config import load_config
 from engine import Engine
 from engine.english.pronunciation import Pronunciations
+from engine.models.adapter import Adapter
+from engine.models.language import LanguageModel
+from engine.models.prompts import Prompt
+from engine.models.writer import DEFAULT_WRITER
+from engine.poem.neural.judge import PAUSES, Weights
+from engine.poem.neural.poet import ADAPTER, LABEL, TITLE
 from engine.poem.source import words
+from engine.resources import Resources
 
-LINES = Path(__file__).parent / "data" / "labelled_lines.jsonl"
+DATA = Path(__file__).parent / "data"
 WEIGHTS = Path(__file__).parents[2] / "engine" / "poem" / "data" / "judge.json"
 RIDGE = 30.0
+PROBE_SCALE = 0.05
+"""Shrinks the hidden state's channels, of which there are nearly as many as labels."""
 MIN_USES = 4
 
 Array = NDArray[np.float64]
-Group = tuple[Array, Array]
-"""The features and grades of the lines for one place."""
+Row = dict[str, Any]
 
 
-def fit(groups: list[Group]) -> Array:
-    features = np.vstack([x - x.mean(axis=0) for x, _ in groups])
-    grades = np.concatenate([y - y.mean() for _, y in groups])
-    scale = features.std(axis=0)
-    standard = features / scale
-    return np.linalg.solve(standard.T @ standard + RIDGE * np.eye(len(scale)), standard.T @ grades) / scale
+def fit(name: str, rows: list[Row], hidden: Array) -> tuple[dict[str, float], Array, float]:
+    """The weights of the features and of the hidden state, in grades, and the scores' spread."""
+    names = list(rows[0]["features"])
+    places = np.unique([f"{row['request']} {len(row['before'])}" for row in rows], return_inverse=True)[1]
+    table = np.c_[[[*map(row["features"].get, names)] for row in rows], hidden]
+    grades = np.array([row["grade"] for row in rows], float)
+    x, y = table.copy(), grades.copy()
+    for place in np.unique(places):
+        x[places == place] -= table[places == place].mean(axis=0)
+        y[places == place] -= grades[places == place].mean()
+    scales = np.r_[np.ones(len(names)), np.full(hidden.shape[1], PROBE_SCALE)] / x.std(axis=0)
+    model, requests = Ridge(RIDGE, fit_intercept=False), [row["request"] for row in rows]
+    held_out = cross_val_predict(model, x * scales, y, groups=requests, cv=GroupKFold(8))
+    print(f"{name}: {len(rows)} lines for {len(set(requests))} requests")
+    report("The writer's log-probability", x[:, names.index("log_prob")], grades, places)
+    report("The judge, on requests left out of its fit", held_out, grades, places)
+    weights = model.fit(x * scales, y).coef_ * scales
+    return dict(zip(names, weights.tolist(), strict=False)), weights[len(names) :], held_out.std()
 
 
-def report(name: str, scored: list[tuple[Array, Array]]) -> None:
-    """`scored` has each group's scores and grades."""
-    pairs = np.concatenate([(s[:, None] > s)[y[:, None] > y] for s, y in scored])
-    best = np.mean([y[s.argmax()] == 2 for s, y in scored])
-    print(f"{name}: {pairs.mean():.1%} of pairs in order; the first choice has grade 2 in {best:.0%}")
+def report(name: str, scores: Array, grades: Array, places: NDArray[np.intp]) -> None:
+    groups = [(scores[places == place], grades[places == place]) for place in np.unique(places)]
+    pairs = np.concatenate([(s[:, None] > s)[y[:, None] > y] for s, y in groups])
+    best = np.mean([y[s.argmax()] == 2 for s, y in groups])
+    print(f"  {name}: {pairs.mean():.1%} of pairs in order; the first choice has grade 2 in {best:.0%}")
 
 
-def endings(rows: list[dict[str, Any]]) -> dict[str, float]:
+def hidden_states(resources: Resources, rows: list[Row]) -> Array:
+    """The adapted writer's, at each line's last word."""
+    model, states = LanguageModel(resources, DEFAULT_WRITER), []
+    for (request, title), group in groupby(rows, lambda row: (row["request"], row["title"])):
+        heading = f"{Prompt('', label='Request').question(request, LABEL)}\n{TITLE} {title}\n"
+        start = model.prefill(model.encode(heading), adapter=Adapter.load(ADAPTER))
+        poems = ("\n".join([*row["before"], row["line"].rstrip("".join(PAUSES))]) for row in group)
+        states.append(model.features(model.extend((start, model.encode(poem)) for poem in poems)))
+    return np.vstack(states).astype(float)
+
+
+def endings(resources: Resources, rows: list[Row]) -> dict[str, float]:
     """Each common rhyme's share of the sensible answering lines, in which a request counts once a word."""
-    sounds = Engine(load_config()).resources.get(Pronunciations)
+    sounds = resources.get(Pronunciations)
     used = {
         (row["request"], words(row["line"])[-1]) for row in rows if row["grade"] and len(row["before"]) > 1
     }
@@ -61,24 +97,23 @@ def endings(rows: list[dict[str, Any]]) -> dict[str, float]:
 
 
 def main() -> None:
-    rows = [json.loads(line) for line in LINES.read_text(encoding="utf-8").splitlines()]
-    names = list(rows[0]["features"])
-    places = defaultdict(list)
-    for row in rows:
-        places[row["request"], len(row["before"])].append([*map(row["features"].get, names), row["grade"]])
-    groups = {place: (np.array(table)[:, :-1], np.array(table)[:, -1]) for place, table in places.items()}
-    print(f"{len(rows)} lines for {len({request for request, _ in groups})} requests")
-    log_prob = names.index("log_prob")
-    report("The writer's log-probability", [(x[:, log_prob], y) for x, y in groups.values()])
-    held_out = [
-        (x @ fit([group for (other, _), group in groups.items() if other != request]), y)
-        for (request, _), (x, y) in groups.items()
-    ]
-    report("The judge, on requests left out of its fit", held_out)
-    weights = fit(list(groups.values()))
-    in_nats = dict(zip(names, (weights / weights[log_prob]).round(3).tolist(), strict=True))
-    fitted = {"weights": in_nats, "endings": endings(rows)}
-    WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+    resources = Engine(load_config()).resources
+    few_shot_rows, adapted_rows = (
+        [json.loads(line) for line in (DATA / f"{name}_lines.jsonl").read_text("utf-8").splitlines()]
+        for name in ("few_shot", "adapted")
+    )
+    few_shot, _, usual_spread = fit("Few-shot", few_shot_rows, np.empty((len(few_shot_rows), 0)))
+    adapted, probe, spread = fit("Adapted", adapted_rows, hidden_states(resources, adapted_rows))
+    # The search's other terms are in nats, so both judges get the scale of the few-shot log-probability.
+    nats = 1 / few_shot["log_prob"]
+    alike = nats * usual_spread / spread
+    weights = Weights(
+        {name: round(nats * weight, 3) for name, weight in few_shot.items()},
+        {name: round(alike * weight, 3) for name, weight in adapted.items()},
+        (alike * probe).round(4).tolist(),
+        endings(resources, adapted_rows),
+    )
+    WEIGHTS.write_text(json.dumps(asdict(weights), indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The judge: a finished line's score, by a linear model that is fitted to labelled lines of the writer.
 
-The writer has read the request and some verse, and forgives what verse forgives. So a second model reads
-each line as prose, where a word that is there for its rhyme, or a sentence cut short, stands out.
+The writer has read the request and some verse, and forgives what verse forgives. So each line is also read as
+prose, where a word that is there for its rhyme, or a sentence cut short, stands out: by the quick model, and
+by the writer without its adapter. With the adapter, a linear probe reads the writer's hidden state too.
 `evaluation/poem/fit.py` writes the weights. Scores are scaled to nats, so that they add to the beam's.
 """
 
@@ -11,23 +12,24 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 
 from engine.models.language import LanguageModel
-from engine.poem.neural.reader import Floats, Node, read, root
+from engine.poem.neural.reader import Node, read, root
 from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.word_classes import FUNCTION, LIGHT, stem
 
 FULL_STOPS = (".", "?", "!")
 PAUSES = (",", ";", *FULL_STOPS)
 _REPETITION = 6.0
-_UNEXPECTED = -12.0
 _NEAR = 28
 """Words within which a reader notices a repetition."""
+_STANZA = 4
 
 Features = dict[str, float]
+Passage = tuple[str, ...]
+"""Lines, of which the last is to be judged."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,30 +45,74 @@ class Reading:
     """Of the line break, where there is no mark."""
 
 
-class LineJudge:
-    """Judges the lines of one poem. `second` is the model that reads them as prose.
+@dataclass(frozen=True, slots=True)
+class Weights:
+    few_shot: Features
+    adapted: Features
+    probe: list[float]
+    """For each channel of the adapted writer's hidden state at a line's end."""
+    endings: dict[str, float]
+    """Each stock rhyme's share of the writer's rhymes, by one word of it."""
 
-    `expected` is the adapter's log-probability that each word ends a line; None where there is no adapter.
-    """
+
+class ProseReader:
+    """Reads lines as the sentences of a note. Its features' names start with `name`."""
+
+    def __init__(self, model: LanguageModel, request: str, name: str) -> None:
+        self._model, self._name = model, name
+        self._root = root(model, model.prefill(model.encode(f"A note about {request}:")))
+        self._pauses = [model.encode(mark)[0] for mark in PAUSES]
+        self._known: dict[Passage, Features] = {}
+        self._latest: list[Node] = []
+        """Kept so that the next passages, which mostly go on from these, are not read from their start."""
+
+    def features(self, passages: Sequence[Passage]) -> list[Features]:
+        model, new = self._model, [each for each in dict.fromkeys(passages) if each not in self._known]
+        texts = [model.encode(_as_prose(passage)) for passage in new]
+        self._latest = read(model, ((self._root, text) for text in texts))
+        for passage, text, end in zip(new, texts, self._latest, strict=True):
+            count = len(text) - len(model.encode(_as_prose(passage[:-1])))
+            log_probs = [node.log_prob for node in end.path(count)]
+            last = len(model.encode(" " + passage[-1].rpartition(" ")[2]))
+            found = {
+                "log_prob": sum(log_probs),
+                "opening": sum(log_probs[:2]),
+                "last_word": sum(log_probs[-last:]),
+                "pause": float(np.logaddexp.reduce(end.next[self._pauses])),
+                "last_entropy": end.entropy,
+            }
+            self._known[passage] = {f"{self._name}_{name}": value for name, value in found.items()}
+        return [self._known[passage] for passage in passages]
+
+
+class LineJudge:
+    """Judges the lines of one poem. `adapted` is the writer, if it writes with its adapter."""
 
     def __init__(
-        self, second: LanguageModel, request: str, vocabulary: Vocabulary, expected: Floats | None
+        self, quick: LanguageModel, adapted: LanguageModel | None, request: str, vocabulary: Vocabulary
     ) -> None:
-        self._second, self._vocabulary, self._expected = second, vocabulary, expected
-        self._root = root(second, second.prefill(second.encode(f"A note about {request}:")))
-        self._pauses = [second.encode(mark)[0] for mark in PAUSES]
-        self._prose: dict[tuple[str, str], Features] = {}
+        self._adapted, self._vocabulary = adapted, vocabulary
+        self._quick = ProseReader(quick, request, "prose")
+        self._base = ProseReader(adapted, request, "base") if adapted else None
 
     def score(self, readings: Sequence[Reading]) -> list[float]:
-        return [_weigh(features) for features in self.features(readings)]
+        measured = self.features(readings)
+        if not (self._adapted and readings):
+            return [_weigh(features, fitted().few_shot) for features in measured]
+        probed = self._adapted.features([each.nodes[-1].state for each in readings]) @ fitted().probe
+        return [_weigh(f, fitted().adapted) + float(p) for f, p in zip(measured, probed, strict=True)]
 
     def screen(self, lines: Sequence[tuple[str, str]]) -> list[float]:
-        """The part of each score that costs the writer nothing, given the line before and the line."""
-        return [_weigh(features) for features in self._read_as_prose(lines)]
+        """The quick model's part of each score, given the line before and the line."""
+        return [_weigh(features, fitted().few_shot) for features in self._quick.features(lines)]
 
     def features(self, readings: Sequence[Reading]) -> list[Features]:
-        prose = self._read_as_prose([("".join(each.before[-1:]), each.text) for each in readings])
-        return [self._read_as_verse(each) | second for each, second in zip(readings, prose, strict=True)]
+        quick = self._quick.features([("".join(each.before[-1:]), each.text) for each in readings])
+        found = [self._read_as_verse(each) | prose for each, prose in zip(readings, quick, strict=True)]
+        if self._base:
+            base = self._base.features([(*_stanza(each.before), each.text) for each in readings])
+            found = [features | prose for features, prose in zip(found, base, strict=True)]
+        return found
 
     def _read_as_verse(self, reading: Reading) -> Features:
         log_probs = np.array([node.log_prob for node in reading.nodes])
@@ -80,26 +126,7 @@ class LineJudge:
             "pauses": sum(map(reading.text.count, PAUSES)),
             "run_on": not reading.mark,
         }
-        if self._expected is not None:
-            found |= {
-                "expected": max(self._expected[known[-1]], _UNEXPECTED),
-                "words": len(known),
-                "last_token": log_probs[-1],
-                "least": log_probs[2:].min(initial=0),
-                "entropy": fmean(node.entropy for node in reading.nodes),
-            }
         return {name: float(value) for name, value in found.items()}
-
-    def _read_as_prose(self, lines: Sequence[tuple[str, str]]) -> list[Features]:
-        new = [pair for pair in dict.fromkeys(lines) if pair not in self._prose]
-        texts = [self._second.encode(_as_prose(*pair)) for pair in new]
-        for pair, end in zip(new, read(self._second, ((self._root, text) for text in texts)), strict=True):
-            last = len(self._second.encode(" " + pair[1].rpartition(" ")[2]))
-            self._prose[pair] = {
-                "prose_last_word": sum(node.log_prob for node in end.path(last)),
-                "prose_pause": float(np.logaddexp.reduce(end.next[self._pauses])),
-            }
-        return [self._prose[pair] for pair in lines]
 
 
 def repetition(said: Sequence[str]) -> float:
@@ -115,20 +142,23 @@ def repetition(said: Sequence[str]) -> float:
     return _REPETITION * share
 
 
-def _as_prose(before: str, line: str) -> str:
-    if before and not before.endswith(FULL_STOPS) and not line.startswith(("I ", "I'")):
-        line = line[0].lower() + line[1:]
-    return f" {before} {line}" if before else f" {line}"
+def _stanza(before: Passage) -> Passage:
+    """The lines of the quatrain in hand, and the one before it."""
+    return before[max(len(before) // _STANZA * _STANZA - 1, 0) :]
 
 
-def _weigh(features: Mapping[str, float]) -> float:
-    return sum(fitted()["weights"].get(name, 0) * value for name, value in features.items())
+def _as_prose(lines: Passage) -> str:
+    prose = ""
+    for line in filter(None, lines):
+        goes_on = prose and not prose.endswith(FULL_STOPS) and not line.startswith(("I ", "I'"))
+        prose += f" {line[0].lower()}{line[1:]}" if goes_on else f" {line}"
+    return prose
+
+
+def _weigh(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0) * value for name, value in features.items())
 
 
 @cache
-def fitted() -> dict[str, dict[str, float]]:
-    """The features' `weights`, and each stock rhyme's share of the writer's `endings`, by one word of it."""
-    tables: dict[str, dict[str, float]] = json.loads(
-        (files("engine.poem") / "data" / "judge.json").read_bytes()
-    )
-    return tables
+def fitted() -> Weights:
+    return Weights(**json.loads((files("engine.poem") / "data" / "judge.json").read_bytes()))

@@ -124,7 +124,7 @@ class Poet:
                 return vocabulary.words[at].sound
             return self._sounds.get(word) or (pronounce(word[:-2]) if word.endswith("'s") else None)
 
-        judge = LineJudge(self._second, job.brief.subject, vocabulary, expected)
+        judge = LineJudge(self._second, model if adapted else None, job.brief.subject, vocabulary)
         kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
         for lines in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
             yield title, lines

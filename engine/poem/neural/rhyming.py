@@ -76,7 +76,7 @@ class Rhyming:
         self.ease = np.minimum(np.log(reach / _AMPLE + 1e-4), 0)
         """The log of how far a word falls short of having ample partners."""
         self._partners = self._over_partners(1.0 * self._usable * (vocabulary.syllables == 1))
-        shares = np.bincount(vocabulary.rhyme + 1, self._counts(fitted()["endings"]))[vocabulary.rhyme + 1]
+        shares = np.bincount(vocabulary.rhyme + 1, self._counts(fitted().endings))[vocabulary.rhyme + 1]
         self.stock = _STOCK_COST * np.log(np.maximum(shares / _STOCK, 1))
         """The cost of a sound that every poem would otherwise rhyme on."""
 

@@ -27,9 +27,9 @@ from engine.poem.neural.rules import Rules
 from engine.poem.neural.vocabulary import Vocabulary
 from engine.poem.source import words
 
-BEAM, KEPT, REREAD = 13, 3, 6
+BEAM, KEPT, REREAD = 13, 4, 8
 """Hypotheses at each syllable, drafts that go on to the next line, and swaps that are read again."""
-_ANSWERING = 1.3
+_ANSWERING = 1.8
 """How much wider the beam is in a line that has rhymes to choose from."""
 _SHORT_POEM, _LONG_POEM_EFFORT = 6, 0.8
 """Past so many lines, the search narrows to this share, so that a sonnet takes three quatrains' time."""

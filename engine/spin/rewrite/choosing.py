@@ -15,7 +15,13 @@ from engine.spin.rewrite.features import zipf
 from engine.spin.rewrite.sources import Source
 
 MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.065, "simple": 0.15, "shorter": 0.15}
-MAX_RISK: dict[Mode, float] = {"standard": 0.13, "simple": 0.25, "shorter": 0.25, "formal": 1.0, "correct": 1.0}
+MAX_RISK: dict[Mode, float] = {
+    "standard": 0.13,
+    "simple": 0.25,
+    "shorter": 0.25,
+    "formal": 1.0,
+    "correct": 1.0,
+}
 """The most that one edit may risk, and that those of one sentence may add up to. No request raises either."""
 JITTER = 1.0
 """How far each edit's log-value swings from one version to another."""

@@ -22,8 +22,6 @@ FIRST_BATCH, BATCH = 350, 900
 SECONDS_PER_CHARACTER = 0.01
 """For one round of candidates, on two cores."""
 USUAL_RATE = DEFAULT_RATES["rewrite"]
-MIN_FREE = 6
-"""A sentence with this many free words is written a second time if the first gave nothing safe."""
 MAX_ALTERNATIVES = 3
 DRAWS = 6
 """How often a sentence is put together anew, in search of alternatives."""
@@ -84,21 +82,12 @@ def _pools(resources: Resources, batch: Sequence[Source], mode: Mode, seed: int)
     memory, key = resources.get(RecentBatches), _key(batch, mode, seed)
     if (pools := memory.get(key)) is None:
         with work.loading():
-            pools = _judged(resources, batch, mode, seed)
-            empty = [at for at, source in enumerate(batch) if not pools[at] and len(source.free) >= MIN_FREE]
-            if empty and mode == "standard":
-                again = _judged(resources, [batch[at] for at in empty], mode, seed + (1 << 36))
-                for at, pool in zip(empty, again, strict=True):
-                    pools[at] = pool
+            writer = get_writer(resources)
+            assert writer
+            written = zip(batch, write(writer, batch, mode, seed), strict=True)
+            pools = [options(resources, source, each, mode, writer.model) for source, each in written]
     memory.put(key, pools)
     return pools
-
-
-def _judged(resources: Resources, batch: Sequence[Source], mode: Mode, seed: int) -> list[Pool]:
-    writer = get_writer(resources)
-    assert writer
-    written = zip(batch, write(writer, batch, mode, seed), strict=True)
-    return [options(resources, source, candidates, mode, writer.model) for source, candidates in written]
 
 
 def _draft(resources: Resources, source: Source, pool: Pool, order: Order, retries: int) -> Draft:
