@@ -5,7 +5,7 @@ forms         verse forms, and the plan of a poem's lines
 metre         where a word may stand in a line
 word_classes  the closed classes of words that verse treats with care
 source        the text that a poem takes after, and must not copy
-neural/       the default method; its examples and fitted weights are in data/
+neural/       the default method; its examples, adapter and fitted weights are in data/
 markov        the instant method
 card          typesetting
 """

@@ -1,1 +1,1 @@
-"""The data and scripts behind the judge of /poem: `collect` gathers lines, and `fit` fits it."""
+"""Behind /poem: `examples` teaches the adapter, `collect` gathers lines to label, and `fit` fits the judge."""

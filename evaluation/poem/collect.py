@@ -2,7 +2,7 @@
 
 It writes poems for COUNT training requests with the configured models, and prints every line that the judge
 is shown, with its features. Give each a `grade` as `fit.py` describes, and add them to its data. The features
-are in nats of the default models, so another writer needs lines of its own.
+are in nats of the default models and the adapter, so another writer or adapter needs lines of its own.
 """
 
 import json

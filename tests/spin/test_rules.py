@@ -141,6 +141,8 @@ def test_shorthand_is_spelt_out_but_not_in_capitals_or_quotations(source):
         ("He promised to leave after the vote was over.", None),
         ("She did not go because she was ill.", None),
         ("I wonder if the shop is open.", None),
+        ("Police said later that the road was closed.", None),
+        ("Police said the road was closed, which was news to us.", None),
         ("We thanked the man who left on Monday.", None),
         ("The manager has been given until March to improve.", None),
         ("Grant left the room when the bell rang.", None),

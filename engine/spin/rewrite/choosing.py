@@ -14,9 +14,9 @@ from engine.spin.rewrite.checks import rules
 from engine.spin.rewrite.features import zipf
 from engine.spin.rewrite.sources import Source
 
-MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.065, "simple": 0.15, "shorter": 0.15}
+MAX_EDIT_RISK: dict[Mode, float] = {"standard": 0.05, "simple": 0.1, "shorter": 0.1}
 MAX_RISK: dict[Mode, float] = {
-    "standard": 0.13,
+    "standard": 0.1,
     "simple": 0.25,
     "shorter": 0.25,
     "formal": 1.0,

@@ -17,6 +17,7 @@ from engine.english.words import (
     QUESTION_WORDS,
 )
 from engine.models.cross_encoder import CrossEncoder
+from engine.models.language import LanguageModel
 from engine.models.masked import Encoder, Row, Vectors
 from engine.spin.lexicon import NOUNS, VERBS, Thesaurus, Words
 from engine.spin.rewrite.alignment import Edit, exchanged, is_content, keys, plain, unrelated
@@ -25,6 +26,8 @@ Features = dict[str, float]
 
 CLIP = 0.6
 """Hidden states are clipped to this, since a few outsize channels are the same in all of them."""
+FOLLOWING = 6
+"""Tokens after an edit that the language model reads."""
 _CLASSES = {
     "preposition": PREPOSITIONS | PARTICLES,
     "conjunction": CONJUNCTIONS | QUESTION_WORDS,
@@ -124,6 +127,31 @@ def entailment(model: CrossEncoder, text: str, edits: Sequence[Edit]) -> Iterato
             "backward": _logit(backward.entailment),
             "weaker": _logit(min(forward.entailment, backward.entailment)),
             "contradiction": _logit(max(forward.contradiction, backward.contradiction)),
+        }
+
+
+def fluency(model: LanguageModel, text: str, edits: Sequence[Edit]) -> Iterator[Features]:
+    """How much likelier a plain language model finds the new words, and the few that follow them."""
+    versions = (text, *(edit.applied(text) for edit in edits))
+    old, *news = (model.encode(" ".join(plain(each).split())) for each in versions)
+    spans = [_shared(old, new) for new in news]
+    cut = (new[: len(new) - max(same - FOLLOWING, 0)] for new, (_, same) in zip(news, spans, strict=True))
+    before, *afters = model.score(model.prefill([]), [old, *cut])
+    for edit, new, after, (start, same) in zip(edits, news, afters, spans, strict=True):
+        was, now = before[start : len(old) - same], after[start : len(new) - same]
+        onward = after[len(new) - same :] - before[len(old) - same :][:FOLLOWING]
+        own = float(np.clip(now.sum() - was.sum(), -12, 8)) / 3
+        if edit.move:
+            yield {"move_fluency": own}
+            continue
+        yield {
+            "less_likely": min(own, 0),
+            "more_likely": max(own, 0),
+            "surprise": -float(now.min(initial=0)) / 3,
+            "old_surprise": -float(was.min(initial=0)) / 3,
+            "onward": float(np.clip(onward.sum(), -8, 2)) / 2,
+            "worst_onward": float(max(onward.min(initial=0), -6)) / 2,
+            "best_onward": float(min(onward.max(initial=0), 4)) / 2,
         }
 
 

@@ -6,10 +6,11 @@ server may have.
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from engine.models.cross_encoder import CrossEncoder
+from engine.models.language import LanguageModel
 from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin.lexicon import Thesaurus, Words
@@ -19,8 +20,8 @@ from engine.spin.rewrite.alignment import Edit
 from engine.spin.rewrite.features import Features
 
 WEIGHTS = files("engine.spin") / "data" / "judge.json"
-OPTIONAL = ("writer", "masked")
-"""The groups of features that need a local writer and `models.masked`."""
+OPTIONAL = ("writer", "language", "masked")
+"""The groups of features that need a local writer, `models.language` and `models.masked`."""
 
 
 def describe(resources: Resources, text: str, edits: Sequence[Edit], mode: Mode) -> list[dict[str, Features]]:
@@ -32,11 +33,14 @@ def describe(resources: Resources, text: str, edits: Sequence[Edit], mode: Mode)
         described.append({"base": {mode: 1.0} | features.lexical(text, edit, words, thesaurus) | nli})
         if edit.log_probs or edit.move:
             described[-1]["writer"] = features.written(edit)
+    optional: dict[str, Iterator[Features]] = {}
+    if models.language:
+        optional["language"] = features.fluency(resources.get(LanguageModel), text, edits)
     if models.masked:
-        for groups, found in zip(
-            described, features.similarity(resources.get(Encoder), text, edits), strict=True
-        ):
-            groups["masked"] = found
+        optional["masked"] = features.similarity(resources.get(Encoder), text, edits)
+    for name, found in optional.items():
+        for groups, each in zip(described, found, strict=True):
+            groups[name] = each
     return described
 
 

@@ -48,9 +48,12 @@ def options(
     edits = checked(resources, source, candidates, mode, model)
     if mode == "correct":
         return [Option(edit, 0.0) for edit in edits]
-    found = list(map(Option, edits, resources.get(Judge).risks(source.text, edits, mode)))
+    offered = [Option(edit, 0.0) for edit in edits]
     if resources.settings.models.masked:
-        found += _swaps(resources, source, mode, known={(edit.start, edit.end, edit.new) for edit in edits})
+        swaps = _swaps(resources, source, mode, known={(edit.start, edit.end, edit.new) for edit in edits})
+        offered += [swap for swap in swaps if swap.risk <= MAX_EDIT_RISK[mode]]
+    risks = resources.get(Judge).risks(source.text, [each.edit for each in offered], mode)
+    found = [Option(edit, max(own, risk)) for (edit, own), risk in zip(offered, risks, strict=True)]
     if mode != "standard":
         found += [
             Option(edit, 0.0) for edit in trims(source) if _passes(resources, source, edit, mode, _TRIMMED)
@@ -61,7 +64,7 @@ def options(
 def _swaps(
     resources: Resources, source: Source, mode: Mode, known: set[tuple[int, int, str]]
 ) -> Iterator[Option]:
-    """What the word lists offer besides, at the risk that their own ranking gives."""
+    """What the word lists offer besides, at the risk that their own ranking gives. The judge may raise it."""
     analysis = Analysis(source.text, resources.get(Words), protect=source.locked)
     analysis.british = source.british
     for sentence in analysis.sentences:

@@ -199,7 +199,9 @@ def _attribution(body: str, words: Words) -> str | None:
         is_plain = "," not in found["what"] and not _refers_back(who, what)
         return f"{found['who']} {found['verb']} that {found['what']}" if is_plain else None
     is_clause = found["that"] or (found["verb"][:2] == "sa" and not _FINITE.isdisjoint(what[1:5]))
-    if not is_clause or what[0] in PREPOSITIONS or re.search(r"\b(?:but|and that)\b|, and", found["what"]):
+    # What follows a comma may be the writer's own, and an early "that" shows where the report really starts.
+    is_whole = "that" not in what[:3] and not re.search(r"\b(?:but|and that)\b|, ", found["what"])
+    if not is_clause or not is_whole or what[0] in PREPOSITIONS:
         return None
     if _EMBEDS.search(found["what"].partition(" and ")[2]) or (what[0] == "it" and len(who) > 2):
         return None
