@@ -1,1 +1,1 @@
-"""Behind /poem: `examples` teaches the adapter, `collect` gathers lines to label, and `fit` fits the judge."""
+"""Behind /poem: `examples` teaches the adapter, `collect` gathers lines, and `fit` fits the judge."""

@@ -6,7 +6,7 @@ collect      writes new edits for labelling, when the writer or its prompts chan
 
 In data/, all is model-written and model-labelled:
 
-edits.jsonl                   the labels, on the texts in sentences.tsv, fitting.tsv, simple.tsv and shorter.tsv
+edits.jsonl                   the labels, on the texts in {sentences,fitting,simple,shorter}.tsv
 pairs.jsonl                   sentences and their rewordings, for the adapter
 formal.tsv                    the messages on which the thresholds of `formal` were set
 the other .jsonl files        the cases of `make evaluate`; no weight is fitted to them

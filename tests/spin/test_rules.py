@@ -123,6 +123,12 @@ def test_formal(broken, marked, rule):
     assert broken(marked, FORMAL) == rule
 
 
+def test_shorthand_with_a_digit_or_a_sign_is_spelt_out_but_not_a_sum_or_a_till(source):
+    assert in_full(source("any1 w/ a pen + paper, we meet 8ish by the till, x + y = 2")) == (
+        "anyone with a pen and paper, we meet about 8 by the till, x + y = 2"
+    )
+
+
 def test_shorthand_is_spelt_out_but_not_in_capitals_or_quotations(source):
     assert in_full(source('u cant use the ATM b4 tmrw lol, it says "pls wait"')) == (
         'you cannot use the ATM before tomorrow, it says "pls wait"'

@@ -2,6 +2,7 @@
 
 import re
 
+from engine.english.words import lookup_form
 from engine.spin.rewrite.sources import Source
 
 _PAIRS = """
@@ -16,14 +17,18 @@ _PAIRS = """
     rn right now, atm at the moment, lmk let me know, nvm never mind, np no problem, omw on my way,
     brb I will be right back, eod the end of the day, wfh working from home, ooo out of the office,
     afaik as far as I know, yeah yes, yep yes, yup yes, nope no, nah no, hey hello, hiya hello,
-    congrats congratulations, til until, till until, i I, im I am, i'm I am, ive I have, i've I have,
+    congrats congratulations, til until, i I, im I am, i'm I am, ive I have, i've I have,
     i'll I will, thats that is, that's that is, whats what is, wheres where is, theres there is,
     youre you are, theyre they are, cant cannot, can't cannot, wont will not, won't will not,
     mon Monday, tue Tuesday, tues Tuesday, weds Wednesday, thu Thursday, thur Thursday, thurs Thursday,
     fri Friday, monday Monday, tuesday Tuesday, wednesday Wednesday, thursday Thursday, friday Friday,
     saturday Saturday, sunday Sunday, ur your, kid child, kids children, cheers thanks,
     loads a lot, dodgy unreliable, awesome excellent, busted broken, swamped very busy, pricey expensive,
-    yall you, whos who is, who's who is, what's what is, there's there is, let's let us, it's it is
+    yall you, whos who is, who's who is, what's what is, there's there is, let's let us, it's it is,
+    w/ with, w/o without, b/c because, any1 anyone, some1 someone, every1 everyone, 2day today, 2nite tonight,
+    yday yesterday, yr year, yrs years, mth month, mths months, wknd weekend, nxt next, appt appointment,
+    prof professor, conf conference, docs documents, approx approximately, tmw tomorrow, smth something,
+    ppt presentation, cos because, dm message, ofc of course, iirc if I remember correctly, hbu how about you
 """
 _PHRASES = {
     r"ur(?= (?:an?|the|not|right|welcome|free|around|busy|done|ready|sure|in|on|at|going)\b)": "you are",
@@ -37,6 +42,8 @@ _PHRASES = {
     r"an? (?:sec|min|mo)": "a moment",
     r"on wed": "on Wednesday",
     r"on sat": "on Saturday",
+    r"(?<=[a-z]{2} )n(?= [a-z])": "and",
+    r"(?<!the )(?<!a )till": "until",
     r"need a hand": "need help",
     r"my bad": "my mistake",
 }
@@ -64,7 +71,7 @@ _LAUGHTER = re.compile(r"(?i)^(?:lol|lmao|omg|ugh|(?:ha){2,})\b[,!]* *|,? *\b(?:
 
 def spelt_out(word: str) -> str:
     """A word in full. Capitals are left alone, since "ATM" and "R" are no shorthand."""
-    key = word.lower().replace("’", "'")
+    key = lookup_form(word)
     if word.isupper() and key not in ("asap", "fyi", "btw") and "'" not in key:
         return word
     if found := _NEGATED.fullmatch(key):
@@ -74,6 +81,16 @@ def spelt_out(word: str) -> str:
     elif (full := SHORTHAND.get(key, "")) == "":
         return word
     return full[0].upper() + full[1:] if word == word.capitalize() else full
+
+
+def _unlocked(span: str, before: str, after: str) -> str:
+    """A span in full, if it is locked only because its shorthand has a digit or a sign in it."""
+    word = span.rstrip(".,;:?!")
+    if word == "+" and re.search(r"[a-z]{2} $", before) and re.match(r" (?:an? |[a-z]{2})", after):
+        return "and"
+    if found := re.fullmatch(r"(\d[\d:.]*)-?ish", word):
+        return f"about {found[1]}{span[len(word) :]}"
+    return span if word.isalpha() else SHORTHAND.get(word, word) + span[len(word) :]
 
 
 def in_full(source: Source) -> str:
@@ -86,7 +103,7 @@ def in_full(source: Source) -> str:
         for phrase, full in _PHRASES.items():
             plain = re.sub(rf"\b{phrase}\b", full, plain)
         parts += [_LAUGHTER.sub("", _WORD.sub(lambda word: spelt_out(word[0]), plain))]
-        parts += [SHORTHAND.get(locked, locked) if any(map(str.isdigit, locked)) else locked]
+        parts += [_unlocked(locked, source.text[:start], source.text[end:])]
         done = end
     text = "".join(parts).strip() or source.text
     if text[-1].isalnum() and _QUESTION.search(text):

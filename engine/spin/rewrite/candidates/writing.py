@@ -33,7 +33,7 @@ ADAPTED_ATTEMPTS: dict[Mode, list[Attempt]] = {
     "standard": [Attempt(0.4, 0.8), Attempt(0.6, 1.4), Attempt(0.6, 2.0)],
     "simple": [Attempt(0.2, 0.0), Attempt(0.7, 0.0), Attempt(0.7, 0.0)],
     "shorter": [Attempt(0.2, 0.0), Attempt(0.7, 0.0), Attempt(0.7, 0.0)],
-    "formal": [Attempt(0.1), Attempt(0.5), Attempt(0.7)],
+    "formal": [Attempt(0.1), Attempt(0.4), Attempt(0.6), Attempt(0.8)],
 }
 """With the adapter, the writer rewords unasked, and so needs less of a bonus."""
 

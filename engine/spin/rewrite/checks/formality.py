@@ -69,8 +69,9 @@ def options(resources: Resources, source: Source, candidates: Sequence[str]) -> 
 
 def _tidied(text: str, source: Source) -> str:
     """With a capital and a full stop, unless something locked stands there."""
-    starts, ends = ({span[side] for span in source.locked} for side in (0, 1))
-    opened = text if 0 in starts else text[0].upper() + text[1:]
+    ends = {end for _, end in source.locked}
+    opens_locked = any(text.startswith(source.text[:end]) for start, end in source.locked if start == 0)
+    opened = text if opens_locked else text[0].upper() + text[1:]
     opened = re.sub(r"^(Hello|Yes) (?=\w)", r"\1, ", opened)
     if not text[-1].isalnum() or (len(source.text) in ends and not text.split()[-1].isalnum()):
         return opened
@@ -112,8 +113,10 @@ def keeps_polarity(rewrite: Rewrite) -> bool:
     """A refusal stays one, and none is added."""
     old, new = (
         sum(
-            key in _REFUSALS or key.endswith("n't")
-            for key in keys(re.sub(" or not|no problem", "", text.lower().replace("no-one", "nobody")))
+            key.removesuffix("'s") in _REFUSALS or key.endswith("n't")
+            for key in keys(
+                re.sub(" or not|no problem|never mind", "", text.lower().replace("no-one", "nobody"))
+            )
         )
         for text in (rewrite.old, rewrite.new)
     )
