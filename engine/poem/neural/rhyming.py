@@ -27,7 +27,7 @@ _TOPICAL = 0.85
 """How far the words that this poem is expected to end its lines on displace those that any poem does."""
 _AMPLE = 0.04
 """The share of all line ends above which a word's partners make it no easier to answer."""
-_STOCK, _STOCK_COST = 0.025, 1.8
+_STOCK, _STOCK_COST = 0.025, 2.8
 """The share of the writer's rhymes above which a sound is stock, and its cost for each nat above."""
 _SPARE_PARTNERS = 2
 

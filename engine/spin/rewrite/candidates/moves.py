@@ -132,8 +132,11 @@ def _lowered(text: str, source: Source, words: Words) -> str | None:
         return None
     stem = found[0].partition("'")[0]
     tags = words.tags(stem)
-    if stem == "i" or text[1].isupper() or not (tags or stem in FUNCTION_WORDS | _OPENERS):
+    if stem == "i" or text[1].isupper():
         return text
+    if not (tags or stem in FUNCTION_WORDS | _OPENERS):
+        # The dictionary lacks many ordinary words, so only a second capital shows a name.
+        return text if text.split()[1][0].isupper() and found[1] != "i" else None
     # "Grant left" and "Baker's side" may begin with a name, but not "Sales fell" or "House prices rose".
     may_be_subject = found[1] in _FINITE | _JOINS or words.tags(found[1]) & (
         Tag.PAST | Tag.THIRD | Tag.ADVERB

@@ -53,7 +53,7 @@ _SPATIAL = word_set("in on at to by for from with of across over under through i
 _FINITE = _classes("is has does | are have do | was | were | had did")
 _BOUND = re.compile(
     r"\b(?:(?P<near>about|around|approximately|roughly|in the region of|close to)"
-    r"|(?P<most>up to|within|at most)|(?P<more>over|above|more than)"
+    r"|(?P<most>up to|within|at most|as \w+ as)|(?P<more>over|above|more than)"
     r"|(?P<less>under|below|less than|fewer than))"
     rf" (?:an? )?(?:[$£€]?\d|(?:{'|'.join(sorted(NUMBERS | SPANS))}|third|quarter)\b)",
     re.IGNORECASE,
