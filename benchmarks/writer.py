@@ -79,6 +79,7 @@ def main() -> None:
     print(f"{'With' if vnni else 'Without'} AVX-512 VNNI. Loading takes {seconds:.1f} s.")
     print(f"Resident: {memory.rss / 1e6:,.0f} MB, of which {memory.shared / 1e6:,.0f} MB are mapped files.\n")
 
+    catalogue.get(engine.resources, "bbc")
     articles = [document.text for document in islice(catalogue.documents(engine.resources, "bbc"), 10)]
     prompts = [model.encode(article[slice(*text.sentences(article)[1])]) for article in articles]
     file = llama_cpp.gguf_file(engine.resources, DEFAULT_WRITER)

@@ -130,6 +130,13 @@ def test_shorthand_with_a_digit_or_a_sign_is_spelt_out_but_not_a_sum_or_a_till(s
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "asks"), [("can this wait", True), ("do you mind", True), ("do it now", False)]
+)
+def test_a_question_gets_its_mark_and_an_order_does_not(source, text, asks):
+    assert in_full(source(text)).endswith("?") == asks
+
+
 def test_shorthand_is_spelt_out_but_not_in_capitals_or_quotations(source):
     assert in_full(source('u cant use the ATM b4 tmrw lol, it says "pls wait"')) == (
         'you cannot use the ATM before tomorrow, it says "pls wait"'

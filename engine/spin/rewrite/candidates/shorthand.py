@@ -25,10 +25,11 @@ _PAIRS = """
     saturday Saturday, sunday Sunday, ur your, kid child, kids children, cheers thanks,
     loads a lot, dodgy unreliable, awesome excellent, busted broken, swamped very busy, pricey expensive,
     yall you, whos who is, who's who is, what's what is, there's there is, let's let us, it's it is,
-    w/ with, w/o without, b/c because, any1 anyone, some1 someone, every1 everyone, 2day today, 2nite tonight,
+    w with, w/ with, w/o without, b/c because, any1 anyone, some1 someone, every1 everyone, 2day today,
     yday yesterday, yr year, yrs years, mth month, mths months, wknd weekend, nxt next, appt appointment,
     prof professor, conf conference, docs documents, approx approximately, tmw tomorrow, smth something,
-    ppt presentation, cos because, dm message, ofc of course, iirc if I remember correctly, hbu how about you
+    ppt presentation, cos because, dm message, ofc of course, iirc if I remember correctly, hbu how about you,
+    2nite tonight
 """
 _PHRASES = {
     r"ur(?= (?:an?|the|not|right|welcome|free|around|busy|done|ready|sure|in|on|at|going)\b)": "you are",
@@ -56,8 +57,9 @@ _DROPPED_SUBJECTS = {
 }
 """How a message begins when its writer leaves themself out."""
 _QUESTION = re.compile(
-    r"(?i)(?:^|, )(?:(?:hello|so|ok) )?(?:(?:can|could|would|will|are|is|do|did|should|shall) "
-    r"(?:you|we|I|it|there|someone|anyone)\b"
+    r"(?i)(?:^|, )(?:(?:hello|so|ok) )?(?:(?:can|could|would|will|are|is|should|shall) "
+    r"(?:you|we|I|it|he|she|they|this|that|there|someone|anyone)\b"
+    r"|(?:do|did) (?:you|we|I|they|someone|anyone)\b"
     r"|(?:wh(?:at|ere|o|y|en)|how) (?:is|are|do|does|did|come)\b)[^,.?!]*$"
 )
 SHORTHAND = dict(pair.split(maxsplit=1) for pair in _PAIRS.strip().split(","))
