@@ -80,7 +80,7 @@ class Commission:
                 subject = max(words(passage), key=len)
                 nearest.insert(-1, Specimen(subject, title_case(subject), tuple(passage.splitlines())))
         adapter = None if self.source.imitated else ADAPTER
-        prompt = Prompt(_INSTRUCTION, tuple(map(_example, primer)), "Request", True, adapter)
+        prompt = Prompt(_INSTRUCTION, tuple(map(_example, primer)), "Request", stored=True, adapter=adapter)
         return prompt, list(map(_example, nearest))
 
 

@@ -33,7 +33,7 @@ _SPEECH_ACTS = {
     r"apolog|sorry (?!about|to hear)": "sorry apologize forgive",
     r"anniversary": "anniversary years",
     r"birthday|bday|turn(?:s|ing) \d|happy \d|'s \d+(?:st|nd|rd|th)\b(?! \w)": "birthday",
-    r"(?<![\d:.])(?<!at )(?<!by )(?<!on )\d\d? (?:today|tomorrow|(?:this|next) week)": "birthday",
+    r"(?:is|'s|s?hes|be|,) \d\d? (?:today|tomorrow|(?:this|next) week)": "birthday",
     r"wedding|marry|getting married": "wedding marry married vows love",
     r"get well|feel better": "well better heal mend",
     r"farewell|goodbye|leaving|moving (?:away|to)|retir": "goodbye farewell miss",
