@@ -81,7 +81,9 @@ def _places(analysis: Analysis, start: int, end: int) -> tuple[range, range]:
 def _scored(
     resources: Resources, analysis: Analysis, sentence: range, places: range, listed: list[Candidate]
 ) -> list[tuple[Candidate, float]]:
-    if not resources.settings.models.masked:
+    is_alone = all(analysis.tokens[at].kind != "word" for at in sentence if at not in places)
+    # The model's evidence is all about context, so a word that has none is ranked by the lists.
+    if not resources.settings.models.masked or (is_alone and listed):
         return [(each, ranking.prior(each)) for each in _shortlist(analysis, sentence, places, listed)]
     evidence = weighed(resources, analysis, sentence, places, listed)
     rows = comparison.features(analysis.words, resources.get(Thesaurus), analysis.phrase(places), evidence)
