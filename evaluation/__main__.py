@@ -24,7 +24,7 @@ GATE = {
     "slips": 20,
     "reword": 3,
     "poem": 1,
-    "requests": 2,
+    "requests": 4,
     "segment": 30,
     "transcripts": 3,
     "repair": 10,

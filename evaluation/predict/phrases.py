@@ -17,7 +17,7 @@ from engine.predict.prediction import Query, Ranked
 from engine.predict.typos import Typed
 from engine.styles.cache import open_style
 
-THRESHOLDS = (0.14, 0.16, 0.18, 0.2, 0.22, 0.245, 0.27)
+THRESHOLDS = (0.14, 0.16, 0.18, 0.2, 0.22, 0.233, 0.25)
 
 
 def places(engine: Engine, message: str) -> Iterator[tuple[str, Ranked]]:

@@ -33,7 +33,7 @@ REPEAT_BOOST = 20.0
 """How much likelier than usual a word is guessed to be, once the text has used it."""
 TOLERANCE, TOLERANCE_WHILE_TYPING = 0.01, 0.06
 """The share of the probability mass that may be estimated before the model must score it exactly."""
-MIN_PHRASE_PROBABILITY = 0.245
+MIN_PHRASE_PROBABILITY = 0.233
 """A lower one offers more phrases, and fewer right ones. `evaluation.predict.phrases` shows the trade."""
 LONGER_PHRASE = 1.5
 """Scales that for three words or more, since a wrong third word spoils two right ones."""
