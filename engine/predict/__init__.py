@@ -60,7 +60,8 @@ def predict(
     Args:
         partial: Complete or correct the word that `text` ends in.
         phrase: Also suggest two or more words, if they are likely enough.
-        endings: Also suggest up to three ways to finish the sentence.
+        endings: Also suggest up to three ways to finish the sentence. With `partial`, each begins with the
+            last word: as it was typed if it looks whole, and otherwise completed.
         session: Names whoever is typing. The model's reading of their text is kept for their next call.
         personal: Up to three words or phrases to put among the first three, as `learn` finds them.
     """
@@ -69,6 +70,7 @@ def predict(
     caret = Caret.at_end(text, partial)
     chosen, note = _open(resources, caret, style, method, session)
     ranked = chosen.words(max(top, ENDING_STARTS) if endings else top)
+    goes_on = endings and caret.typed and not _is_half_typed(resources, caret, method, lambda: ranked[:3])
     ranked = [pair for pair in ranked if pair[0] != caret.typed] or ranked
 
     is_decent = _obscenity_filter(resources)
@@ -80,7 +82,13 @@ def predict(
     if phrase and ranked:
         next_words = next((words for words in own if " " in words), "") or chosen.phrase(*ranked[0])
     finished = []
-    if endings:
+    if goes_on:
+        rest = [words.partition(" ")[2] for words in own if words.startswith(f"{caret.typed} ")]
+        after = predict(
+            resources, text, style=style, endings=True, method=method, session=session, personal=rest
+        )
+        finished = [f"{caret.typed} {ending}" for ending in after.endings]
+    elif endings:
         starts = [(whole.get(word, word), probability) for word, probability in ranked[:ENDING_STARTS]]
         finished = _with_own(chosen.endings(starts), own)
     return Prediction(
@@ -102,12 +110,18 @@ def is_half_typed(
 ) -> bool:
     """Whether the last word of `text` looks unfinished or mistyped, so that `partial` would suit it."""
     caret = Caret.at_end(text, partial=True)
-    if not caret.typed:
-        return False
+    return bool(caret.typed) and _is_half_typed(
+        resources, caret, method, lambda: _open(resources, caret, style, method, session)[0].words(3)
+    )
+
+
+def _is_half_typed(
+    resources: Resources, caret: Caret, method: PredictMethod | None, best_three: Callable[[], Ranked]
+) -> bool:
     spelling, typed = resources.get(Spelling), caret.prefix
     if _method_name(resources, method) != "neural" and typed in spelling.common:
         return spelling.is_misspelt(caret.typed)  # Counts know too few words to doubt a common one.
-    ranked = _open(resources, caret, style, method, session)[0].words(3)
+    ranked = best_three()
     words = {lookup_form(word): probability for word, probability in ranked}
     if words.get(typed, 0) >= MIN_WHOLE_SHARE * sum(words.values()):
         return False

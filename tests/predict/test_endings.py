@@ -32,6 +32,20 @@ def test_endings_finish_the_sentence_in_different_ways(engine, method):
     assert all(ending[-1] in ".?!" and "'" not in ending and "\n" not in ending for ending in endings)
 
 
+@pytest.mark.parametrize("method", ["neural", "kneser-ney"])
+def test_endings_go_on_after_a_whole_word_and_complete_half_of_one(engine, method):
+    for text, word in [
+        ("I would like to", "to"),
+        ("Thank you for the", "the"),
+        ("We met in", "in"),
+        ("Please ask Zorvath", "Zorvath"),
+        ("I will see you tomorr", "tomorrow"),
+    ]:
+        endings = engine.predict(text, partial=True, endings=True, method=method).endings
+        assert endings or method != "neural", text  # Counts may know no way to end it.
+        assert {ending.split()[0].rstrip(".,!?") for ending in endings[:1]} <= {word}
+
+
 @pytest.mark.parametrize("text", ["", "雪 ❄️ \x00", "Please give it to Mr", "What the fucking"])
 def test_odd_texts_get_only_decent_whole_endings(engine, text):
     for ending in engine.predict(text, endings=True).endings:
