@@ -1,9 +1,11 @@
 """What a job works on: prose to read, and a way to put changes to it back where it came from."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from engine.documents.edits import Change, apply
+from engine.documents.edits import Change, apply, difference
 from engine.documents.layout import Layout
 from engine.errors import InputError
 from engine.files import File
@@ -11,6 +13,7 @@ from engine.files import File
 Spans = Sequence[tuple[int, int]]
 
 NO_TRACKING = "Only a .docx file can come back with tracked changes. Ask for `diff` instead."
+LINK_ELEMENTS = ("a", "hyperlink", "field")
 
 
 class Document:
@@ -34,7 +37,23 @@ class Document:
         self.code: Spans = ()
         """The protected spans that are not English at all."""
         self.seams = seams
+        self.links: Spans = ()
+        """The words that carry a link or a field, in order and apart."""
         self.note = ""
+
+    def links_in(self, start: int, end: int) -> Spans:
+        """The links that begin in a span of the prose, cut off at its end."""
+        found = self.links[bisect_left(self.links, (start,)) : bisect_left(self.links, (end,))]
+        return [(first, min(last, end)) for first, last in found]
+
+    def reworded(self, start: int, end: int, words: str) -> list[Change]:
+        """The changes that put `words` in place of a span. None touches a link whose words are kept."""
+        changes = []
+        for first, last in self.links_in(start, end):
+            if found := re.search(rf"(?<!\w){re.escape(self.prose[first:last])}(?!\w)", words):
+                changes += difference(self.prose[start:first], words[: found.start()], start)
+                start, words = last, words[found.end() :]
+        return changes + difference(self.prose[start:end], words, start)
 
     def locate_all(self, changes: Sequence[Change]) -> list[Change]:
         """Changes to the prose, in order and apart, as changes to the original. Their number may differ."""
@@ -67,6 +86,7 @@ class FileDocument(Document):
         super().__init__(prose.rstrip("\n") if self._splicer else prose, layout.quoted + layout.code, seams)
         self.original = self.prose if layout.parts else layout.source
         self.code = layout.code
+        self.links = list(_links(layout))
         self.note = layout.note
         self.is_plain = not self._splicer
         self.can_track = layout.syntax == "word"
@@ -103,3 +123,14 @@ class FileDocument(Document):
             return list(changes)
         spliced = self._splicer.splice(changes, Revisions(self._layout.source) if tracked else None)
         return with_quotes(self._layout, spliced) if self._layout.syntax == "table" else spliced
+
+
+def _links(layout: Layout) -> Iterator[tuple[int, int]]:
+    at = start = 0
+    for piece in layout.pieces:
+        if piece.kind not in ("open", "close"):
+            at += len(piece.text)
+        elif piece.text.rpartition(":")[2] in LINK_ELEMENTS:
+            if piece.kind == "close" and start < at:
+                yield start, at
+            start = at

@@ -55,6 +55,8 @@ class Sentence:
     """The same as `old` if the sentence stayed, or was put back."""
     alternatives: list[str]
     """Other rewrites that passed the checks."""
+    links: list[str] = field(default_factory=list)
+    """The words of each link in a file's sentence. A `wording` that keeps them keeps the link on them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -170,7 +170,9 @@ def _reworded(document: Document, draft: Draft, words: str) -> Draft:
     old = document.prose[draft.start : draft.end]
     if len(words) > 2 * len(old) + MAX_LONGER:
         raise InputError(f"A `wording` may be twice its sentence's length and {MAX_LONGER} characters more.")
-    changes = edits.difference(old, words if document.is_plain else " ".join(words.split()), draft.start)
+    changes = document.reworded(
+        draft.start, draft.end, words if document.is_plain else " ".join(words.split())
+    )
     return replace(draft, versions=[changes] * len(draft.versions), spintax=[[change] for change in changes])
 
 
@@ -200,4 +202,5 @@ def _sentence(document: Document, number: int, draft: Draft, undone: bool) -> Se
     first, last = (
         document.locate(Change(at, at + 1, document.prose[at], "x")) for at in (draft.start, draft.end - 1)
     )
-    return Sentence(number, first.start, last.end, old, new, draft.alternatives)
+    links = [document.prose[start:end] for start, end in document.links_in(draft.start, draft.end)]
+    return Sentence(number, first.start, last.end, old, new, draft.alternatives, links)

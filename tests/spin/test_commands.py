@@ -110,3 +110,19 @@ def test_a_bare_command_asks_for_the_text(chat):
 def test_synonyms_asks_which_word(chat):
     with pytest.raises(InputError, match="between stars"):
         chat.say("/synonyms We purchased a car.")
+
+
+@pytest.mark.parametrize(
+    "linked",
+    [
+        "See the team about [the report](a.html) today.",
+        "[the report](a.html) is worth a look.",
+        "Today, see the reporter and [the report](a.html)",
+    ],
+)
+def test_a_link_stays_on_its_words_in_the_users_own_wording(engine, linked):
+    file = File(name="a.md", data=b"We began. See [the report](a.html) today.")
+    words = linked.replace("[", "").replace("](a.html)", "")
+    spun = engine.spin_file(file, undo=[1], wording={2: words})
+    assert [sentence.links for sentence in spun.sentences] == [[], ["the report"]]
+    assert spun.text == f"We began. {linked}"
