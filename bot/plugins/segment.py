@@ -20,6 +20,8 @@ MAX_TAG_WORDS = 3
 
 class Segmented(Reply):
     sentences: bool = Field(default=False, description="Whether stops and capitals were restored.")
+    repaired: bool = Field(default=False, description="Whether broken lines and words were looked for.")
+    repairable: bool = Field(default=False, description="Whether `repair` would find some to mend.")
     alternatives: list[str] = Field(
         default_factory=list, description="Other close readings of a short text, best first."
     )
@@ -74,7 +76,11 @@ def segment(
         raise InputError(f"This text has no reading {reading}. The last is {len(readings)}.")
     others = {number: other for number, other in enumerate(readings, 1) if number != reading}
     reply = Segmented(
-        text=readings[reading - 1], sentences=result.sentences, alternatives=list(others.values())
+        text=readings[reading - 1],
+        sentences=result.sentences,
+        repaired=result.repaired,
+        repairable=result.repairable,
+        alternatives=list(others.values()),
     )
     unchanged = readings == [text] or bool(file and result.file and result.file.data == file.data)
     if result.repairable and not ctx.chat and repair is None:

@@ -2,7 +2,10 @@
 
 import json
 import time
+import unicodedata
+from collections import defaultdict
 from datetime import UTC, datetime
+from functools import cache
 
 from pydantic import JsonValue
 from pydantic_core import to_json
@@ -30,10 +33,24 @@ _RECORD = """
 """
 
 
-def _in_any_case(character: str) -> str:
-    """A GLOB pattern for the character. LIKE would fold the case of ASCII alone."""
+def _bare(character: str) -> str:
+    return unicodedata.normalize("NFD", character.lower())[0]
+
+
+@cache
+def _look_alikes() -> dict[str, str]:
+    """Each Latin, Greek or Cyrillic letter with any accents, and the marks that keyboards type for others."""
+    alike: dict[str, str] = defaultdict(str)
+    for letter in filter(str.isalpha, map(chr, (*range(0x500), *range(0x1E00, 0x2000)))):
+        alike[_bare(letter)] += letter
+    return alike | {mark: marks for marks in ("'‘’", '"“”', "–—-") for mark in marks}
+
+
+def _in_any_form(character: str) -> str:
+    """A GLOB pattern for the character. LIKE would fold the case of ASCII alone, and no accents."""
     cases = {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
-    return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character
+    forms = _look_alikes().get(_bare(character), "".join(cases))
+    return f"[{forms}]" if len(forms) > 1 or character in "*?[" else character
 
 
 class Users:
@@ -61,8 +78,8 @@ class Users:
         self, user: str, skip: int = 0, limit: int = -1, search: str = ""
     ) -> list[HistoryEntry]:
         """Newest first. Each has every word of `search` in its command, text or reply."""
-        words = sorted(search.split(), key=len)[-MAX_SEARCH_WORDS:]
-        patterns = [f"*{''.join(map(_in_any_case, word))}*" for word in words]
+        words = sorted(unicodedata.normalize("NFC", search).split(), key=len)[-MAX_SEARCH_WORDS:]
+        patterns = [f"*{''.join(map(_in_any_form, word))}*" for word in words]
         having = " AND (command || ' ' || text || ' ' || reply) GLOB ?" * len(patterns)
         rows = await self._database.read(
             "SELECT at, command, text, options, reply FROM history"

@@ -249,3 +249,10 @@ def test_a_job_that_outlasts_a_shutdown_is_told_so(monkeypatch, request):
         server.stop()
         assert connection.recv(4096).startswith(b"HTTP/1.1 503")
     assert plugin.stopped.wait(30)
+
+
+def test_a_search_ignores_case_accents_and_the_shape_of_quotes(client):
+    for text in ("It’s the École", 'a "naive" 9-5 Ёлка'):
+        client.post("/v1/commands/mirror", json={"text": text})
+    for search, count in {"it's ecole": 1, "e\u0301cole": 1, "“NAÏVE” 9–5 елка": 1, "e": 2, "9+5": 0}.items():
+        assert len(client.get("/v1/history", params={"search": search}).json()["entries"]) == count, search
