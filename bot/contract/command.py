@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from bot.contract.context import Context, PluginSettings
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.contract.spec import DEFAULT_DEADLINE, Category, CommandSpec, Declaration, Schema, Shortcuts
+from bot.contract.spec import DEFAULT_DEADLINE, Ability, Category, CommandSpec, Declaration, Schema, Shortcuts
 from bot.contract.validation import explain
 from engine import FrostlineError, InputError
 
@@ -24,6 +24,7 @@ H = TypeVar("H", bound=Handler)
 NAME = re.compile(r"[a-z0-9_]{1,32}")
 """What Telegram accepts in its command menu."""
 MAX_SHORTCUTS = 3
+MAX_PHRASES = 12
 RESERVED_OPTIONS = frozenset({"command", "help", "json", "output"})
 
 
@@ -45,6 +46,9 @@ def command(
     inline: bool = False,
     destructive: bool = False,
     shortcuts: Shortcuts | None = None,
+    phrases: Sequence[str] = (),
+    help_options: Sequence[str] | None = None,
+    needs: Ability | None = None,
 ) -> Callable[[H], H]:
     """Declare a function, sync or async, as a command.
 
@@ -54,8 +58,8 @@ def command(
     Args:
         name: The command's name; by default the function's.
         examples: What a user might type after the command, each with the exact reply, a compiled
-            pattern to find in the reply, or None where any reply will do. They appear in the help and
-            run as tests.
+            pattern to find in the reply, or None where any reply will do. They run as tests, and the first
+            two appear in the help.
         category: Where menus list it. Only a "writing" command is offered for text that came with none.
         prompt: How a chat asks for the text when none was given.
         files: The endings, such as ".docx", that the `file` parameter takes. A command without that
@@ -68,6 +72,11 @@ def command(
         destructive: It erases data for good, so the web page and MCP ask for confirmation.
         shortcuts: Buttons that a chat shows while the command runs, as in `{"Quick": {"depth": 1}}`. One
             cancels the request and runs it again with those options.
+        phrases: A few ways to ask for it in words, such as "summarize this". A message that means the
+            same as one of them reaches the command.
+        help_options: The options that a person would type, which are all that a chat's help lists. By
+            default it lists every one.
+        needs: An ability without which no chat offers the command.
     """
     if not (name is None or isinstance(name, str)):
         raise PluginError("Write `@command()`, with the brackets.")
@@ -77,6 +86,10 @@ def command(
         raise PluginError(f"A command may have {MAX_SHORTCUTS} shortcuts, with labels of 1 to 32 bytes.")
     if category not in get_args(Category):
         raise PluginError(f"{category!r} is no category. Use one of: {', '.join(get_args(Category))}.")
+    if needs not in (None, *get_args(Ability)):
+        raise PluginError(f"{needs!r} is no ability. Use one of: {', '.join(get_args(Ability))}.")
+    if isinstance(phrases, str) or len(phrases) > MAX_PHRASES:
+        raise PluginError(f"Give `phrases` as a list of at most {MAX_PHRASES}.")
 
     def declare(function: H) -> H:
         called = name or function.__name__
@@ -93,6 +106,9 @@ def command(
             inline=inline,
             destructive=destructive,
             shortcuts=shortcuts or {},
+            phrases=tuple(phrases),
+            help_options=None if help_options is None else tuple(help_options),
+            needs=needs,
         )
         return function
 

@@ -46,6 +46,8 @@ class Button(Action):
     """Drawn as the current choice."""
     replace: bool = True
     """Whether the answer takes this reply's place, in the chat and in history, or follows it."""
+    more: bool = False
+    """A chat keeps it under a More button, and then shows at most five others beside that."""
 
     def __init__(self, label: str, **fields: Any) -> None:
         super().__init__(label=label, **fields)
@@ -66,6 +68,9 @@ class Reply(Data):
     """Chats show a `.png` as a picture and anything else as a document."""
     follow_up: Action | None = None
     """What the user's next plain message means in a chat: it is added to this action's text."""
+    amend: Action | None = None
+    """How to change this answer. The user's words, such as "funnier", are added to this action's option
+    `instruction` as a new line. Let it start from this answer's text, and not from the request's."""
     replay: dict[str, JsonValue] = Field(default_factory=dict)
     """Options that the command chose by itself, such as a seed. History keeps them."""
     gist: str = ""
@@ -79,4 +84,4 @@ class Reply(Data):
         return self.model_dump(mode="json", exclude={name for name in _OPTIONAL if not getattr(self, name)})
 
 
-_OPTIONAL = ("note", "marks", "buttons", "files", "follow_up", "replay", "gist")
+_OPTIONAL = ("note", "marks", "buttons", "files", "follow_up", "amend", "replay", "gist")

@@ -10,6 +10,9 @@ from bot.contract.reply import Action, Data, Mark
 from bot.contract.validation import explain
 from engine import File, InputError
 
+INSTRUCTION = "instruction"
+"""The option that takes a user's own words about what they want."""
+
 
 class Request(Data):
     command: str
@@ -41,3 +44,8 @@ class Request(Data):
         if action.text is None:
             return self.model_copy(update={"options": options})
         return Request(command=self.command, text=action.text, options=options)
+
+    def instructed(self, words: str) -> "Request":
+        """This request, with `words` as the last line of its instruction."""
+        lines = filter(None, [self.options.get(INSTRUCTION), " ".join(words.split())])
+        return self.model_copy(update={"options": self.options | {INSTRUCTION: "\n".join(map(str, lines))}})

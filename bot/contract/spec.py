@@ -13,6 +13,8 @@ Shortcuts = dict[str, dict[str, Any]]
 
 Category = Literal["writing", "chat", "settings", "about"]
 """Where menus list a command: it works on text, goes on over time, changes settings, or tells of the bot."""
+Ability = Literal["writer"]
+"""What only some machines have: a field of `Engine.abilities()`."""
 
 
 def title(name: str) -> str:
@@ -40,6 +42,9 @@ class Declaration:
     patterns: tuple[str, ...] = field(default=(), kw_only=True)
     """What a listener listens for. A command has none."""
     shortcuts: Shortcuts = field(default_factory=dict, kw_only=True)
+    phrases: tuple[str, ...] = field(default=(), kw_only=True)
+    help_options: tuple[str, ...] | None = field(default=None, kw_only=True)
+    needs: Ability | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

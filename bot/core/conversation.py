@@ -85,6 +85,13 @@ class Conversation:
             return self._ask(request, caller, self._row_of(turn), on_progress)
         return self._tell_listeners(line, caller)
 
+    def amend(self, words: str, on_progress: OnProgress = None) -> Reply:
+        """Change the latest reply, as a message does that is taken for an amendment."""
+        if not ((turn := self._latest) and turn.reply.amend):
+            raise InputError("There is no answer here that can be changed.")
+        request = turn.request.then(turn.reply.amend).instructed(words)
+        return self._ask(request, replace(self._caller, cause=_new_id()), None, on_progress)
+
     def press(self, button: Button | str, on_progress: OnProgress = None) -> Reply:
         """Press one of the latest reply's buttons, given itself or its label."""
         found = next((other for other in self.buttons if button in (other, other.label)), None)

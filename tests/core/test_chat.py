@@ -43,3 +43,15 @@ def test_a_follow_up_goes_on_from_its_text_with_the_same_options():
     asked = Request(command="sample", text="the", options={"rate": 1})
     assert follow(asked, Action(text="the old"), "barn") == asked.model_copy(update={"text": "the old barn"})
     assert follow(asked, Action(text="the old"), ", grey").text == "the old, grey"
+
+
+def test_amendments_add_up_and_start_from_the_answer(blocking_app, chat):
+    @command()
+    def echo(text: str, instruction: str = "") -> Reply:
+        return Reply(text + "!", note=instruction, amend=Action(text=text + "!"))
+
+    blocking_app.app.registry.set("echo", [Command(echo, "echo", {})])
+    chat.say("/echo hi")
+    chat.amend("louder")
+    reply = chat.amend("and\nagain")
+    assert (reply.text, reply.note) == ("hi!!!", "louder\nand again")

@@ -35,6 +35,6 @@ def take_answer(request: Request) -> tuple[Request, bool | None]:
 
 def withdraw_answer(reply: Reply) -> None:
     """A button or follow-up inherits its request's options, but a yes was for that one request alone."""
-    for action in (reply.follow_up, *(button for row in reply.buttons for button in row)):
+    for action in (reply.follow_up, reply.amend, *(button for row in reply.buttons for button in row)):
         if action:
             action.options = action.options | {_ANSWER: None}
