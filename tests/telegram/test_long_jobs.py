@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.fronts.telegram.inbound import intake
+from bot.fronts.telegram.inbound import answers, intake
 from bot.fronts.telegram.outbound import progress
 from tests.telegram.fake_api.people import buttons
 from tests.telegram.plugins import toys
@@ -74,3 +74,35 @@ def test_drafts_wait_out_a_429(api, bot, ann, bob):
     api.wait(lambda: api.called("sendMessageDraft"))
     bob.ask("/nap 0.5")
     assert [call["chat_id"] for call in api.called("sendMessageDraft")].count(1) == 1
+
+
+def test_a_quick_request_overtakes_its_senders_slow_ones_and_the_rest_keep_their_order(
+    api, bot, ann, monkeypatch
+):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 50)
+    monkeypatch.setattr(answers, "STEP_ASIDE_SECONDS", 0)
+    ann.say("/hold a")
+    ann.say("/hold b")
+    suggested = ann.ask("/predict one of")
+    ann.press(suggested, buttons(suggested)[0]["text"])
+    assert ann.read()["text"].startswith("one of ")
+    assert not toys.running["b"].is_set()
+
+    ann.say("/learn")
+    ann.say("/predict the last")
+    for name in "ba":
+        toys.gates[name].set()
+    starts = [text[:10] for text in standing(api, bot, 1)[1:]]
+    assert starts[:3] == ["released a", "released b", "Learning i"]
+    assert starts[3].startswith("the last")
+
+
+def test_an_edit_waits_for_the_slow_request_that_it_changes(api, bot, ann, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 50)
+    monkeypatch.setattr(answers, "STEP_ASIDE_SECONDS", 0)
+    message = ann.say("/hold a")
+    ann.ask("/predict one of")
+    ann.edit(message, "/echo changed")
+    api.wait(lambda: not api.unconfirmed)
+    toys.gates["a"].set()
+    assert standing(api, bot, 1)[1:] == ["changed"]

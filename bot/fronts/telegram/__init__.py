@@ -2,6 +2,7 @@
 
 front        starts and stops the rest; takes updates by polling or webhook
 wiring       builds the parts
+services     what they all share
 client/      calls to the Bot API
 inbound/     from an update to a request
 outbound/    from a reply to messages

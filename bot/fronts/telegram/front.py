@@ -19,16 +19,17 @@ from bot.contract.request import Request
 from bot.core.app import App
 from bot.core.config_file import ConfigError
 from bot.core.jobs.runner import JobRunner
-from bot.core.policy.access import user_name
+from bot.core.policy.access import Access, user_name
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
-from bot.fronts.telegram.inbound.callers import front_name
 from bot.fronts.telegram.inbound.intake import KINDS, Intake
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.profile import Profile
+from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.tasks import Tasks
 from bot.fronts.telegram.wiring import build
 from bot.store import StoreError
@@ -143,11 +144,12 @@ class TelegramFront:
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
         self._loops.start(self._guard(self._keep_tidy(store)))
-        intake, courier = build(app, api, me, store, self._queues, self._background)
+        services = TelegramServices(app, api, me, store, Access(app.config, app.database), Refusals(api))
+        intake, courier = build(services, self._queues, self._background)
         await retry_write(intake.recover)
         self._intake = intake
         self._loops.start(
-            self._guard(self._run_jobs(JobRunner(app.services, app.dispatcher, front_name(me), courier)))
+            self._guard(self._run_jobs(JobRunner(app.services, app.dispatcher, services.front, courier)))
         )
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):

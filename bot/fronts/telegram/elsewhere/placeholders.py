@@ -6,34 +6,28 @@ import secrets
 import time
 from collections import OrderedDict
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
-from telegram import CallbackQuery, InlineQueryResultArticle, Message, User
+from telegram import CallbackQuery, InlineQueryResultArticle, Message
 from telegram.error import TelegramError
 from telegram.ext import ExtBot
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.chat import error_reply
 from bot.core.chat.names import command_in
 from bot.core.chat.offers import works_on_text
-from bot.core.registry import Registry
-from bot.fronts.telegram.client.api import NO_PREVIEW, Api
+from bot.fronts.telegram.client.api import NO_PREVIEW
 from bot.fronts.telegram.entities import to_entities
-from bot.fronts.telegram.inbound.admission import Admission
 from bot.fronts.telegram.inbound.groups import NOT_YOURS
 from bot.fronts.telegram.inbound.parse import NO_COMMAND, read
+from bot.fronts.telegram.inbound.runner import Runner
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.articles import article
 from bot.fronts.telegram.outbound.keyboard import one_row
 from bot.fronts.telegram.outbound.layout import Piece, as_one
-from bot.fronts.telegram.outbound.progress import STOPPED, PlaceholderProgress
-from bot.fronts.telegram.outbound.refusals import Refusals
-from engine import FrostlineError
-from engine.errors import CancelledError
+from bot.fronts.telegram.services import TelegramServices
 
 log = logging.getLogger(__name__)
 
@@ -57,11 +51,9 @@ class _Offer(NamedTuple):
 
 
 class Placeholders:
-    def __init__(
-        self, registry: Registry, api: Api, me: User, admission: Admission, refusals: Refusals
-    ) -> None:
-        self._registry, self._api, self._me = registry, api, me
-        self._admission, self._refusals = admission, refusals
+    def __init__(self, services: TelegramServices, runner: Runner) -> None:
+        self._registry, self._api, self._me = services.app.registry, services.api, services.me
+        self._runner, self._refusals = runner, services.refusals
         self._offers: OrderedDict[str, _Offer] = OrderedDict()
         """The query behind each result that was offered, since a button's data is too short to hold it."""
         self._filling: dict[str, int] = {}
@@ -141,22 +133,12 @@ class Placeholders:
             del self._filling[message]
 
     async def _answer(self, incoming: Incoming, message: str, interaction: Interaction) -> Piece:
-        request, is_guest = interaction.request, bool(incoming.update.guest_message)
-        caller = replace(
-            self._admission.callers.elsewhere(incoming), history=is_guest, replied=interaction.replied
-        )
-        try:
-            async with PlaceholderProgress(self._api, request, incoming.id, message) as progress:
-                reply = await self._admission.run(
-                    request, caller, incoming, progress.listen, interaction.attachment
-                )
-        except CancelledError:
-            return Piece(STOPPED, [])
-        except FrostlineError as error:
-            return as_one(error_reply(error))
+        reply, kind = await self._runner.run(interaction, incoming, message)
         if reply.files:
             return as_one(reply.model_copy(update={"note": NO_FILES}))
-        return as_one(reply) if is_guest else for_sending(reply)
+        return (
+            for_sending(reply) if kind == "answered" and not incoming.update.guest_message else as_one(reply)
+        )
 
     async def _write(self, bot: ExtBot[None], message: str, piece: Piece) -> None:
         entities = to_entities(piece.text, piece.marks) or None

@@ -1,71 +1,105 @@
-"""Runs an interaction's request, and draws what comes of it."""
+"""Sees a stored update through: has it routed and run, draws the reply, and only then drops the update."""
 
-from bot.contract.reply import Action, Reply
-from bot.contract.spec import CommandSpec, Shortcuts
-from bot.core.chat import error_reply
+import asyncio
+import logging
+
+from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
 from bot.core.chat.names import HELP, START
-from bot.core.errors import BusyError, RateLimitedError
-from bot.core.policy.access import Access
-from bot.core.registry import Registry
-from bot.fronts.telegram.client.api import Api
+from bot.core.logs import traceback_without
 from bot.fronts.telegram.client.retry import retry_write
-from bot.fronts.telegram.inbound.admission import Admission
+from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.groups import Groups
-from bot.fronts.telegram.inbound.parse import NO_COMMAND, unasked
+from bot.fronts.telegram.inbound.handlers import Handlers
 from bot.fronts.telegram.inbound.quarantine import is_poison
+from bot.fronts.telegram.inbound.runner import Outcome, Runner
+from bot.fronts.telegram.inbound.sender_queues import SenderQueues, Turn
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import with_copy
-from bot.fronts.telegram.outbound.progress import STOPPED, ChatProgress
-from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.outbound.sender import Sender
-from bot.fronts.telegram.owner.commands import ADVICE, OwnerCommands
-from bot.store.telegram import TelegramStore
+from bot.fronts.telegram.owner.commands import ADVICE
+from bot.fronts.telegram.services import TelegramServices
 from engine import FrostlineError
-from engine.errors import CancelledError
 
-SET_ASIDE = "This request stopped the bot each time it was tried, so it has been set aside."
+log = logging.getLogger(__name__)
+
+STEP_ASIDE_SECONDS = 1.0
+"""A slow command that ends sooner keeps its answer's place in the chat."""
+
+BROKEN = "That could not be answered. The operator's log has the details."
+MAY_BE_CUT = (
+    "In a group I see only the first message of a long paste. Send a .txt file, or write to me in private."
+)
 
 
 class Answers:
     def __init__(
         self,
-        registry: Registry,
-        api: Api,
-        store: TelegramStore,
-        access: Access,
-        admission: Admission,
+        services: TelegramServices,
+        queues: SenderQueues,
+        handlers: Handlers,
+        runner: Runner,
         groups: Groups,
-        owner: OwnerCommands,
-        refusals: Refusals,
     ) -> None:
-        self._registry, self._api, self._store, self._access = registry, api, store, access
-        self._admission, self._groups, self._owner, self._refusals = admission, groups, owner, refusals
+        self._services, self._store, self._refusals = services, services.store, services.refusals
+        self._queues, self._handlers, self._runner, self._groups = queues, handlers, runner, groups
 
-    def is_command(self, name: str, sender: int) -> bool:
-        return name in self._registry or self._owner.offers(name, sender)
-
-    async def give(self, interaction: Interaction, incoming: Incoming, note: str = "") -> Interaction | None:
-        """Returns the interaction if anything can go on from it."""
-        sender, name = Sender(self._api, interaction.place, interaction.origin), interaction.request.command
-        spec = self._registry[name].spec if name in self._registry else None
-        is_redrawn = bool(interaction.texts)
-        interaction.version, interaction.failed, interaction.unasked = incoming.id, False, False
+    async def give(self, turn: Turn) -> None:
+        incoming, row = turn.taken[0], None
         try:
-            reply = await self._reply(interaction, incoming, spec)
-        except (RateLimitedError, BusyError) as error:
-            await self._refusals.tell(incoming, str(error))
-            return None
-        except CancelledError:
-            if not incoming.discarded:
-                await sender.say(Reply(STOPPED))
-            return None
+            if interaction := await self._handlers.route(turn):
+                goes_on = await self._draw(interaction, turn, await self._run(interaction, turn))
+                row = interaction.dump() if goes_on else None
         except FrostlineError as error:
-            if incoming.update.callback_query:  # The answer that holds the button stays as it is.
-                await sender.say(error_reply(error))
-                return None
-            reply, interaction.failed = error_reply(error), True
-        reply.note = " ".join(filter(None, [reply.note, note, await self._advice(interaction, incoming)]))
+            await self._refusals.tell(incoming, str(error))
+        except Exception as error:
+            sent = " ".join(str(taken.update.to_dict()) for taken in turn.taken).replace("\\n", " ")
+            log.error("An update failed\n%s", traceback_without(sent, error))
+            await self._refusals.tell(incoming, BROKEN)
+        done = [taken.id for taken in turn.taken]
+        if is_poison(incoming):
+            log.error("Update %d was set aside: the process died each time it was run.", incoming.id)
+            await retry_write(lambda: self._store.set_aside(done, incoming.user))
+        else:
+            await retry_write(lambda: self._store.finish(done, row))
+        if incoming.erases or (incoming.discarded and not turn.queue.waiting):
+            await retry_write(self._services.app.database.scrub)
+
+    async def _run(self, interaction: Interaction, turn: Turn) -> Outcome:
+        """A quick writing command overtakes a slow one, unless they are one plugin's and so share storage."""
+        incoming, spec, timer = turn.taken[0], self._runner.spec(interaction), None
+        if not (spec and _only_writes(spec)):
+            await turn.wait_for()
+        elif spec.deadline <= DEFAULT_DEADLINE:
+            await turn.wait_for(lambda earlier: earlier.plugin == spec.plugin)
+        else:
+            turn.origin, turn.plugin = interaction.origin, spec.plugin
+            timer = asyncio.get_running_loop().call_later(STEP_ASIDE_SECONDS, self._queues.step_aside, turn)
+            await turn.wait_for()
+        interaction.version = incoming.id
+        try:
+            return await self._runner.run(interaction, incoming)
+        finally:
+            if timer:
+                timer.cancel()
+
+    async def _draw(self, interaction: Interaction, turn: Turn, outcome: Outcome) -> bool:
+        """Returns whether anything can go on from the interaction."""
+        incoming, spec, (reply, kind) = turn.taken[0], self._runner.spec(interaction), outcome
+        sender = Sender(self._services.api, interaction.place, interaction.origin)
+        if kind == "refused":
+            await self._refusals.tell(incoming, reply.text)
+            return False
+        if kind == "stopped" or (kind == "failed" and incoming.update.callback_query):
+            if not incoming.discarded:
+                await sender.say(reply)  # Any earlier answer stays as it is.
+            return False
+        is_redrawn = bool(interaction.texts)
+        interaction.failed, interaction.unasked = kind == "failed", False
+        if kind == "answered" and spec and _only_writes(spec):
+            reply = with_copy(reply)
+        notes = reply.note, await self._warning(interaction, turn), await self._advice(interaction, incoming)
+        reply.note = " ".join(filter(None, notes))
         await sender.draw(interaction, reply)
         incoming.erases |= bool(spec and spec.destructive)
         # A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun.
@@ -73,42 +107,30 @@ class Answers:
             (spec and spec.history) or interaction.failed or interaction.buttons or interaction.follow_up
         )
         if goes_on and not incoming.discarded:
-            return interaction
+            return True
         if is_redrawn:
             await retry_write(
                 lambda: self._store.drop_interaction(interaction.place.chat, interaction.origin)
             )
-        return None
+        return False
 
-    async def _reply(self, interaction: Interaction, incoming: Incoming, spec: CommandSpec | None) -> Reply:
-        if is_poison(incoming):
-            raise FrostlineError(SET_ASIDE)
-        if interaction.request.command == NO_COMMAND:
-            return unasked(interaction, self._registry)
-        if self._owner.offers(interaction.request.command, incoming.sender):
-            return await self._owner.run(interaction, incoming)
-        reply = await self._run(interaction, incoming, spec.shortcuts if spec else {})
-        return with_copy(reply) if spec and spec.category == "writing" and not spec.destructive else reply
-
-    async def _run(self, interaction: Interaction, incoming: Incoming, shortcuts: Shortcuts) -> Reply:
-        """Run it again with a shortcut's options, if it is cancelled for one."""
-        request = interaction.request
-        labels = [
-            label for label, options in shortcuts.items() if not options.items() <= request.options.items()
-        ]
-        try:
-            async with ChatProgress(self._api, interaction, labels) as progress:
-                return await self._admission.in_chat(interaction, incoming, progress.listen)
-        except CancelledError:
-            if incoming.shortcut not in labels or incoming.discarded:
-                raise
-        interaction.request = request.then(Action(options=shortcuts[incoming.shortcut]))
-        return await self._run(interaction, incoming, {})
+    async def _warning(self, interaction: Interaction, turn: Turn) -> str:
+        """That privacy mode may have hidden the rest of a paste."""
+        spec, place, (incoming, *rest) = self._runner.spec(interaction), interaction.place, turn.taken
+        if place.private or rest or not (incoming.update.message and incoming.content):
+            return ""
+        is_article = spec.long_text if spec else not incoming.content.command
+        may_be_cut = is_article and pastes.may_go_on(incoming.content)
+        return MAY_BE_CUT if may_be_cut and await self._groups.is_deaf(place.chat) else ""
 
     async def _advice(self, interaction: Interaction, incoming: Incoming) -> str:
         """What only this front knows, for one who asks the way."""
         if interaction.request.command not in (START, HELP) or interaction.request.text:
             return ""
         if interaction.place.private:
-            return ADVICE if self._access.is_owner(incoming.sender) else ""
+            return ADVICE if self._services.access.is_owner(incoming.sender) else ""
         return "" if interaction.place.direct else await self._groups.advice(interaction.place.chat)
+
+
+def _only_writes(spec: CommandSpec) -> bool:
+    return spec.category == "writing" and not spec.destructive

@@ -4,18 +4,17 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
-from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner, User
+from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
-from bot.core.app import App
 from bot.core.caller import Rights
-from bot.core.policy.access import Access, user_name
-from bot.fronts.telegram.client.api import Api
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.owner.gate import known_as
+from bot.fronts.telegram.services import TelegramServices
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +28,13 @@ Admin = ChatMemberOwner | ChatMemberAdministrator
 
 
 class Groups:
-    def __init__(self, app: App, api: Api, me: User, access: Access) -> None:
-        self._app, self._api, self._me, self._access = app, api, me, access
+    def __init__(self, services: TelegramServices) -> None:
+        self._app, self._api, self._me, self._access = (
+            services.app,
+            services.api,
+            services.me,
+            services.access,
+        )
 
     def rights(self, chat: int, user: int) -> Rights | None:
         return _Rights(self, chat, user) if chat < 0 else None

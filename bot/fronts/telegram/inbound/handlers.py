@@ -1,32 +1,22 @@
 """Finds the interaction that a stored update begins or goes on with: a message, an edit or a press."""
 
-import logging
 from collections import deque
 from dataclasses import replace
 
-from telegram import CallbackQuery, Message, User
+from telegram import CallbackQuery, Message
 
 from bot.contract.reply import Button
 from bot.contract.request import Request
-from bot.core.app import App
 from bot.core.chat.intent import understand
-from bot.core.logs import traceback_without
-from bot.core.policy.access import Access
-from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound import pastes
-from bot.fronts.telegram.inbound.answers import Answers
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.parse import NO_COMMAND, can_take, pressed, read, spec_of
-from bot.fronts.telegram.inbound.quarantine import is_poison
-from bot.fronts.telegram.inbound.sender_queues import SenderQueue
+from bot.fronts.telegram.inbound.sender_queues import Turn
 from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
 from bot.fronts.telegram.interaction import Interaction, read_button_id
-from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.owner.commands import OwnerCommands
+from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.unasked.listening import TelegramListeners
-from bot.store.telegram import TelegramStore
-from engine import FrostlineError
-
-log = logging.getLogger(__name__)
 
 FOLLOW_UP_SECONDS = 3600
 """Later than this, a plain message goes on from an answer only if it replies to it."""
@@ -34,55 +24,20 @@ MIN_REQUEST_WORDS = 3
 """Fewer, such as "hello", may be the next words of a sentence even though they would do as a request."""
 
 EXPIRED = "This button has expired. Send the command again."
-BROKEN = "That could not be answered. The operator's log has the details."
-MAY_BE_CUT = (
-    "In a group I see only the first message of a long paste. Send a .txt file, or write to me in private."
-)
 
 
 class Handlers:
     def __init__(
-        self,
-        app: App,
-        me: User,
-        store: TelegramStore,
-        access: Access,
-        answers: Answers,
-        groups: Groups,
-        listeners: TelegramListeners,
-        refusals: Refusals,
+        self, services: TelegramServices, owner: OwnerCommands, groups: Groups, listeners: TelegramListeners
     ) -> None:
-        self._database, self._registry, self._me, self._store = app.database, app.registry, me, store
-        self._access, self._answers, self._groups, self._refusals = access, answers, groups, refusals
-        self._listeners = listeners
+        self._registry, self._me, self._store = services.app.registry, services.me, services.store
+        self._access, self._refusals = services.access, services.refusals
+        self._owner, self._groups, self._listeners = owner, groups, listeners
         self._albums: deque[str] = deque(maxlen=100)
 
-    def knows(self, content: Content) -> bool:
-        """Whether the message opens with one of this bot's commands."""
-        return spec_of(content, self._registry) is not None
-
-    async def handle(self, queue: SenderQueue) -> None:
-        """Answer the update that the queue has taken, and only then drop it from the database."""
-        incoming, row = queue.taken[0], None
-        try:
-            interaction = await self._route(incoming, queue)
-            row = interaction.dump() if interaction else None
-        except FrostlineError as error:
-            await self._refusals.tell(incoming, str(error))
-        except Exception as error:
-            sent = " ".join(str(taken.update.to_dict()) for taken in queue.taken).replace("\\n", " ")
-            log.error("An update failed\n%s", traceback_without(sent, error))
-            await self._refusals.tell(incoming, BROKEN)
-        done = [taken.id for taken in queue.taken]
-        if is_poison(incoming):
-            log.error("Update %d was set aside: the process died each time it was run.", incoming.id)
-            await retry_write(lambda: self._store.set_aside(done, incoming.user))
-        else:
-            await retry_write(lambda: self._store.finish(done, row))
-        if incoming.erases or (incoming.discarded and not queue.waiting):
-            await retry_write(self._database.scrub)
-
-    async def _route(self, incoming: Incoming, queue: SenderQueue) -> Interaction | None:
+    async def route(self, turn: Turn) -> Interaction | None:
+        """The interaction with the request to run, or None if there is nothing to run."""
+        incoming = turn.taken[0]
         message, content = incoming.message, incoming.content
         if message and (moved := migration(message)):
             await self._groups.migrate(*moved)
@@ -91,11 +46,12 @@ class Handlers:
         elif incoming.joined:
             await self._groups.introduce(incoming)
         elif query := incoming.update.callback_query:
-            return await self._press(incoming, query)
+            return await self._press(incoming, query, turn)
         elif message and content and incoming.update.edited_message:
-            return await self._edit(incoming, message, content)
+            await turn.wait_for()
+            return self._edit(incoming, message, content)
         elif message and content and not self._repeats_album(message, content):
-            return await self._message(incoming, message, content, queue)
+            return await self._message(incoming, message, content, turn)
         return None
 
     def _repeats_album(self, message: Message, content: Content) -> bool:
@@ -107,7 +63,7 @@ class Handlers:
         return is_seen and not content.text
 
     async def _message(
-        self, incoming: Incoming, message: Message, content: Content, queue: SenderQueue
+        self, incoming: Incoming, message: Message, content: Content, turn: Turn
     ) -> Interaction | None:
         place, spec = Place.of(message), None
         interaction = self._begin(incoming.user, place, content.message, Request(command=NO_COMMAND))
@@ -115,11 +71,10 @@ class Handlers:
         if command := content.command:
             await self._registry.expect(command.name)
             spec = spec_of(content, self._registry)
-            if not (
-                is_ours or spec or command.bot or self._answers.is_command(command.name, incoming.sender)
-            ):
+            if not (is_ours or spec or command.bot or self._is_command(command.name, incoming.sender)):
                 return None  # It may be another bot's.
         else:
+            await turn.wait_for(lambda earlier: earlier.taken[0].id == turn.follows)  # It may speak of that.
             self._follow(interaction, message, content)
             if not (is_ours or interaction.base):
                 await self._listeners.hear(incoming)
@@ -127,13 +82,14 @@ class Handlers:
             if interaction.base and interaction.base.command in self._registry:
                 spec = self._registry[interaction.base.command].spec
         long_text = spec.long_text if spec else not command
-        interaction.parts = await pastes.gather(queue, content, self._registry) if long_text else [content]
+        interaction.parts = await pastes.gather(turn, content, self._registry) if long_text else [content]
         if not interaction.base and await self._listeners.hear(incoming, pastes.join(interaction.parts)):
             return None
         read(interaction, message, self._me, self._registry)
-        ends_short = long_text and len(interaction.parts) == 1 and pastes.may_go_on(content)
-        may_be_cut = ends_short and not place.private and await self._groups.is_deaf(place.chat)
-        return await self._answers.give(interaction, incoming, MAY_BE_CUT if may_be_cut else "")
+        return interaction
+
+    def _is_command(self, name: str, sender: int) -> bool:
+        return name in self._registry or self._owner.offers(name, sender)
 
     def _follow(self, interaction: Interaction, message: Message, content: Content) -> None:
         """Link a plain message to the answer that waits for it, if one does."""
@@ -161,7 +117,7 @@ class Handlers:
         )
         return bool(is_request) or pastes.is_long(content)
 
-    async def _edit(self, incoming: Incoming, message: Message, content: Content) -> Interaction | None:
+    def _edit(self, incoming: Incoming, message: Message, content: Content) -> Interaction | None:
         """Telegram also reports edits that leave the text as it was, and those must run nothing."""
         state = self._store.interaction_up_to(incoming.user, message.chat.id, content.message)
         if not (interaction := Interaction.load(state)):
@@ -171,10 +127,11 @@ class Handlers:
             return None
         interaction.parts = parts
         read(interaction, message, self._me, self._registry)
-        return await self._answers.give(interaction, incoming)
+        return interaction
 
-    async def _press(self, incoming: Incoming, query: CallbackQuery) -> Interaction | None:
+    async def _press(self, incoming: Incoming, query: CallbackQuery, turn: Turn) -> Interaction | None:
         found = read_button_id(query.data or "")
+        await turn.wait_for(lambda earlier: bool(found and earlier.origin == found[0]))
         state = self._store.interaction(query.message.chat.id, found[0]) if found and query.message else None
         if not (found and (interaction := Interaction.load(state))):
             await self._refusals.acknowledge(incoming, EXPIRED)
@@ -187,7 +144,7 @@ class Handlers:
         await self._refusals.acknowledge(incoming, "" if is_shared else refusal)
         if not button or (refusal and not is_shared):
             return None
-        return await self._answers.give(self._after(interaction, button, incoming, is_shared), incoming)
+        return self._after(interaction, button, incoming, is_shared)
 
     def _after(
         self, earlier: Interaction, button: Button, incoming: Incoming, is_shared: bool

@@ -10,25 +10,24 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from telegram import Update, User
+from telegram import Update
 
-from bot.core.config import Telegram
 from bot.core.errors import BusyError
-from bot.core.policy.access import Access
 from bot.fronts.telegram.client.api import Json
 from bot.fronts.telegram.elsewhere.inline import Inline
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders
-from bot.fronts.telegram.inbound.cancelling import Cancelling
+from bot.fronts.telegram.inbound.answers import Answers
 from bot.fronts.telegram.inbound.groups import Groups
-from bot.fronts.telegram.inbound.handlers import Handlers
+from bot.fronts.telegram.inbound.parse import spec_of
 from bot.fronts.telegram.inbound.pastes import may_go_on
+from bot.fronts.telegram.inbound.runner import Runner
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
-from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.owner.gate import AccessGate
+from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.tasks import Tasks
 from bot.fronts.telegram.unasked.listening import TelegramListeners
-from bot.store.telegram import TelegramStore, Waiting
+from bot.store.telegram import Waiting
 
 log = logging.getLogger(__name__)
 
@@ -52,37 +51,35 @@ InstantHandler = Callable[[Incoming], Coroutine[Any, Any, object]]
 
 @dataclass(frozen=True, slots=True)
 class Intake:
-    settings: Telegram
-    me: User
-    store: TelegramStore
-    access: Access
+    services: TelegramServices
     queues: SenderQueues
-    handlers: Handlers
+    answers: Answers
+    runner: Runner
     gate: AccessGate
     groups: Groups
     listeners: TelegramListeners
-    cancelling: Cancelling
     inline: Inline
     placeholders: Placeholders
-    refusals: Refusals
     background: Tasks
     """Tasks that would be worthless after a restart, and so are never stored."""
 
     async def recover(self) -> None:
         """Queue what an earlier run left unanswered."""
         unreadable = []
-        for waiting in await self.store.backlog():
+        for waiting in await self.services.store.backlog():
             if incoming := self._read(json.loads(waiting.body)):
                 incoming.crash_count = waiting.crash_count
-                self.queues.add(incoming, self.handlers.handle)
+                self.queues.add(incoming, self.answers.give)
             else:
                 unreadable.append(waiting.update_id)
         if unreadable:
-            await self.store.finish(unreadable, None)
+            await self.services.store.finish(unreadable, None)
 
     async def accept(self, updates: Sequence[Json]) -> None:
         """Once this returns, the updates may be confirmed. On `StoreError` nothing has been done."""
-        fresh = {raw["update_id"]: raw for raw in updates if not self.store.has_seen(raw["update_id"])}
+        fresh = {
+            raw["update_id"]: raw for raw in updates if not self.services.store.has_seen(raw["update_id"])
+        }
         kept: list[Incoming] = []
         unstored: list[tuple[Incoming, InstantHandler]] = []
         added: Counter[int] = Counter()
@@ -91,7 +88,9 @@ class Intake:
             is_ours = self._is_for_us(incoming)
             earlier = chain(reversed(kept), self.queues.newest_first(incoming.sender))
             if not (is_ours or _may_follow(earlier, incoming)):
-                if self.listeners.may_hear(incoming) and self.access.admits(incoming.sender, incoming.group):
+                if self.listeners.may_hear(incoming) and self.services.access.admits(
+                    incoming.sender, incoming.group
+                ):
                     unstored.append((incoming, self.listeners.hear))
                 continue
             if not (handler := self._instant_handler(incoming, held, len(self.queues) + len(kept))):
@@ -100,7 +99,9 @@ class Intake:
             elif is_ours and not incoming.update.edited_message:
                 unstored.append((incoming, handler))
         if seen := [incoming.id for incoming in kept] + [incoming.id for incoming, _ in unstored]:
-            await self.store.accept(seen, [Waiting(one.id, json.dumps(fresh[one.id])) for one in kept])
+            await self.services.store.accept(
+                seen, [Waiting(one.id, json.dumps(fresh[one.id])) for one in kept]
+            )
         for incoming in kept:
             self._queue(incoming)
         for incoming, handler in unstored[: max(MAX_BACKGROUND_TASKS - len(self.background), 0)]:
@@ -110,21 +111,21 @@ class Intake:
         message, content = incoming.message, incoming.content
         if not (message and content):
             return incoming.joined or incoming.left or not incoming.update.my_chat_member
-        if message.via_bot == self.me and (message.reply_markup or incoming.group):
+        if message.via_bot == self.services.me and (message.reply_markup or incoming.group):
             return False  # A placeholder, or a result that someone sent to others.
         if command := content.command:
             if command.bot:
-                return command.bot == (self.me.username or "").lower()
+                return command.bot == (self.services.me.username or "").lower()
             # A stranger who is talking to another bot must get no refusal from this one.
-            is_heard = not incoming.group or self.access.admits(incoming.sender, incoming.group)
-            return is_heard or self.handlers.knows(content)
+            is_heard = not incoming.group or self.services.access.admits(incoming.sender, incoming.group)
+            return is_heard or spec_of(content, self.services.app.registry) is not None
         if content.mentions_bot:  # Two bots that answered each other's mentions would never stop.
             return not incoming.is_from_bot
         if incoming.update.guest_message or message.chat.id > 0:
             return bool(content.text or content.attachment or content.medium)
         # Every message in a topic replies to the one that opened it, which has no text.
         replied = message.reply_to_message
-        return bool(replied and replied.from_user == self.me and Content.of(replied).text)
+        return bool(replied and replied.from_user == self.services.me and Content.of(replied).text)
 
     def _instant_handler(self, incoming: Incoming, held: int, backlog: int) -> InstantHandler | None:
         """What is done at once, in place of storing the update. `held` is its sender's share of `backlog`."""
@@ -132,23 +133,24 @@ class Intake:
             return None
         if incoming.left:
             return self.groups.leave
-        if not self.access.admits(incoming.sender, incoming.group):
+        if not self.services.access.admits(incoming.sender, incoming.group):
             return self.gate.turn_away
-        if self.cancelling.is_asked_by(incoming):
-            return self.cancelling.take
+        if self.runner.is_cancel(incoming):
+            return self.runner.cancel
         if incoming.update.inline_query:
             return self.inline.take
         if incoming.is_elsewhere:
             return self.placeholders.take
-        is_full = backlog >= self.settings.max_backlog or held >= max(self.settings.max_backlog // 5, 50)
-        if is_full and not self.access.is_owner(incoming.sender):
-            return partial(self.refusals.tell, reason=str(BusyError()))
+        limit = self.services.app.config.telegram.max_backlog
+        is_full = backlog >= limit or held >= max(limit // 5, 50)
+        if is_full and not self.services.access.is_owner(incoming.sender):
+            return partial(self.services.refusals.tell, reason=str(BusyError()))
         return None
 
     def _queue(self, incoming: Incoming) -> None:
         if 0 < self.queues.held_by(incoming.sender) < 3 or incoming.update.callback_query:
             self.background.start(self._say_it_waits(incoming))
-        self.queues.add(incoming, self.handlers.handle)
+        self.queues.add(incoming, self.answers.give)
 
     async def _say_it_waits(self, incoming: Incoming) -> None:
         """A press that waits behind a slow request would be too old to answer when its turn came."""
@@ -159,13 +161,13 @@ class Intake:
         is_asking = incoming.update.message and (
             not incoming.group or (incoming.content and incoming.content.command)
         )
-        if is_press or (is_asking and self.cancelling.is_busy(incoming.sender)):
-            await self.refusals.tell(incoming, QUEUED)
+        if is_press or (is_asking and self.runner.is_busy(incoming.sender)):
+            await self.services.refusals.tell(incoming, QUEUED)
 
     def _read(self, raw: Json) -> Incoming | None:
         """An update that the library cannot parse must not block those behind it."""
         try:
-            return Incoming.of(Update.de_json(raw), self.me)
+            return Incoming.of(Update.de_json(raw), self.services.me)
         except Exception as error:
             log.warning(
                 "Update %d could not be read (%s), and was skipped.", raw["update_id"], type(error).__name__

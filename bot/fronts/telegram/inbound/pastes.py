@@ -12,7 +12,7 @@ from telegram import Message
 from bot.core.chat.names import resolve
 from bot.core.registry import Registry
 from bot.fronts.telegram.entities import shifted, units
-from bot.fronts.telegram.inbound.sender_queues import SenderQueue
+from bot.fronts.telegram.inbound.sender_queues import SenderQueue, Turn
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 
 WINDOW = 4096
@@ -33,20 +33,20 @@ def may_go_on(content: Content) -> bool:
     return is_long(content) and not (content.attachment or content.rich)
 
 
-async def gather(queue: SenderQueue, first: Content, commands: Registry) -> list[Content]:
+async def gather(turn: Turn, first: Content, commands: Registry) -> list[Content]:
     """`first` and the parts that follow it, which are taken from the queue. A short message never waits."""
     parts = [first]
     while may_go_on(parts[-1]):
-        last = queue.taken[-1]
-        following = await _next_in_place(queue, last)
+        last = turn.taken[-1]
+        following = await _next_in_place(turn.queue, last)
         if not (last.message and following and following.content and (message := following.message)):
             break
         part = following.content
         is_command = part.command and (resolve(part.command.name, commands) or part.command.bot)
         if is_command or not _follows(last.message, message):
             break
-        queue.waiting.remove(following)
-        queue.taken.append(following)
+        turn.queue.waiting.remove(following)
+        turn.taken.append(following)
         parts.append(part)
     return parts
 

@@ -16,6 +16,7 @@ from bot.store.telegram import TelegramStore
 
 MAX_CRASHES = 4
 """One beside others and three alone, so that a few kills from outside quarantine no harmless update."""
+SET_ASIDE = "This request stopped the bot each time it was tried, so it has been set aside."
 
 
 def is_poison(incoming: Incoming) -> bool:

@@ -7,17 +7,14 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
-from bot.core.config import Telegram
 from bot.core.errors import RateLimitedError
-from bot.core.policy.access import Access, user_name
+from bot.core.policy.access import user_name
 from bot.core.policy.rate_limit import RateLimiter
-from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place, display_name
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.outbound.refusals import Refusals
 from bot.fronts.telegram.outbound.sender import Sender
-from bot.store.telegram import TelegramStore
+from bot.fronts.telegram.services import TelegramServices
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +29,13 @@ WELCOME = "The owner has let you in. /start shows what I can do."
 
 
 class AccessGate:
-    def __init__(
-        self, settings: Telegram, api: Api, access: Access, store: TelegramStore, refusals: Refusals
-    ) -> None:
-        self._owners, self._api, self._access = settings.owners, api, access
-        self._store, self._refusals = store, refusals
+    def __init__(self, services: TelegramServices) -> None:
+        self._owners, self._api, self._access = (
+            services.app.config.telegram.owners,
+            services.api,
+            services.access,
+        )
+        self._store, self._refusals = services.store, services.refusals
         self._rates = RateLimiter()
         self._asking: set[int] = set()
 

@@ -10,14 +10,13 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.core.caller import Caller
 from bot.core.jobs.runner import ChatGoneError
-from bot.core.policy.access import Access, read_id
-from bot.fronts.telegram.client.api import Api
+from bot.core.policy.access import read_id
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.sender import Sender
-from bot.store.telegram import TelegramStore
+from bot.fronts.telegram.services import TelegramServices
 from engine import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -26,8 +25,13 @@ MAX_UPDATE_ID = 2**53
 
 
 class TelegramCourier:
-    def __init__(self, api: Api, store: TelegramStore, access: Access, groups: Groups) -> None:
-        self._api, self._store, self._access, self._groups = api, store, access, groups
+    def __init__(self, services: TelegramServices, groups: Groups) -> None:
+        self._api, self._store, self._access, self._groups = (
+            services.api,
+            services.store,
+            services.access,
+            groups,
+        )
 
     def admit(self, caller: Caller) -> Caller | None:
         user, chat = read_id(caller.user), read_id(caller.room)

@@ -3,29 +3,25 @@
 import logging
 from functools import partial
 
-from telegram import User
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.listeners.routing import Listeners
 from bot.core.policy.access import user_name
-from bot.fronts.telegram.client.api import Api
-from bot.fronts.telegram.inbound.callers import Callers
 from bot.fronts.telegram.inbound.parse import describe_replied
+from bot.fronts.telegram.inbound.runner import Runner
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.unasked.courier import TelegramCourier
 
 log = logging.getLogger(__name__)
 
 
 class TelegramListeners:
-    def __init__(
-        self, listeners: Listeners, api: Api, me: User, callers: Callers, courier: TelegramCourier
-    ) -> None:
-        self._listeners, self._api, self._me = listeners, api, me
-        self._callers, self._courier = callers, courier
+    def __init__(self, services: TelegramServices, runner: Runner, courier: TelegramCourier) -> None:
+        self._listeners, self._api, self._me = services.app.listeners, services.api, services.me
+        self._runner, self._courier = runner, courier
 
     def may_hear(self, incoming: Incoming, content: Content | None = None) -> bool:
         """Other bots are not heard, or two could answer each other for ever."""
@@ -41,7 +37,7 @@ class TelegramListeners:
             return False
         place, replied = Place.of(message), describe_replied(message, self._me)
         heard = Interaction(incoming.user, place, content.message, "", Request(command=""), replied=replied)
-        caller = self._callers.in_chat(incoming, heard)
+        caller = self._runner.caller(heard, incoming)
         return await self._listeners.hear(content.text, content.marks, caller, partial(self._deliver, heard))
 
     async def _deliver(self, heard: Interaction, request: Request, reply: Reply) -> None:
