@@ -62,7 +62,7 @@ def nap(ctx: Context, text: str) -> Reply:
     return Reply(f"slept {text}")
 
 
-@command(deadline=120)
+@command(deadline=120, category="chat")
 def outlast() -> Reply:
     """Answer once the front has begun to stop."""
     stopping.wait()
