@@ -39,6 +39,8 @@ class Suggestions(Reply):
     endings: list[str] = Field(default_factory=list)
     """Ways to finish the sentence. Like a word or phrase, each takes the place of a half-typed word."""
     replies: list[str] = Field(default_factory=list)
+    learning: bool = False
+    """Whether /learn is on, and so keeps this text."""
 
 
 @command(
@@ -108,6 +110,7 @@ def predict(
         phrase=prediction.phrase,
         endings=prediction.endings,
         note=prediction.note,
+        learning=ctx.private and not ctx.inline and ctx.storage.get(HABITS) is not None,
     )
     if ctx.inline:
         answer.text, answer.buttons = text, _inline_results(text, prediction)

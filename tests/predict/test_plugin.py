@@ -45,7 +45,7 @@ def test_a_long_text_stays_one_message_and_loses_nothing(chat):
 def test_outside_a_chat_the_text_is_the_suggestions(blocking_app):
     reply = blocking_app.ask(Request(command="predict", text="Once upon a"), Caller("program"))
     assert reply.text.split() == words(reply)
-    assert set(reply.as_json()) == {"text", "words", "phrase", "endings", "replies"}
+    assert set(reply.as_json()) == {"text", "words", "phrase", "endings", "replies", "learning"}
 
 
 def test_a_word_taken_for_half_typed_can_be_kept(chat):
