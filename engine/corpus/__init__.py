@@ -19,12 +19,13 @@ def chat_authors(resources: Resources, file: File) -> dict[str, int]:
     """Those who wrote most in a chat export, each with their number of words. Any other file has none."""
     from engine import work
     from engine.corpus.reading import Reader
+    from engine.documents import sandbox
 
     limit = resources.settings.styles.max_upload_mb
     if file.suffix not in _EXPORTS or len(file.data) > limit * 1e6:
         return {}
     reader = Reader([file], limit)
-    with work.reserve(len(file.data) / 1e6):
+    with work.reserve(sandbox.seconds(len(file.data))):
         for _ in reader:
             pass
     return reader.findings.authors

@@ -18,10 +18,14 @@ _TEXT_FIELDS = ("blocks", "items", "cells", "summary", "text", "caption")
 _NOT_PROSE = ("pre", "preformatted", "code", "blockquote")
 _TELEGRAM_PAGE = re.compile(r'<div class="(?:history"|message (?:default|service))')
 
-_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
-_TIME = r"(?:\w{2} ?)?\d{1,2}[:.]\d{2}(?:[:.]\d{2})?(?:\s?[^\W\d]{1,2}\.?\s?(?:[mM]\.?)?)?"
-_STAMP = rf"(?:{_DATE},? (?:\w{{1,3}} )?{_TIME}|{_TIME},? {_DATE})"
-_WHATSAPP_LINE = re.compile(rf"\u200e?(?:\[{_STAMP}\] |{_STAMP} [-–] )(?:(?P<author>[^:\n]{{1,80}}): ?)?")
+_DATE = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?"
+_WORDS = r"[^\d\n:\[\]]{0,24}?"
+"""Whatever a locale writes around a time: "at", "PM", "nachm.", "in the afternoon"."""
+_TIME = r"\d{1,2}(?:[:.]| ?h ?)\d{2}(?:(?:[:.]| min )\d{2})?"
+_STAMP = rf"(?:{_DATE}{_WORDS}{_TIME}{_WORDS}|{_TIME}{_WORDS}{_DATE})"
+_WHATSAPP_LINE = re.compile(
+    rf"[\u200e\u200f]?(?:\[{_STAMP}\] |{_STAMP} [-–] )(?:(?P<author>[^:\n]{{1,80}}): ?)?"
+)
 _PLACEHOLDER = re.compile(
     r"<[^<>]*>|null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|POLL:"
     r"|(?:This message was deleted|You deleted this message|Waiting for this message|Missed \w+ call)\.?"

@@ -240,7 +240,7 @@ class _Walk:
             yield from self._read_binary(member)
             return
         with member.open() as stream:
-            encoding = encoding_of(stream.read(MAX_SAMPLE_BYTES))
+            encoding = encoding_of(stream.read(MAX_SAMPLE_BYTES), name)
         if suffix == ".txt":  # Excel saves "Unicode Text" as a table with this ending.
             with io.TextIOWrapper(member.open(), encoding=encoding) as file:
                 suffix = ".tsv" if tables.is_headings(file.readline(1000), self._selection.column) else suffix

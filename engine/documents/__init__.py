@@ -8,6 +8,7 @@ document     what a job works on: prose in, changes out, and the saved file
 edits        changes by offsets, and the ways to find and show them
 formatting   which format new words take, when an edit crosses or moves a bold phrase or a link
 splicing     changes to the prose as changes to the markup
+lines        keeping a word on every line of a subtitle
 reflow       joining hard-wrapped lines, as a PDF has them
 """
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from engine.documents.edits import Change, apply, difference
+from engine.documents.edits import Change, apply, apply_within, difference
 from engine.documents.layout import Layout
 from engine.errors import InputError
 from engine.files import File
@@ -65,8 +65,7 @@ class Document:
         if not located:
             return Change(0, 0, "", "")
         start, end = located[0].start, located[-1].end
-        shifted = (Change(each.start - start, each.end - start, each.old, each.new) for each in located)
-        return Change(start, end, self.original[start:end], apply(self.original[start:end], shifted))
+        return Change(start, end, self.original[start:end], apply_within(self.original, start, end, located))
 
     def save(self, changes: Sequence[Change], tracked: bool = False) -> File | None:
         """The file after changes to the prose, if there was a file."""
@@ -87,7 +86,7 @@ class FileDocument(Document):
         self.original = self.prose if layout.parts else layout.source
         self.code = layout.code
         self.links = list(_links(layout))
-        self.note = layout.note
+        self.note = " ".join(layout.notes)
         self.is_plain = not self._splicer
         self.can_track = layout.syntax == "word"
 
@@ -95,18 +94,21 @@ class FileDocument(Document):
         return list(changes) if self._layout.parts else self._in_source(changes)
 
     def save(self, changes: Sequence[Change], tracked: bool = False) -> File:
-        from engine.documents.formats import package
+        from engine.documents.formats import docx, package
+        from engine.documents.formats.revisions import Revisions
 
         if tracked and not self.can_track:
             raise InputError(NO_TRACKING)
         layout, name = self._layout, self._file.name
+        if self._splicer and layout.syntax == "word":
+            revisions = Revisions(layout.source)
+            edited = package.edited_parts(
+                layout, self._splicer.splice(changes, revisions if tracked else None)
+            )
+            finished = {part: revisions.numbered(docx.with_spaces_kept(xml)) for part, xml in edited.items()}
+            return package.repack(self._file, finished)
         if layout.parts:
-            edited = package.edited_parts(layout, self._in_source(changes, tracked))
-            if layout.syntax == "word":
-                from engine.documents.formats.docx import with_spaces_kept
-
-                edited = {part: with_spaces_kept(xml) for part, xml in edited.items()}
-            return package.repack(self._file, edited)
+            return package.repack(self._file, package.edited_parts(layout, self._in_source(changes)))
         text = apply(layout.source, self._in_source(changes))
         if layout.extracted:
             return File(name=f"{PurePath(name).stem}.txt", data=text.encode(errors="replace"))
@@ -115,14 +117,15 @@ class FileDocument(Document):
         except UnicodeEncodeError:  # A new character that the file's code page lacks.
             return File(name=name, data=text.encode("utf-8-sig", errors="replace"))
 
-    def _in_source(self, changes: Sequence[Change], tracked: bool = False) -> list[Change]:
-        from engine.documents.formats.revisions import Revisions
-        from engine.documents.formats.table import with_quotes
+    def _in_source(self, changes: Sequence[Change]) -> list[Change]:
+        from engine.documents.formats import subtitles, table
 
         if not self._splicer:
             return list(changes)
-        spliced = self._splicer.splice(changes, Revisions(self._layout.source) if tracked else None)
-        return with_quotes(self._layout, spliced) if self._layout.syntax == "table" else spliced
+        spliced = self._splicer.splice(changes)
+        if self._layout.syntax == "table":
+            return table.as_cells(self._layout, spliced)
+        return subtitles.with_echoes(self._layout, spliced) if self._layout.echoes else spliced
 
 
 def _links(layout: Layout) -> Iterator[tuple[int, int]]:

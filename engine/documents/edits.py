@@ -28,6 +28,12 @@ def apply(text: str, changes: Iterable[Change], between: Callable[[str], str] = 
     return "".join([*parts, between(text[done:])])
 
 
+def apply_within(text: str, start: int, end: int, changes: Iterable[Change]) -> str:
+    """A stretch of the text, after changes that lie inside it."""
+    shifted = (replace(each, start=each.start - start, end=each.end - start) for each in changes)
+    return apply(text[start:end], shifted)
+
+
 def difference(old: str, new: str, offset: int = 0) -> list[Change]:
     """The word-level diff of two sentences. `offset` is where `old` begins in its text."""
     before, after = list(TOKEN.finditer(old)), list(TOKEN.finditer(new))

@@ -12,7 +12,15 @@ Syntax = Literal["plain", "table", "markdown", "subtitles", "markup", "word"]
 Role = Literal["prose", "quoted", "code"]
 """Quoted words (a quotation, a link, a field) are never reworded. Code is no English at all."""
 
-_NOT_LITERAL = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});|[ \t\r\n]{2,}|[\t\r\n]")
+HIDDEN, DELETED = "Hidden text was not read.", "Text that is marked as deleted was not read."
+
+_NOT_LITERAL = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});|[ \t\r\n]{2,}|[\t\r\n\u00ad]")
+_RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text shows it, so that 1887 with the footnote mark 2 is not 18872."""
+    return text if any(map(str.isalpha, text)) else text.translate(_RAISED)
 
 
 class SourcePiece(NamedTuple):
@@ -31,6 +39,13 @@ class SourcePiece(NamedTuple):
     """The formatting that an element gives its text. It is equal for elements that look alike."""
 
 
+class Part(NamedTuple):
+    name: str
+    encoding: str
+    start: int
+    end: int
+
+
 @dataclass(slots=True)
 class Layout:
     """A reader fills this in, in the source's order."""
@@ -41,29 +56,36 @@ class Layout:
     syntax: Syntax = "plain"
     source: str = ""
     encoding: str = "utf-8"
-    parts: dict[str, int] = field(default_factory=dict)
-    """For a zipped format, the members that make up `source`, and where each ends."""
+    parts: list[Part] = field(default_factory=list)
+    """For a zipped format, the members that make up `source`."""
     pieces: list[SourcePiece] = field(default_factory=list)
     length: int = 0
     """Of the prose so far."""
     quoted: list[tuple[int, int]] = field(default_factory=list)
     code: list[tuple[int, int]] = field(default_factory=list)
+    echoes: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """Where a subtitle's line starts and ends in the source, and where it does when it is shown again."""
     delimiter: str = ""
     """Of a table's cells."""
     extracted: bool = False
     """Whether `source` is only the file's text, so that the file itself cannot be written back."""
-    note: str = ""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know was left out."""
     in_paragraph: bool = False
 
     def load(self, file: File, syntax: Syntax) -> str:
         """Take a text file as the source."""
-        self.syntax, self.encoding = syntax, encoding_of(file.data)
+        self.syntax, self.encoding = syntax, encoding_of(file.data, file.name)
         self.source = decode(file.data, file.name, self.encoding)
         return self.source
 
     def extract(self, text: str) -> None:
         self.source, self.extracted = text.replace("\uf0b7", "•"), True  # The Symbol font's bullet.
         self.add(0, len(text))
+
+    def remark(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
     def prose(self) -> str:
         return "".join(piece.text for piece in self.pieces if piece.kind not in ("open", "close"))
@@ -73,12 +95,19 @@ class Layout:
         if text := self.source[start:end] if text is None else text:
             self._show(SourcePiece("text", start, end, text), role)
 
-    def add_escaped(self, start: int, end: int, role: Role = "prose") -> None:
-        """The same for HTML or XML, in which references stand for characters and white space collapses."""
+    def add_escaped(self, start: int, end: int, role: Role = "prose", is_raised: bool = False) -> None:
+        """The same for HTML or XML, in which references stand for characters and white space collapses.
+
+        A soft hyphen counts as markup, so that its word is read whole.
+        """
+        if is_raised and not _NOT_LITERAL.search(self.source, start, end):
+            self.add(start, end, role, raised(self.source[start:end]))
+            return
         for found in _NOT_LITERAL.finditer(self.source, start, end):
             self.add(start, found.start(), role)
             if self.in_paragraph or not found[0].isspace():
-                self.add(*found.span(), role, " " if found[0].isspace() else unescape(found[0]))
+                text = " " if found[0].isspace() else unescape(found[0]).replace("\u00ad", "")
+                self.add(*found.span(), role, text)
             start = found.end()
         self.add(start, end, role)
 

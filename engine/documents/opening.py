@@ -14,7 +14,6 @@ MAX_PROSE = 300_000
 """In characters."""
 MAX_TEXT_BYTES = 5 * MB
 """For a format that holds no pictures."""
-USUAL_SECONDS_PER_MB = 1
 
 _WITH_PICTURES = (".docx", ".odt", ".epub", ".rtf", ".pdf")
 
@@ -33,7 +32,7 @@ def open_document(file: File, reflow: bool = True) -> Document:
         raise TooLargeError(
             f"{file.name} has {len(file.data):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it."
         )
-    with work.reserve(USUAL_SECONDS_PER_MB * len(file.data) / MB):
+    with work.reserve(sandbox.seconds(len(file.data))):
         (layout,) = sandbox.stream(_parse, _Request(file, reflow))
         return FileDocument(file, layout)
 

@@ -77,14 +77,17 @@ def stream(parse: Callable[[A], Iterator[R]], request: A) -> Iterator[R]:
             child.kill()
 
 
+def seconds(size: int) -> float:
+    """The time that a file may take, and so what it queues for: a small one may be costly."""
+    return BASE_SECONDS + SECONDS_PER_MB * size / MB
+
+
 def allow(name: str, size: int) -> None:
     """Start the limits afresh for a file of `size` bytes. A parser calls this before each file."""
     global _largest
     if _parent:
         _send("file", name)
-        _set_limit(
-            resource.RLIMIT_CPU, math.ceil(time.process_time() + BASE_SECONDS + SECONDS_PER_MB * size / MB)
-        )
+        _set_limit(resource.RLIMIT_CPU, math.ceil(time.process_time() + seconds(size)))
         _largest = max(_largest, size)
         _set_limit(resource.RLIMIT_DATA, BASE_BYTES + BYTES_PER_BYTE * _largest)
 

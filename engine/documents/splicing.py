@@ -8,13 +8,15 @@ markup, and one that no edit touched comes out as it was.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from html import escape
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, Protocol
 
 from engine.documents.edits import Change
-from engine.documents.formatting import Formatting, Replacement, Run
+from engine.documents.formatting import Formatting, Replacement, Run, Span
 from engine.documents.layout import Layout, SourcePiece
+from engine.documents.lines import without_empty_lines
 
 MAX_DEPTH, MAX_TAG_LENGTH = 16, 2000
 """Edits copy tags, so they ignore an element that is nested deeper or opens with a longer tag."""
@@ -69,11 +71,31 @@ class Splicer:
         self._formatting = Formatting(self._prose, self.runs)
 
     def splice(self, changes: Sequence[Change], tracker: Tracker | None = None) -> list[Change]:
-        edits = self._formatting.edits([part for change in changes for part in self._around_breaks(change)])
+        changes = [part for change in changes for part in self._around_breaks(change)]
+        if self._layout.syntax == "subtitles":
+            changes = without_empty_lines(self._prose, self._lines, changes)
+        edits = self._formatting.edits(changes)
         if self._layout.syntax == "markdown":
             edits = self._with_spaces(edits)
         spliced = (self._rewrite(edit, tracker) for edit in _merged(edits))
         return [change for change in _joined(spliced) if change.old != change.new]
+
+    @cached_property
+    def _lines(self) -> list[Span]:
+        """The stretches of prose between breaks."""
+        edges = [
+            0,
+            *(self._starts[index + side] for index in self._breaks for side in (0, 1)),
+            len(self._prose),
+        ]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+    @cached_property
+    def _markdown_signs(self) -> re.Pattern[str]:
+        """Those that new text must escape. One that the prose has stands in code or an escape that moves."""
+        return re.compile(
+            "|".join(re.escape(sign) for sign in "*_`[]<|~" if sign not in self._prose) or "(?!)"
+        )
 
     def _runs(self) -> Iterator[Run]:
         runs = (
@@ -163,13 +185,19 @@ class Splicer:
         while index and self._atoms[index].kind != "text":
             index -= 1
         stack = self._atoms[index].stack
+        if self._layout.syntax == "word" and stack and stack[-1].name == "r":  # A hyphen that is an element.
+            prefix = stack[-1].closing[2:].rpartition("r")[0]
+            stack += (Element("t", f"<{prefix}t>", f"</{prefix}t>"),)
         return Item(self._escaped(text, stack), stack, new=True)
 
     def _escaped(self, text: str, stack: Stack) -> str:
         if self._layout.syntax == "table":
             return text.replace('"', '""') if stack else text
-        if self._layout.syntax not in ("markup", "word"):
-            return text
+        if self._layout.syntax == "markdown":
+            return self._markdown_signs.sub(r"\\\g<0>", text)
+        if self._layout.syntax == "subtitles":
+            text = re.sub(r"[\r\n]+", " ", text)
+            return escape(text, quote=False) if self._layout.source.startswith("WEBVTT") else text
         text = escape(text, quote=False)
         return text.encode("ascii", "xmlcharrefreplace").decode() if self._is_ascii else text
 

@@ -30,6 +30,6 @@ def read(file: File, max_prose: int | None = None, reflow: bool = True) -> Layou
     if reflow and file.suffix == ".pdf":
         from engine.documents.reflow import reflowed
 
-        text, layout = reflowed(layout.source), Layout(file.name, note=layout.note)
+        text, layout = reflowed(layout.source), Layout(file.name, notes=layout.notes)
         layout.extract(text)
     return layout

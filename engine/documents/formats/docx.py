@@ -7,11 +7,13 @@ from dataclasses import replace
 from engine.documents.formats import package, xml
 from engine.documents.formats.styles import StyleSheet, TextStyle
 from engine.documents.formats.xml import XmlTag
-from engine.documents.layout import Layout
+from engine.documents.layout import DELETED, Layout
 from engine.english.words import word_set
 from engine.files import File
 
 TEXT_BOXES = "Text boxes were left as they are."
+MAX_FIELDS = 20
+"""How deep Word nests them."""
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
@@ -20,8 +22,8 @@ _SKIPPED = word_set("del moveFrom drawing pict object AlternateContent ruby pPrC
 _INLINE = word_set("hyperlink fldSimple ins moveTo smartTag")
 _FILLED_IN = word_set("comboBox dataBinding date dropDownList showingPlcHdr citation bibliography")
 """Content controls whose text Word supplies."""
-_BREAKS = {"tab": "\t", "br": "\n", "cr": "\n"}
-_CHARACTERS = {"noBreakHyphen": "-", "softHyphen": "\u00ad"}
+_BREAKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
+_NOTES_ON = {"txbxContent": TEXT_BOXES, "delText": DELETED}
 _UNSEEN_FORMAT = word_set("lang noProof")
 _EDGE_SPACE = re.compile(r"<(\w+:(?:t|delText))>(?=\s|[^<]*\s</)")
 
@@ -31,9 +33,9 @@ def read(file: File, layout: Layout) -> None:
     with package.opened(file, "a Word document") as parts:
         body = next(filter(_BODY.fullmatch, parts.names), "word/document.xml")
         sheet = _style_sheet(parts.text(_STYLES)) if _STYLES in parts.names else StyleSheet()
-        for start, end in parts.load([body, *(name for name in _NOTES if name in parts.names)], layout):
+        for part in parts.load([body, *(name for name in _NOTES if name in parts.names)], layout):
             reader = _Reader(layout, sheet)
-            for tag in xml.tags(layout.source, start, end):
+            for tag in xml.tags(layout.source, part.start, part.end):
                 reader.take(tag)
     sheet.mark_code(layout)
 
@@ -62,6 +64,8 @@ def _style_sheet(source: str) -> StyleSheet:
 def _with_property(style: TextStyle, tag: XmlTag) -> TextStyle:
     if tag.name == "vanish":
         return replace(style, hidden=tag.attributes.get("val") not in ("0", "false", "off"))
+    if tag.name == "vertAlign":
+        return replace(style, raised=tag.attributes.get("val") == "superscript")
     if tag.name == "rFonts" and "ascii" in tag.attributes:
         return style.in_font(tag.attributes["ascii"])
     return style
@@ -79,7 +83,9 @@ class _Reader:
         self._run = (0, 0)
         """Where the run in hand begins: in the source, and among the pieces."""
         self._format: list[str] = []
-        self._fields = 0
+        self._hyphen_start = 0
+        self._fields: list[str] = []
+        """The latest step of each open field. Until `separate`, what it holds is its instruction."""
         self._field = (0, 0)
         """The same for the outermost field."""
         self._field_step = ""
@@ -92,8 +98,8 @@ class _Reader:
         if self._skipping or tag.name in _SKIPPED:
             self._skipping += step
             self._has_equation |= tag.name == "oMath"
-            if tag.name == "txbxContent":
-                self._layout.note = TEXT_BOXES
+            if tag.name in _NOTES_ON:
+                self._layout.remark(_NOTES_ON[tag.name])
             return
         self._inside[tag.name] += step
         if tag.name == "p":
@@ -130,12 +136,17 @@ class _Reader:
         elif tag.name == "t" and tag.opens:
             layout.open(tag.start, tag.end, "t")
         elif tag.name == "t":
-            self._sheet.add(layout, tag.text_start, tag.start, self._style())
+            if "begin" not in self._fields[-MAX_FIELDS:]:
+                self._sheet.add(layout, tag.text_start, tag.start, self._style())
             layout.close(tag.start, tag.end, "t")
         elif tag.name == "fldChar" and tag.opens:
             self._field_step = tag.attributes.get("fldCharType", "")
-        elif tag.name in _BREAKS | _CHARACTERS and tag.opens:
-            layout.add_break(tag.start, tag.end, (_BREAKS | _CHARACTERS)[tag.name])
+        elif tag.name in _BREAKS and tag.opens and not self._style().hidden:
+            layout.add_break(tag.start, tag.end, _BREAKS[tag.name])
+        elif tag.name == "noBreakHyphen" and tag.opens:
+            self._hyphen_start = tag.start
+        elif tag.name == "noBreakHyphen" and not (style := self._style()).hidden:
+            layout.add(self._hyphen_start, tag.end, style.role or "prose", "-")
 
     def _take_property(self, tag: XmlTag) -> None:
         """A run's properties are part of its opening, so that a run can be split or moved."""
@@ -161,10 +172,13 @@ class _Reader:
     def _enclose_field(self, run_end: XmlTag) -> None:
         """The runs that begin and end a field, such as a citation, count as its tags: it then moves whole."""
         step, self._field_step = self._field_step, ""
-        self._fields = max(self._fields + (step == "begin") - (step == "end"), 0)
-        if step == "begin" and self._fields == 1:
+        if step == "begin":
+            self._fields.append(step)
+        elif step and self._fields:
+            self._fields[-1:] = [] if step == "end" else [step]
+        if step == "begin" and len(self._fields) == 1:
             self._field = self._run
-        elif step == "separate" and self._fields == 1 and self._drop_runs(self._field[1]):
+        elif step == "separate" and len(self._fields) == 1 and self._drop_runs(self._field[1]):
             self._layout.open(self._field[0], run_end.end, "field", f"field at {self._field[0]}")
         elif step == "end" and not self._fields and self._drop_runs(self._run[1]):
             self._layout.close(self._run[0], run_end.end, "field")

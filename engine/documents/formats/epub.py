@@ -18,8 +18,8 @@ def read(file: File, layout: Layout) -> None:
         locked = _values(parts.text(_ENCRYPTION), "URI") if _ENCRYPTION in parts.names else []
         if set(chapters) & set(map(unquote, locked)):
             raise InputError(f"{file.name} is copy-protected (DRM), so its text cannot be read.")
-        for start, end in parts.load(chapters, layout):
-            html.read_part(layout, start, end, unshown=html.UNSHOWN | {"head"})
+        for part in parts.load(chapters, layout):
+            html.read_part(layout, part.start, part.end, unshown=html.UNSHOWN | {"head"})
 
 
 def _chapters(parts: package.Package) -> list[str]:

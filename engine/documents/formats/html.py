@@ -5,7 +5,7 @@ from collections import Counter
 from html.parser import HTMLParser
 from itertools import accumulate
 
-from engine.documents.layout import Layout, Role
+from engine.documents.layout import DELETED, HIDDEN, Layout, Role
 from engine.english.words import word_set
 from engine.errors import InputError
 from engine.files import File
@@ -19,6 +19,14 @@ INLINE = word_set(
 )
 VOID = word_set("area base br col embed hr img input link meta source track wbr")
 
+_ENDED_BY = {
+    "p": word_set("p div ul ol dl table pre blockquote section h1 h2 h3 h4 h5 h6 hr li dd dt td th tr"),
+    **dict.fromkeys(["td", "th"], word_set("td th tr")),
+    **dict.fromkeys(["dd", "dt"], word_set("dd dt")),
+    **{tag: word_set(tag) for tag in ("li", "tr", "option")},
+}
+"""The elements that need no end tag."""
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
 _SPACE = re.compile(r"[ \t\r\n]*")
 
 
@@ -61,10 +69,12 @@ class _Parser(HTMLParser):
         if not self._layout.in_paragraph and (space := _SPACE.match(source, start, self._end)):
             start = space.end()
         role: Role = "code" if self._effects["code"] else "quoted" if self._effects["quoted"] else self._role
-        self._layout.add_escaped(start, self._end if end < 0 else end, role)
+        self._layout.add_escaped(start, self._end if end < 0 else end, role, self._tags["sup"] > 0)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         start, written = self._offset(), self.get_starttag_text() or ""
+        while self._open and tag in _ENDED_BY.get(self._open[-1][0], ()):
+            self._close(self._open[-1][0])
         if tag == "br" and not self._effects["unshown"]:
             self._layout.add_break(start, start + len(written), "\n")
         elif tag not in INLINE:
@@ -98,6 +108,9 @@ class _Parser(HTMLParser):
 
     def _effect(self, tag: str, given: dict[str, str | None]) -> str:
         if tag in self._unshown:
+            return "unshown"
+        if tag == "del" or "hidden" in given or _HIDING_STYLE.search(given.get("style") or ""):
+            self._layout.remark(DELETED if tag == "del" else HIDDEN)
             return "unshown"
         if tag in CODE:
             return "code"

@@ -55,7 +55,7 @@ def read(file: File, layout: Layout) -> None:
                     _add(layout, pieces, is_code)
                     layout.end_paragraph(done := pieces[-1][0].end)
                 else:
-                    layout.note = "Some lines with unusual Markdown were left as they are."
+                    layout.remark("Some lines with unusual Markdown were left as they are.")
         previous = token.type
 
 

@@ -12,9 +12,9 @@ from xml.parsers.expat import ExpatError
 
 from engine.documents import sandbox
 from engine.documents.edits import Change, apply
-from engine.documents.layout import Layout
+from engine.documents.layout import Layout, Part
 from engine.errors import InputError, TooLargeError
-from engine.files import MB, File
+from engine.files import MB, File, encoding_of
 
 MAX_UNPACKED_BYTES = 100 * MB
 MAX_MARKUP_BYTES = 16 * MB
@@ -32,21 +32,26 @@ class Package:
         self.names = archive.namelist()
 
     def text(self, name: str) -> str:
+        return self._decoded(name)[0]
+
+    def load(self, names: Iterable[str], layout: Layout) -> list[Part]:
+        """Take some members as a layout's source, and say where each lies in it."""
+        texts, start = [], 0
+        for name in names:
+            text, encoding = self._decoded(name)
+            texts.append(text)
+            layout.parts.append(Part(name, encoding, start, start := start + len(text)))
+        sandbox.allow(self._file.name, self._markup_bytes)
+        layout.source = "".join(texts)
+        return layout.parts
+
+    def _decoded(self, name: str) -> tuple[str, str]:
         self._markup_bytes += self._archive.getinfo(name).file_size
         if self._markup_bytes > MAX_MARKUP_BYTES:
             raise _too_large(self._file)
-        return _unpack(self._archive, self._archive.getinfo(name)).decode()
-
-    def load(self, names: Iterable[str], layout: Layout) -> list[tuple[int, int]]:
-        """Take some members as a layout's source, and say where each lies in it."""
-        texts = {name: self.text(name) for name in names}
-        sandbox.allow(self._file.name, self._markup_bytes)
-        layout.source, spans, start = "".join(texts.values()), [], 0
-        for name, text in texts.items():
-            layout.parts[name] = start + len(text)
-            spans.append((start, start + len(text)))
-            start += len(text)
-        return spans
+        data = _unpack(self._archive, self._archive.getinfo(name))
+        encoding = encoding_of(data, f"{name} in {self._file.name}")
+        return data.decode(encoding), encoding
 
 
 @contextmanager
@@ -66,30 +71,24 @@ def opened(file: File, kind: str) -> Iterator[Package]:
         ) from error
 
 
-def edited_parts(layout: Layout, changes: Sequence[Change]) -> dict[str, str]:
+def edited_parts(layout: Layout, changes: Sequence[Change]) -> dict[Part, str]:
     """The new text of each member that changes to a layout's source touch."""
-    names, edges = list(layout.parts), [0, *layout.parts.values()]
     by_part = defaultdict(list)
     for change in changes:
-        part = min(bisect_right(edges, change.start), len(names)) - 1
-        by_part[part].append(replace(change, start=change.start - edges[part], end=change.end - edges[part]))
-    return {
-        names[part]: apply(layout.source[edges[part] : edges[part + 1]], found)
-        for part, found in by_part.items()
-    }
+        part = layout.parts[bisect_right(layout.parts, change.start, key=lambda part: part.start) - 1]
+        by_part[part].append(replace(change, start=change.start - part.start, end=change.end - part.start))
+    return {part: apply(layout.source[part.start : part.end], found) for part, found in by_part.items()}
 
 
-def repack(file: File, edited: Mapping[str, str]) -> File:
+def repack(file: File, edited: Mapping[Part, str]) -> File:
     """A package that `opened` has accepted, with new text for some members."""
     if not edited:
         return file
+    new = {part.name: text.encode(part.encoding, "xmlcharrefreplace") for part, text in edited.items()}
     saved = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(file.data)) as archive, zipfile.ZipFile(saved, "w") as target:
         for member in archive.infolist():
-            text = edited.get(member.filename)
-            target.writestr(
-                member, _unpack(archive, member) if text is None else text.encode(errors="replace")
-            )
+            target.writestr(member, new.get(member.filename) or _unpack(archive, member))
     return File(name=file.name, data=saved.getvalue())
 
 

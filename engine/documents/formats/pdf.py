@@ -55,7 +55,9 @@ def read(file: File, layout: Layout) -> None:
             "Run it through OCR (text recognition) first, and send the result."
         )
     if blank := sum(not page for page in pages):
-        layout.note = f"{blank} of {len(pages)} pages had no text. They may be blank, or scans that need OCR."
+        layout.remark(
+            f"{blank} of {len(pages)} pages had no text. They may be blank, or scans that need OCR."
+        )
     layout.extract(_joined(_without_headers(pages)))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from engine.documents.layout import Layout, Role
+from engine.documents.layout import HIDDEN, Layout, Role
 
 MAX_ANCESTORS = 32
 
@@ -19,12 +19,14 @@ class TextStyle:
     role: Role | None = None
     hidden: bool | None = None
     monospaced: bool | None = None
+    raised: bool | None = None
 
     def over(self, base: "TextStyle") -> "TextStyle":
         return TextStyle(
             self.role or base.role,
             base.hidden if self.hidden is None else self.hidden,
             base.monospaced if self.monospaced is None else self.monospaced,
+            base.raised if self.raised is None else self.raised,
         )
 
     def named(self, name: str) -> "TextStyle":
@@ -54,7 +56,9 @@ class StyleSheet:
         """Append styled text to a layout."""
         before = layout.length
         if not style.hidden:
-            layout.add_escaped(start, end, style.role or "prose")
+            layout.add_escaped(start, end, style.role or "prose", bool(style.raised))
+        elif start < end:
+            layout.remark(HIDDEN)
         if style.monospaced:
             self._monospaced.append((before, layout.length))
 

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
+from operator import itemgetter
 
-from engine.documents.edits import Change, apply
+from engine.documents.edits import Change, apply_within
 from engine.documents.layout import Layout
 from engine.errors import InputError
 from engine.files import File
@@ -16,6 +17,10 @@ HEAD_LINES = 30
 """How far down the headings may stand, below a title or notes."""
 MIN_WORDS = 4
 
+_FORMULA = re.compile(
+    r"""\s*+(?:=|[-+@]++\s*+(?:\(|[\w.$']++(?:\(|\s*+[-+*/^&=<>|]++\s*+[\w.$("']|[!:]\$?[A-Za-z]+\$?\d)))"""
+)
+"""After `+`, `-` or `@` it takes a call, an operator or a reference, since `@ann thanks` is a sentence."""
 _Row = list[re.Match[str]]
 
 
@@ -40,29 +45,29 @@ def read(file: File, layout: Layout) -> None:
             if not cell["quoted"] and cell[0].lstrip(" ").startswith('"') and cell[0].count('"') == 1:
                 number = source.count("\n", 0, cell.start()) + 1
                 raise InputError(f"Line {number} of {file.name} is not valid CSV. Check its double quotes.")
-            if not _heading(cell).startswith("="):
+            if not _FORMULA.match(_heading(cell)):
                 _add(layout, cell)
 
 
-def with_quotes(layout: Layout, changes: Sequence[Change]) -> list[Change]:
-    """Changes to a table's source, with quotes around each bare cell that now needs them."""
-    pieces, needed = layout.pieces, re.compile(f'[{layout.delimiter}"\r\n]')
-
-    def piece_at(change: Change) -> int:
-        index = bisect_right(pieces, change.start, key=lambda piece: piece.start) - 1
-        return index - (pieces[index].kind == "paragraph")
-
-    quoted: list[Change] = []
-    for index, group in groupby(changes, key=piece_at):
-        found, (kind, start, end, text, _) = list(group), pieces[index]
-        is_bare = kind == "text" and (not index or pieces[index - 1].kind == "paragraph")
-        if is_bare and any(needed.search(change.new) for change in found):
-            new = apply(
-                text, (Change(each.start - start, each.end - start, each.old, each.new) for each in found)
-            )
-            found = [Change(start, end, text, '"' + new.replace('"', '""') + '"')]
-        quoted += found
-    return quoted
+def as_cells(layout: Layout, changes: Sequence[Change]) -> list[Change]:
+    """Changes to a table's source that leave each cell one cell of text, and never a formula."""
+    cells = [
+        (pieces[0].start, pieces[-1].end, pieces[0].kind == "open")
+        for is_gap, group in groupby(layout.pieces, key=lambda piece: piece.kind == "paragraph")
+        if not is_gap and (pieces := list(group))
+    ]
+    kept: list[Change] = []
+    for index, group in groupby(changes, key=lambda each: bisect_right(cells, each.start, key=itemgetter(0))):
+        found, (start, end, is_quoted) = list(group), cells[index - 1]
+        old, new = layout.source[start:end], apply_within(layout.source, start, end, found)
+        text = new.lstrip(" ")[1:-1].replace('""', '"') if is_quoted else new
+        if is_formula := _FORMULA.match(text):
+            text = f"'{text}"
+        needs_quotes = not text or re.search(f'[{layout.delimiter}"\r\n]', text)
+        if is_formula or (needs_quotes and not (is_quoted and new)):
+            found = [Change(start, end, old, '"' + text.replace('"', '""') + '"')]
+        kept += found
+    return kept
 
 
 def _rows(source: str, delimiter: str) -> Iterator[_Row]:
