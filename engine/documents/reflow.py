@@ -20,6 +20,15 @@ MIN_WIDTH, MAX_WIDTH = 45, 160
 ESTABLISHED_WORD, KNOWN_WORD = 2e-6, 2e-8
 """Frequencies: that of a newer word that is surely written closed, and the least of a name or rare word."""
 
+ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
+"""Each accent that stands alone, and its combining form."""
+
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SOFT_HYPHEN = re.compile(r"\u00ad(?:[ \t]*+\r?\n[ \t]*+(?=\S))?")
 _LINE = re.compile(r"[^\s](?:[^\r\n]*[^\s])?")

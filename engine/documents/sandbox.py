@@ -82,12 +82,15 @@ def seconds(size: int) -> float:
     return BASE_SECONDS + SECONDS_PER_MB * size / MB
 
 
-def allow(name: str, size: int) -> None:
-    """Start the limits afresh for a file of `size` bytes. A parser calls this before each file."""
+def allow(name: str, size: int, extra: int = 0) -> None:
+    """Start the limits afresh for a file of `size` bytes. A parser calls this before each file.
+
+    `extra` bytes count towards the time alone.
+    """
     global _largest
     if _parent:
         _send("file", name)
-        _set_limit(resource.RLIMIT_CPU, math.ceil(time.process_time() + seconds(size)))
+        _set_limit(resource.RLIMIT_CPU, math.ceil(time.process_time() + seconds(size + extra)))
         _largest = max(_largest, size)
         _set_limit(resource.RLIMIT_DATA, BASE_BYTES + BYTES_PER_BYTE * _largest)
 

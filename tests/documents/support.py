@@ -106,14 +106,15 @@ def epub_file(*chapters, **others):
     )
 
 
-def pdf_file(*pages):
-    """Each page is a list of lines, in which an empty one leaves a gap."""
+def pdf_file(*pages, entries=""):
+    """Each page is a list of lines, in which an empty one leaves a gap, or else its own operators."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
     for lines in pages:
         content = "BT /F1 11 Tf 14 TL 72 760 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+        content = lines if isinstance(lines, str) else content
         objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
         resources = "/MediaBox[0 0 595 842]/Resources<</Font<</F1 3 0 R>>>>"
-        objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects)} 0 R>>")
+        objects.append(f"<</Type/Page/Parent 2 0 R{entries}{resources}/Contents {len(objects)} 0 R>>")
     kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))

@@ -9,7 +9,6 @@ from tests.documents.support import (
     odt_file,
     opened,
     parts,
-    pdf_file,
     run,
     swapped,
     word_file,
@@ -192,16 +191,3 @@ def test_rich_text_comes_back_as_text():
     source = rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}We {\b purchased} a caf\'e9 \u-10179?\u-8638?\par Yes.}"
     assert swapped("a.rtf", source).decode() == "We bought a café 🙂\n\nYes.\n"
     assert opened("a.rtf", source).save([]).name == "a.txt"
-
-
-def test_a_pdf_has_paragraphs_and_no_page_furniture():
-    first = ["The committee met on Monday and agreed that the environ-", "ment of the harbour needs a long-"]
-    first[1] += "term plan, which the city"
-    pages = [[*first, "will pay for.", "", "A second paragraph begins here and runs to the foot of the"]]
-    pages.append(["page, where it goes on without a break."])
-    source = pdf_file(*(["Annual report", "", *lines, "", "", str(n)] for n, lines in enumerate(pages, 1)))
-    assert opened("a.pdf", source).prose == (
-        "The committee met on Monday and agreed that the environment of the harbour needs a long-term plan, "
-        "which the city will pay for.\n\n"
-        "A second paragraph begins here and runs to the foot of the page, where it goes on without a break.\n"
-    )

@@ -3,7 +3,7 @@
 table, markdown, html, subtitles         text files, written back byte for byte around the changes
 docx, odt, epub                          zips of markup; `package` opens and repacks them, `xml` scans them
 styles, revisions                        what a word processor's styles mean; Word's tracked changes
-pdf, rtf                                 only their text is read
+pdf/, rtf                                only their text is read
 """
 
 from importlib import import_module
