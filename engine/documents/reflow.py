@@ -1,4 +1,4 @@
-"""Unwrapping: joins the lines and the hyphenated words that a page's width broke, and unfolds ligatures.
+"""Unwrapping: joins the lines and words that a page's width broke, and mends ligatures and accents.
 
 Blank lines, headings, list items, tables and verse keep their breaks. The thresholds are set by hand.
 """
@@ -30,18 +30,24 @@ ACCENTS = dict(
 """Each accent that stands alone, and its combining form."""
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_ACCENT = f"[{''.join(ACCENTS).replace('`', '')}]"
+_LOOSE_ACCENTS = re.compile(rf"(?<!\w)(?=\w*+{_ACCENT}|\w*?[ˆˇ])(?:\w|{_ACCENT})++")
+_ELISION = re.compile(r"(?i)\w{,2}´|.*(?:´(?:s|t|d|m|ll|re|ve)|s´)$")
+"""An acute that is typed for an apostrophe."""
 _SOFT_HYPHEN = re.compile(r"\u00ad(?:[ \t]*+\r?\n[ \t]*+(?=\S))?")
 _LINE = re.compile(r"[^\s](?:[^\r\n]*[^\s])?")
 _ITEM = re.compile(r"(?:[-–—*+]|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])\s")
 _BULLET = re.compile(r"[•◦▪▫●○■□‣⁃·✓✔➢►\ue000-\uf8ff]|#{1,6}\s")
 _COLUMNS = re.compile(r"\t|\S {3,}\S|\.{5}|[{};]$(?<![a-z];)")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]$")
+_BREAK = re.compile(r"\w[-‐]\w|\d–\d")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 _WORDS = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)?")
 
 
 def reflowed(text: str, join_lines: bool = True) -> str:
     text = _SOFT_HYPHEN.sub("", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+    text = _LOOSE_ACCENTS.sub(lambda found: _accented(found[0]), text)
     parts, done, spellings = [], 0, set(_WORDS.findall(text.lower()))
     for upper, lower in _wrapped(text) if join_lines else ():
         line = _join(upper[0], lower[0], spellings)
@@ -52,6 +58,20 @@ def reflowed(text: str, join_lines: bool = True) -> str:
 
 def needs_reflow(text: str) -> bool:
     return bool(_LIGATURE.search(text) or any(_wrapped(text)))
+
+
+def _accented(word: str) -> str:
+    """TeX's accents come out of a PDF before their letters or after them. In `it´s`, one is an apostrophe."""
+
+    def spelt(pattern: str, order: str) -> str:
+        combining = re.sub(pattern, order, word.replace("ı", "i")).translate(str.maketrans(ACCENTS))
+        return unicodedata.normalize("NFC", combining)
+
+    readings = [spelt(rf"({_ACCENT})(\w)", r"\2\1"), spelt("^", "")]
+    readings = [each for each in readings if each.isalpha() and max(each) < "\u0180"]
+    if known := [each for each in readings if frequency(each)]:
+        return max(known, key=frequency)
+    return readings[0] if readings and not _ELISION.match(word) else word
 
 
 def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
@@ -76,7 +96,7 @@ def _wrapped(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
             in_list = True
         elif _COLUMNS.search(upper[0]) or _COLUMNS.search(lower[0]):
             continue
-        elif lower[0][0].islower() and not finished:
+        elif (lower[0][0].islower() and not finished) or _is_broken(upper[0], lower[0]):
             if filled > FULL_LINE / 2:
                 yield upper, lower
         elif filled > (FULL_LAST_LINE if finished else FULL_LINE) and len(upper[0]) <= MAX_WIDTH:
@@ -87,6 +107,11 @@ def _is_finished(line: str) -> bool:
     return line[-8:].rstrip(CLOSERS).endswith((*STOPS, ":"))
 
 
+def _is_broken(upper: str, lower: str) -> bool:
+    """Whether a line ends inside a word, a compound or a range of numbers."""
+    return bool(_BREAK.fullmatch(f"{upper[-2:]}{lower[0]}"))
+
+
 def _is_next_line(gap: str) -> bool:
     return len(gap.replace("\r\n", "\n").replace("\r", "\n").split("\n")) == 2
 
@@ -95,8 +120,10 @@ def _runs_on(upper: str, lower: str) -> bool:
     """Whether a sentence plainly goes on from one line to the next."""
     if _is_finished(upper) or _COLUMNS.search(upper) or _ITEM.match(lower):
         return False
+    if _is_broken(upper, lower):
+        return True
     if lower[0].islower():
-        return upper.count(" ") > 1 or upper.endswith("-")
+        return upper.count(" ") > 1
     return (
         MIN_WIDTH <= len(upper) <= MAX_WIDTH
         and upper.rsplit(maxsplit=1)[-1].islower()

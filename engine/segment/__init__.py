@@ -4,7 +4,7 @@ pipeline     the steps in order, for a text or a file; `result` is what they giv
 spaces/      word segmentation: where the spaces go
 tagger/      a small network that does the same from characters alone
 sentences/   punctuation restoration, truecasing and paragraphs
-repair       closing stray spaces
+repair       closing stray spaces; `preference` asks the language model about one
 hashtags     writing words as #CamelCase
 lexicon/     what words and pairs of words cost
 data/        the fitted punctuation head, and names with unusual capitals

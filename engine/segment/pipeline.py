@@ -15,7 +15,7 @@ from engine.resources import Resources
 from engine.segment.hashtags import as_hashtags
 from engine.segment.lexicon import alphabet
 from engine.segment.lexicon.vocabulary import open_vocabulary
-from engine.segment.repair import close_spaces, has_stray_spaces
+from engine.segment.repair import close_plain_spaces, close_spaces, has_stray_spaces
 from engine.segment.result import Segmentation
 from engine.segment.sentences.restore import lacks_sentences, restore_sentences
 from engine.segment.spaces.restore import restore_spaces
@@ -111,10 +111,7 @@ class Pipeline:
         """A stray space may part a word that has also run into the next, so they are closed on both sides."""
         text = reflowed(text, join_lines=is_plain)
         closed = close_spaces(self._resources, text, self._vocabulary, self._uses_model)
-        spaced = self._spaced(closed)[0]
-        return [
-            spaced if spaced == closed else close_spaces(self._resources, spaced, self._vocabulary, False)
-        ]
+        return [close_plain_spaces(self._spaced(closed)[0], self._vocabulary)]
 
 
 def _are_tags(text: str) -> bool:

@@ -9,6 +9,7 @@ from engine import work
 from engine.documents.edits import Change, apply
 from engine.english.frequencies import dictionary
 from engine.resources import Resources
+from engine.segment import preference
 from engine.segment.lexicon.alphabet import LATIN, with_spaces
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
 
@@ -22,14 +23,11 @@ COMMON_WORD = 11.0
 """In nats. A shorter piece than `MIN_RARE_WORD` that costs more is no word, whatever a word game allows."""
 MIN_RARE_WORD = 5
 MAX_JOINED_COST = 17.5
-CONTEXT_WORDS = 4
-MAX_RESCORED = 400
-"""How many places of one text the model is asked about."""
-BATCH = 8
 
 _PIECE = re.compile(rf"(?<![\w/@.])[{LATIN}]++(?![\w/@])")
 _LETTER_SPACED = re.compile(rf"(?<![\w'’])[{LATIN}](?: [{LATIN}](?![\w'’])){{2,}}+")
-_POSSESSOR = re.compile(r"\w['’]")
+_LIGATURE = re.compile(rf"(?<!\w)[{LATIN}]++ (?:ff[il]?|f[il]) [{LATIN}]++")
+_POSSESSOR = re.compile(r"\w['’´]")
 _BEFORE_MARK = re.compile(r"(?<=\w\w) ++(?=[,;]\s|\.(?:\s++[A-Z]|\s*+\Z))")
 _WIDE_SPACE = re.compile(r"(?<=[a-z,] ) (?=[A-Za-z])")
 
@@ -42,16 +40,41 @@ class _Join(NamedTuple):
 
 
 def close_spaces(resources: Resources, text: str, vocabulary: ExtendedLexicon, use_model: bool) -> str:
+    text = _LIGATURE.sub(lambda found: _with_ligature(found[0], vocabulary), text)
     text = _LETTER_SPACED.sub(lambda found: _unspaced(found[0], vocabulary), text)
     text = _WIDE_SPACE.sub("", _BEFORE_MARK.sub("", text))
     joins = list(_joins(text, vocabulary))
     unsure = sorted((join for join in joins if not join.sure), key=lambda join: -join.gain)
     chosen = [join for join in joins if join.sure]
-    if use_model and unsure:
-        chosen += _confirmed(resources, text, unsure[:MAX_RESCORED])
-        unsure = unsure[MAX_RESCORED:]
-    chosen += [join for join in unsure if join.gain > MIN_GAIN_OF_WORDS]
-    return apply(text, (Change(join.at, join.at + 1, " ", "") for join in sorted(chosen)))
+    gains = preference.gains(resources, text, [_closing(join) for join in unsure]) if use_model else []
+    chosen += [join for join, gain in zip(unsure, gains, strict=False) if gain > MIN_MODEL_GAIN]
+    chosen += [join for join in unsure[len(gains) :] if join.gain > MIN_GAIN_OF_WORDS]
+    return _closed(text, chosen)
+
+
+def close_plain_spaces(text: str, vocabulary: ExtendedLexicon) -> str:
+    """Only those that leave no doubt."""
+    return _closed(text, [join for join in _joins(text, vocabulary) if join.sure])
+
+
+def _closed(text: str, joins: list[_Join]) -> str:
+    return apply(text, map(_closing, sorted(joins)))
+
+
+def _closing(join: _Join) -> Change:
+    return Change(join.at, join.at + 1, " ", "")
+
+
+def _with_ligature(pieces: str, vocabulary: ExtendedLexicon) -> str:
+    """A ligature is often set off on both sides, as in `di ffi cult`. It joins either side, or both."""
+    left, middle, right = pieces.split(" ")
+    readings = [[left + middle + right], [left, middle + right], [left + middle, right]]
+    spelt = [
+        words for words, at in zip(readings, (0, 1, 0), strict=True) if words[at].lower() in dictionary()
+    ]
+    return " ".join(
+        min(spelt, key=lambda words: sum(vocabulary.entry(word).cost for word in words), default=[pieces])
+    )
 
 
 def has_stray_spaces(text: str, vocabulary: ExtendedLexicon) -> bool:
@@ -118,22 +141,3 @@ def _is_word(piece: str, cost: float) -> bool:
         if len(piece) < MIN_RARE_WORD
         else piece.lower() in dictionary() or cost < COMMON_WORD
     )
-
-
-def _confirmed(resources: Resources, text: str, unsure: list[_Join]) -> Iterator[_Join]:
-    """The joins that the language model much prefers, with a few words on each side."""
-    from engine.models.language import LanguageModel
-
-    model = resources.get(LanguageModel)
-    root = model.prefill([])
-    for first in range(0, len(unsure), BATCH):
-        work.report("Mending words", first, len(unsure))
-        batch, rows = unsure[first : first + BATCH], []
-        for join in batch:
-            before = " ".join(text[max(join.at - 80, 0) : join.at].split()[-CONTEXT_WORDS - 1 :])
-            after = " ".join(text[join.at : join.at + 80].split()[: CONTEXT_WORDS - 1])
-            rows += [model.encode(f" {before} {after}"), model.encode(f" {before}{after}")]
-        scores = [float(score.sum()) for score in model.score(root, rows)]
-        for join, apart, together in zip(batch, scores[::2], scores[1::2], strict=True):
-            if together - apart > MIN_MODEL_GAIN:
-                yield join

@@ -57,6 +57,19 @@ def test_without_repair_nothing_is_removed(engine):
             "See the page at https://example.org/a-\nlong/path today.",
             "See the page at https://example.org/a-long/path today.",
         ),
+        ("The e ff ort was di ffi cult for a fl at roof.", "The effort was difficult for a flat roof."),
+        (
+            "Mu¨ller and Ib´a˜nez met at a cafe´, as it´s late.",
+            "Müller and Ibáñez met at a café, as it´s late.",
+        ),
+        (
+            "It ran in the years 1939-\n1945 as an Anglo-\nFrench line.",
+            "It ran in the years 1939-1945 as an Anglo-French line.",
+        ),
+        (
+            "It was sent tothe office with a PostBox label, as PostBox asks.",
+            "It was sent to the office with a PostBox label, as PostBox asks.",
+        ),
         ('"It is late,"he said.Nobody moved.', '"It is late," he said. Nobody moved.'),
     ],
 )
@@ -71,6 +84,9 @@ def test_words_are_mended(engine, damaged, right):
         "It may be a round table, and every one of us can not go in to see it for a while.",
         "Choose a b c or x y z, as J K Rowling and Kim Jong Il did not.",
         "The woods are dark tonight,\nAnd no one walks the lane\nBut me and my old dog.",
+        "We put FireWatch and eLedger on the smartcards, a must-have, as UKIF and Clearswift advise.",
+        "The libcurl build logs backtraces when the dimethylbenzene sensor fails.",
+        "It was sold in 1887² for 5 fl oz of H₂O and a hi fi.",
         "Ann Lee\n12 Mill Road\nLeeds",
         "name    size    colour of it\nbox     large   red or green",
     ],

@@ -1,6 +1,7 @@
-"""Web and e-mail addresses stay whole, even where the words around them have run into their ends."""
+"""Addresses, and hashtags among other words, stay whole, even where words have run into their ends."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from engine.english.text import Span
@@ -18,17 +19,29 @@ _RUN_IN = re.compile(r"[^\W\d]:?\Z")
 """The end of a word that has run into an address."""
 _MAILBOX = re.compile(r"[\w.+-]{1,64}\Z")
 _BEFORE_MAILBOX = re.compile(r"(?is).*\b(?:at|to|e?mail|contact|is|or|from|via|on) ")
+_HASHTAG = re.compile(r"#[^\W\d]\w{1,24}+(?![^\s#])")
+"""One whose end is plain. A longer one has probably run into the next words."""
+_OTHER_WORDS = re.compile(r"(?<![#\w.-])\w++(?![.-]\w)")
+"""A word that is no part of a hashtag or a domain."""
 _LETTERS = re.compile(r"[A-Za-z]*")
 
 
 def keep_addresses(text: str, cuts: Cuts) -> list[Span]:
     """Take the cuts out of each address, set it off from words that touch it, and say where they all are."""
     spans = list(_find(text, cuts)) if "@" in text or "://" in text or "www." in text else []
+    if "#" in text and _OTHER_WORDS.search(text):
+        tags = (Span(*found.span()) for found in _HASHTAG.finditer(text))
+        spans = sorted(spans + [tag for tag in tags if not touches(tag, spans)])
     for start, end in spans:
         cuts[start + 1 : end] = False
         cuts[start] |= text[start - 1 : start].isalpha() and text[start - 1].isascii()
         cuts[end : end + 1] |= text[end : end + 1].isalpha()
     return spans
+
+
+def touches(span: Span, spans: list[Span]) -> bool:
+    index = bisect_right(spans, span.start, key=lambda other: other.end)
+    return index < len(spans) and spans[index].start < span.end
 
 
 def _find(text: str, cuts: Cuts) -> Iterator[Span]:

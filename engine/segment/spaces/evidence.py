@@ -21,6 +21,10 @@ AT_MARK = 7.0
 COMMON_WORD = 10.0
 ENGLISH_LETTER, FOREIGN = 1.8, 3.0
 """The most that English costs per letter, and the penalty of each nat beyond it."""
+PLAIN_IN_PAIR, PLAIN_BESIDE_FUNCTION_WORD, PLAIN_ANYWHERE = 5.0, 14.0, 20.0
+"""The gain that no coined word reaches: with a function word in a usual pair, with one at all, or without."""
+CAPITALISED = 7.0
+"""Added to those for a chunk that may be a name."""
 
 _WORD = re.compile(rf"(?!(?<=['’])s\b)[{LATIN}]+(?:['’](?:t|d|m|ll|re|ve)\b)?")
 _MARKS = ".,;:?!()[]\"'“”‘’"
@@ -43,6 +47,8 @@ class SplitScorer:
     def weigh(self, pieces: list[str]) -> tuple[float, float]:
         """What splitting a chunk into these pieces gains, and its threshold."""
         chunk = "".join(pieces)
+        if len(pieces) == 3 and pieces[1] == "-" and pieces[0][-1].isalnum() and pieces[2][0].isalnum():
+            return 0, OTHER_CUT  # As in "must-have".
         whole = [self._entry(word) for word in _WORD.findall(chunk)]
         words = [[self._entry(word) for word in _WORD.findall(piece)] for piece in pieces]
         gain = sum(entry.cost for entry in whole) - sum(entry.cost for entries in words for entry in entries)
@@ -57,6 +63,23 @@ class SplitScorer:
             gain -= KNOWN_WORD * (whole[0].known and whole[0].cost < RAREST_KNOWN)
             threshold += NAME_THRESHOLD * like_name / (1 + 3 * with_function_word)
         return gain, threshold
+
+    def could_be_coined(self, pieces: list[str], gain: float) -> bool:
+        """Whether a chunk may be a brand, a compound or a technical term, which are made of words too.
+
+        Those seldom hold a function word or a stop.
+        """
+        needed = PLAIN_ANYWHERE if "".join(pieces).islower() or len(pieces) > 3 else math.inf
+        for left, right in pairwise(pieces):
+            before = [self._entry(word) for word in _WORD.findall(left)[-1:]]
+            after = [self._entry(word) for word in _WORD.findall(right)[:1]]
+            usual = self._join(left, right, before, after)[1]
+            if not (left[-1].isalpha() and right[0].islower()):
+                if usual:
+                    return False
+            elif any(entry.cost < FUNCTION_WORD for entry in before + after):
+                needed = min(needed, PLAIN_IN_PAIR if usual else PLAIN_BESIDE_FUNCTION_WORD)
+        return gain < needed + CAPITALISED * (not pieces[0].islower())
 
     def _join(
         self, left: str, right: str, before: list[WordEntry], after: list[WordEntry]

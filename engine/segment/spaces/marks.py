@@ -45,6 +45,8 @@ _SPACE_BEFORE = re.compile(
 )
 _QUOTE = re.compile(r"""["\n]|['’](?!(?<=\w.)\w)""")
 _ELISION = re.compile(r"(?<=\b[OoDdLl].)|(?<=[^\W\d]{2}in.)")
+_POSSESSIVE = re.compile(r"(?<=\w\.).\s?s\b")
+"""Of an abbreviation, as in `Inc.'s`."""
 _HYPHEN = re.compile(r"[-–](?<=[^\s–-].)(?=[^\s–-])")
 _COMPOUND = re.compile(r"[\w-]*")
 _AFTER_DASH = re.compile(
@@ -96,6 +98,8 @@ def _quotes(text: str, draft: str, places: Offsets) -> Iterator[tuple[int, bool 
             inside.clear()
         elif sign != '"' and _ELISION.match(draft, mark.end()):
             yield at, False if before == "n" else None
+        elif sign != '"' and sign not in inside and _POSSESSIVE.match(draft, mark.start()):
+            yield at, None
         else:
             if not before.strip() or before in "([":
                 opens = bool(after.strip()) or sign not in inside

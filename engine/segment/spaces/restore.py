@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import partial
 from typing import assert_never
 
 import numpy as np
 
 from engine.english.text import Span
 from engine.resources import Resources
+from engine.segment import preference
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
-from engine.segment.spaces.addresses import keep_addresses
+from engine.segment.spaces.addresses import keep_addresses, touches
 from engine.segment.spaces.alternative import Alternative
-from engine.segment.spaces.detect import keep_damaged
+from engine.segment.spaces.detect import Judge, keep_damaged
 from engine.segment.spaces.marks import space_marks
 from engine.segment.spaces.presets import Preset, preset_for
 from engine.settings import SegmentMethod
@@ -27,11 +29,11 @@ _PREFIXED_INITIALS = re.compile(r"(?<![\w'’.])[b-z](?=[A-Z]{2})")
 
 
 def restore_spaces(
-    resources: Resources, text: str, method: SegmentMethod, vocabulary: ExtendedLexicon, suspect: bool = False
+    resources: Resources, text: str, method: SegmentMethod, vocabulary: ExtendedLexicon, repair: bool = False
 ) -> list[str]:
     """The best reading and then, for a short text under `best`, those that came close.
 
-    A `suspect` text is expected to have lost some spaces, so less evidence is needed.
+    In a `repair`, plain damage needs less evidence, and what could be a name needs more.
     """
     preset, wants_readings = preset_for(text), method == "best" and len(text) <= READINGS_LENGTH
     asks_model = method == "best" and bool(resources.settings.models.language)
@@ -42,11 +44,12 @@ def restore_spaces(
         return [with_spaces(text, cuts)]
     alternatives += space_marks(text, cuts)
     addresses = keep_addresses(text, cuts)
-    damaged = keep_damaged(text, cuts, vocabulary, addresses, suspect)
+    judge: Judge = partial(preference.gains, resources, text) if asks_model else lambda _: []
+    damaged = keep_damaged(text, cuts, vocabulary, addresses, judge if repair else None)
     alternatives = [
         alternative
         for alternative in alternatives
-        if _within(alternative, damaged) and not _touches(alternative, addresses)
+        if _within(alternative, damaged) and not touches(Span(alternative.start, alternative.end), addresses)
     ]
     if not alternatives:
         return [with_spaces(text, cuts)]
@@ -91,11 +94,6 @@ def _words(
 def _within(alternative: Alternative, spans: list[Span]) -> bool:
     index = bisect_right(spans, alternative.start, key=lambda span: span.start)
     return index > 0 and alternative.end <= spans[index - 1].end
-
-
-def _touches(alternative: Alternative, spans: list[Span]) -> bool:
-    index = bisect_right(spans, alternative.start, key=lambda span: span.end)
-    return index < len(spans) and spans[index].start < alternative.end
 
 
 def _with_alternatives(cuts: Cuts, alternatives: Iterable[Alternative]) -> Cuts:
