@@ -26,7 +26,7 @@ _GITENBERG = "https://raw.githubusercontent.com/GITenberg"
 class RemoteFile:
     url: str
     sha256: str | None = None
-    """None where its source publishes none. Then TLS alone vouches for the file."""
+    """None where none is known. Then TLS alone vouches for the file."""
 
     @property
     def name(self) -> str:
@@ -107,6 +107,14 @@ def get(resources: Resources, name: str) -> Path:
     """Fetch a corpus, unless it is present and sound, and return its folder."""
     place = folder(resources, name).relative_to(resources.settings.cache_dir)
     return resources.built(str(place), partial(_fetch, name, resources.settings.corpora.mirror))
+
+
+def warning(resources: Resources, name: str) -> str:
+    """What to say before fetching a corpus that cannot be checked against a hash."""
+    unchecked = any(download.sha256 is None for download in CATALOGUE[name].downloads)
+    if not unchecked or resources.settings.corpora.mirror or present(resources, name):
+        return ""
+    return f"No checksum is known for {name}, so only HTTPS vouches for this download."
 
 
 def try_get(resources: Resources, name: str) -> None:

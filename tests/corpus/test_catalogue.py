@@ -4,7 +4,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from engine import InputError, UnavailableError, Work
+from engine import Engine, InputError, Settings, UnavailableError, Work
 from engine.corpus import catalogue
 from engine.styles.cache import open_style
 from tests.corpus.mirror import engine_in, fill
@@ -116,6 +116,12 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, fault, message):
         catalogue.get(resources, "brown")
     assert not catalogue.present(resources, "brown")
     assert not list(tmp_path.glob("cache/**/brown.zip"))
+
+
+def test_a_download_with_no_hash_is_announced(resources):
+    direct = Engine(Settings(cache_dir=resources.settings.cache_dir, corpora={"mirror": None})).resources
+    assert [name for name in catalogue.CATALOGUE if catalogue.warning(direct, name)] == ["bbc", "swiftkey"]
+    assert not catalogue.warning(resources, "bbc")
 
 
 def test_a_pinned_hash_holds_without_a_mirror(server, tmp_path):

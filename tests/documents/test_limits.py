@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.core.errors import BusyError
+from bot.core.scheduling.lanes import MAX_BRIEF_SECONDS
 from engine import InputError, Work
 from engine.documents import edits, sandbox
 from engine.documents.edits import Change
@@ -42,6 +44,17 @@ def test_a_cancelled_parser_is_killed():
         with pytest.raises(CancelledError):
             next(results)
     assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize("method", ["chat_authors", "segment_file"])
+def test_even_a_small_file_waits_for_a_lane(engine, method):
+    def queue(_, seconds):
+        raise BusyError if seconds > MAX_BRIEF_SECONDS else AssertionError
+
+    with Work() as work:
+        work.queue = queue
+        with pytest.raises(BusyError):
+            getattr(engine, method)(file("a.txt", "Hello."))
 
 
 def test_a_parsers_bug_is_reported_without_the_users_words():

@@ -130,6 +130,8 @@ def get(names: tuple[str, ...]) -> None:
     """Fetch corpora and build their styles, which a running server then uses."""
     for name in names:
         with _working() as engine:
+            if warning := catalogue.warning(engine.resources, name):
+                click.echo(warning, err=True)
             catalogue.get(engine.resources, name)
             builtin.tables(engine.resources, name, fetched=True)
         styles = ", ".join(style for style, source in builtin.STYLES.items() if source.corpus == name)
