@@ -95,6 +95,8 @@ class Context:
     """The user's values, in whichever chat. `/export` and `/forget` cover them."""
     chat_storage: Storage
     """This chat's values, which all its members share."""
+    contributions: Storage
+    """This chat's values that hold a member's words or name. Each goes with the member who last wrote it."""
     account: Account
     jobs: Jobs
     room: Room

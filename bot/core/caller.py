@@ -43,6 +43,8 @@ class Caller:
     address: Address | None = None
     rights: Rights | None = None
     cause: str = ""
+    stored_as: str = ""
+    """Names a request that is run again after a crash, as `bot.store.receipts` does. It then acts once."""
     time_zone: str = ""
     """The front's guess, for a user who has chosen none."""
     job: int | None = None

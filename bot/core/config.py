@@ -1,6 +1,7 @@
 """The bot's settings: the environment, over `config.yaml`, over the defaults."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -25,11 +26,10 @@ from pydantic_settings import (
 )
 
 from bot.contract.validation import explain
-from bot.core.config_file import ConfigError, find_config, read_config
+from bot.core.config_file import ConfigError, access_key_like, find_config, read_config
 from engine.settings import Section, Settings
 
 TOKEN_VARIABLE = "TELEGRAM_BOT_TOKEN"
-ACCESS_KEYS = ("telegram.allowed_users", "telegram.allowed_groups", "telegram.owners")
 
 
 def _as_list(value: object) -> object:
@@ -138,7 +138,7 @@ def load_config(path: Path | None = None) -> Config:
             )
     if "token" in given.get("telegram", ()):
         raise ConfigError(f"Remove `telegram.token` from {path} and set {TOKEN_VARIABLE} instead.")
-    _refuse_strays(given.get("plugins", {}))
+    _refuse_strays(given)
     try:
         return Config(**given)
     except ValidationError as error:
@@ -147,20 +147,22 @@ def load_config(path: Path | None = None) -> Config:
         raise ConfigError(f"In {where}: {error}. Set one key, as in FROSTLINE_SERVER__PORT.") from None
 
 
-def _refuse_strays(plugins: Mapping[str, object]) -> None:
+def _refuse_strays(given: Mapping[str, Any]) -> None:
     """Stop at a setting that validation would never see, since it may have been meant to keep people out."""
-    if "telegram" in plugins:
+    if "telegram" in given.get("plugins", {}):
         raise ConfigError("`telegram` is indented under `plugins`. Move it to the start of its line.")
-    for key in ACCESS_KEYS:
-        variable = f"FROSTLINE_{key.upper().replace('.', '__')}"
-        slips = {_letters(slip) for slip in (variable, key, f"FROSTLINE_{key.partition('.')[2]}")}
-        for name in os.environ:
-            if name.upper() != variable and _letters(name) in slips:
-                raise ConfigError(f"The variable {name} would have no effect. Did you mean {variable}?")
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower())).removesuffix("s")
+    for name, value in os.environ.items():
+        words = re.findall("[a-z]+", name.lower())
+        if words[:1] not in (["frostline"], ["telegram"]) or "plugins" in words:
+            continue
+        if not (key := access_key_like("".join(words[-2:])) or access_key_like(words[-1])):
+            continue
+        if name.upper() != (variable := f"FROSTLINE_TELEGRAM__{key.upper()}"):
+            raise ConfigError(f"The variable {name} would have no effect. Did you mean {variable}?")
+        if not value and key != "owners" and not given.get("telegram", {}).get(key):
+            raise ConfigError(
+                f"The variable {name} names nobody. List the ids, or set it to [] for an empty list."
+            )
 
 
 def keys_of(section: type[BaseModel]) -> Iterator[str]:

@@ -13,11 +13,22 @@ import yaml
 from engine import FrostlineError
 
 MISNAMED = ("config.yml", "config.yaml.txt")
-_ACCESS_KEY = re.compile(rb"^[^#\n]*(allow(ed)?[ _-]?users?|\btelegram\W*:)", re.IGNORECASE | re.MULTILINE)
+ACCESS_KEYS = ("allowed_users", "allowed_groups", "owners")
+"""The keys under `telegram` that say who is served. Unset by a slip, they would let everyone in."""
+_COMMENT = re.compile(r"#.*")
+_KEY = re.compile(r"(\w[\w -]*)[\"']?\s*[:=](?=(\W*\d)?)")
+"""A key, and the start of its value if that is a number."""
 
 
 class ConfigError(FrostlineError):
     """The settings cannot be used."""
+
+
+def access_key_like(name: str) -> str | None:
+    """The access key that was meant, however it is spelt."""
+    letters = "".join(filter(str.isalpha, name.lower())).removeprefix("telegram")
+    keys = {key.replace("_", ""): key for key in ACCESS_KEYS}
+    return next((keys[close] for close in get_close_matches(letters, keys, 1, cutoff=0.82)), None)
 
 
 def find_config(keys: Collection[str]) -> Path | None:
@@ -31,6 +42,11 @@ def find_config(keys: Collection[str]) -> Path | None:
     for folder in (Path(), users):
         # Many programs use this name, so one in the working folder may be another's.
         if (path := folder / "config.yaml").is_file() and (folder == users or _is_ours(path, keys)):
+            if folder != users and _lists_ids(hidden := users / path.name) and not _lists_ids(path):
+                raise ConfigError(
+                    f"{hidden} restricts access, but {path.absolute()} would be read in its place. "
+                    "Name the one that you mean with --config."
+                )
             return path
         for misnamed in (folder / name for name in MISNAMED):
             if misnamed.is_file() and _names_an_access_key(misnamed):
@@ -49,11 +65,27 @@ def _is_ours(path: Path, keys: Collection[str]) -> bool:
 
 
 def _names_an_access_key(path: Path) -> bool:
-    """Judged by its text, since a slip may well have spoilt its structure."""
+    """Many programs have an `owner`, so that counts only with an id."""
+    return any(
+        key.lower() == "telegram" or access_key_like(key) not in (None, "" if has_id else "owners")
+        for key, has_id in _KEY.findall(_text_of(path))
+    )
+
+
+def _lists_ids(path: Path) -> bool:
+    """Whether it has a list of those allowed that is not `[]`."""
+    text = re.sub(r".*\[\s*\].*", "", _text_of(path))
+    return any(access_key_like(key) not in (None, "owners") for key, _ in _KEY.findall(text))
+
+
+def _text_of(path: Path) -> str:
+    """Without its comments. It is not parsed, since a slip may well have spoilt its structure."""
     try:
-        return bool(_ACCESS_KEY.search(path.read_bytes().replace(b"\0", b"")))  # UTF-16 too.
+        return _COMMENT.sub(
+            "", path.read_bytes().replace(b"\0", b"").decode("ascii", "ignore")
+        )  # UTF-16 too.
     except OSError:
-        return False
+        return ""
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -88,7 +120,7 @@ class _Loader(yaml.SafeLoader):
             seen.add(str(key.value))
         # A key with nothing after it, such as a section whose lines are all commented out, is not set.
         blank = {key.value for key, value in node.value if value.value == "" and not value.style}
-        blank.discard("allowed_users")  # Unset, it would let everyone in.
+        blank = {key for key in blank if not access_key_like(str(key))}
         return {
             str(key): value
             for key, value in super().construct_mapping(node, deep).items()

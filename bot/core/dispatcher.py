@@ -105,7 +105,9 @@ class Dispatcher:
             try:
                 if spec.destructive and caller.can_confirm:
                     raise UnconfirmedError(confirmation.question_for(spec))
-                reply = await self._scheduler.run(spec, work, lambda: self._run(command, request, caller))
+                reply = await self._scheduler.run(
+                    spec, work, lambda: self._run(command, request, caller, exchange)
+                )
             except UnconfirmedError as question:
                 if caller.chat:
                     return confirmation.as_reply(str(question))
@@ -143,9 +145,9 @@ class Dispatcher:
             raise TooLargeError(f"The options are too long: the limit is {limit:,} characters.")
         return request
 
-    def _run(self, command: Runnable, request: Request, caller: Caller) -> Reply:
+    def _run(self, command: Runnable, request: Request, caller: Caller, exchange: str | None) -> Reply:
         try:
-            return run_in_context(self._services, command, request, caller)
+            return run_in_context(self._services, command, request, caller, exchange or caller.cause)
         except FrostlineError:
             raise
         except Exception as error:

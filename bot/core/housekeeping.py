@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from bot.core.services import Services
-from bot.store import Database
+from bot.store import Database, receipts
 from bot.store.keys import Keys
 from engine import FrostlineError
 from engine.styles.store import StyleStore
@@ -44,7 +44,9 @@ async def run_housekeeping(services: Services, database: Database) -> None:
         with _logged("A half-trained style was not erased."):
             await asyncio.to_thread(StyleStore(services.config).erase_abandoned_drafts)
         with _logged("The database was not tidied."):
+            await receipts.drop_orphans(database)
             if hour % 24 == 1:
+                await services.users.expire_quotes()
                 await database.recount()
                 await database.scrub(however_large=True)
             else:

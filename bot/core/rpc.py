@@ -30,6 +30,7 @@ OPERATIONS: dict[str, Operation[..., Any]] = {
 SERVICES: dict[str, type] = {
     "storage": Storage,
     "chat_storage": Storage,
+    "contributions": Storage,
     "account": Account,
     "jobs": Jobs,
     "room": Room,

@@ -180,6 +180,7 @@ def privacy(ctx: Context) -> Reply:
         "• phrases that you write, only after /learn on. They are suggested to nobody else. You see them, "
         "and your private style, in private and in the inline list of any chat.\n\n"
         "Other users cannot see it. The operator can, and may keep backups. Logs hold no message text.\n\n"
-        "/export gives you a copy, and /forget erases it. What a plugin saves for a whole group, "
-        f"such as the lines of an unfinished /chain, stays with that group.\n\n{listeners}"
+        "/export gives you a copy, and /forget erases it, with your lines of a /chain and what others asked "
+        "of me in reply to you. What a plugin saves for a whole group stays with that group."
+        f"\n\n{listeners}"
     )

@@ -1,26 +1,35 @@
-"""/chain: a chat writes a poem together, a line each."""
+"""/chain: a chat writes a poem together, a line each.
+
+The chat's storage holds the order of the lines, by their keys. Each line is its writer's contribution, and so
+leaves the poem when they send /forget.
+"""
 
 import re
+import secrets
+import unicodedata
 from collections.abc import Callable
-from typing import Annotated, TypedDict, cast
-
-from pydantic import JsonValue
+from typing import Annotated, Any, NamedTuple, cast
 
 from bot.plugin import Action, Button, Context, Field, InputError, Mark, Reply, command
 
-KEY = "lines"
+POEM = "poem"
 MAX_LINES = 32
 MAX_LINE_CHARACTERS = 120
+MAX_PAST = 200
+"""How many lines are remembered by their keys once they have left the poem, so that an edit revives none."""
 BOT = "Frostline"
 
 _LAST_WORD = re.compile(r"(\w[\w'’]*)\W*$")
+_MOVE = re.compile(r"(next|undo|end|finish|done)(?: #(\S+))?")
+"""A button adds the key of a line, and works only while that line stands where it did."""
 
 
-class Contribution(TypedDict):
+class Line(NamedTuple):
+    key: str
+    """The cause of the request that gave it."""
     text: str
     by: str
-    """A display name. The chat's storage outlives a member's /forget, so it holds no id."""
-    cause: str
+    user: str
 
 
 class ChainReply(Reply):
@@ -36,106 +45,171 @@ class ChainReply(Reply):
 def chain(
     ctx: Context,
     text: Annotated[str, Field(description="Your line; or next, undo or end.")] = "",
+    ask: Annotated[bool, Field(description="Ask before adding a text that may be a remark.")] = False,
 ) -> ChainReply:
     """Write a poem together, a line each.
 
     It goes in rhyming pairs. /chain next has me write a line that scans and rhymes, /chain undo takes
     back the last line, and /chain end finishes the poem.
     """
-    match text.strip().lower():
-        case "":
-            return _so_far(ctx, _read(ctx))
-        case "end" | "finish" | "done":
+    text, lines = text.strip(), _read(ctx)
+    if move := _MOVE.fullmatch(text.lower()):
+        if move[2] and not any(
+            line.key == move[2] for line in (lines[-1:] if move[1] == "undo" else lines[:1])
+        ):
+            raise InputError("The poem has moved on since then, so nothing was changed. /chain shows it.")
+        if move[1] == "undo":
+            _undo(ctx, lines)
+        elif move[1] == "next":
+            _add_mine(ctx, lines)
+        else:
             return _finish(ctx)
-        case "undo":
-            return _so_far(ctx, _undo(ctx))
-        case "next":
-            lines = _add_mine(ctx)
-        case _:
-            lines = _add_theirs(ctx, text.strip())
+    elif ask and text and lines and not _fits(ctx, text, lines):
+        return _question(text, lines)
+    elif text:
+        _add_theirs(ctx, text)
+    lines = _read(ctx)
     return _finish(ctx) if len(lines) >= MAX_LINES else _so_far(ctx, lines)
 
 
-def _read(ctx: Context) -> list[Contribution]:
-    return cast(list[Contribution], ctx.chat_storage.get(KEY, []))
+def _state(ctx: Context) -> dict[str, list[str]]:
+    return cast(dict[str, list[str]], ctx.chat_storage.get(POEM, {"lines": [], "past": []}))
 
 
-def _update(ctx: Context, change: Callable[[list[Contribution]], list[Contribution]]) -> list[Contribution]:
-    return cast(list[Contribution], ctx.chat_storage.update(KEY, change, []))
+def _read(ctx: Context) -> list[Line]:
+    return _lines_at(ctx, _state(ctx)["lines"])
 
 
-def _add_theirs(ctx: Context, text: str) -> list[Contribution]:
-    if len(text.splitlines()) > 1 or len(text) > MAX_LINE_CHARACTERS:
+def _lines_at(ctx: Context, keys: list[str]) -> list[Line]:
+    found: dict[str, Any] = {key: ctx.contributions.get(key) for key in keys}
+    return [Line(key, **line) for key, line in found.items() if line]
+
+
+def _reorder(ctx: Context, change: Callable[[list[str]], list[str]]) -> tuple[list[str], list[Line]]:
+    """Atomically change the poem's keys. Returns the new ones, and the lines that went, which are erased."""
+    dropped: list[str] = []
+
+    def apply(state: dict[str, list[str]]) -> dict[str, list[str]]:
+        keys = change(state["lines"])
+        dropped[:] = [key for key in state["lines"] if key not in keys]
+        return {"lines": keys, "past": [*state["past"], *dropped][-MAX_PAST:]}
+
+    keys = ctx.chat_storage.update(POEM, apply, {"lines": [], "past": []})["lines"]
+    gone = _lines_at(ctx, dropped)
+    for line in gone:
+        ctx.contributions.update(line.key, lambda _: None)
+    return keys, gone
+
+
+def _new_key(ctx: Context) -> str:
+    """An edited message has the key of the line that it gave, and so changes that line."""
+    if ctx.cause in _state(ctx)["past"]:
+        raise InputError("That line is no longer in a poem under way, so nothing was changed.")
+    return ctx.cause or secrets.token_hex(8)
+
+
+def _add_theirs(ctx: Context, text: str) -> None:
+    if not _is_one_line(text):
         raise InputError(f"One line at a time, please, of at most {MAX_LINE_CHARACTERS} characters.")
-    new = Contribution(text=" ".join(text.split()), by=ctx.name, cause=ctx.cause)
-
-    def add(lines: list[Contribution]) -> list[Contribution]:
-        """An edited message changes the line that it gave."""
-        if _has_given_one(ctx, lines):
-            return [new if line["cause"] == ctx.cause else line for line in lines]
-        return [*lines, new]
-
-    return _update(ctx, add)
+    key = _new_key(ctx)
+    ctx.contributions.set(key, {"text": " ".join(text.split()), "by": ctx.name, "user": ctx.user})
+    _reorder(ctx, lambda keys: keys if key in keys else [*keys, key])
 
 
-def _add_mine(ctx: Context) -> list[Contribution]:
-    before = _read(ctx)
-    if _has_given_one(ctx, before) or len(before) >= MAX_LINES:
-        return before
-    if not before:
+def _add_mine(ctx: Context, lines: list[Line]) -> None:
+    key, written = _new_key(ctx), {line.key for line in lines}
+    if key in written or len(lines) >= MAX_LINES:
+        return
+    if not lines:
         raise InputError("Give me a first line to go on from, as in `/chain The snow came down all night`.")
-    text = ctx.engine.next_line([line["text"] for line in before], form="couplet", style=ctx.style())
-    new = Contribution(text=text, by=BOT, cause=ctx.cause)
-    lines = _update(ctx, lambda lines: [*lines, new] if lines == before else lines)
-    if new not in lines:
-        raise InputError("The poem changed while I was writing, so my line no longer fits. Ask me again.")
-    return lines
+    text = ctx.engine.next_line([line.text for line in lines], form="couplet", style=ctx.style())
+    before = _state(ctx)["lines"]
+    if _lines_at(ctx, before) == lines:
+        ctx.contributions.set(key, {"text": text, "by": BOT, "user": ""})
+        if key in _reorder(ctx, lambda keys: [*keys, key] if keys == before else keys)[0]:
+            return
+        ctx.contributions.update(key, lambda _: None)
+    raise InputError("The poem changed while I was writing, so my line no longer fits. Ask me again.")
 
 
-def _has_given_one(ctx: Context, lines: list[Contribution]) -> bool:
-    return bool(ctx.cause) and any(line["cause"] == ctx.cause for line in lines)
-
-
-def _undo(ctx: Context) -> list[Contribution]:
-    if not (before := _read(ctx)):
+def _undo(ctx: Context, lines: list[Line]) -> None:
+    if not lines:
         raise InputError("There is no line to take back.")
-    if before[-1]["by"] not in (ctx.name, BOT) and not ctx.room.is_admin():
-        raise InputError(f"Only {before[-1]['by']} or an admin can take that line back.")
-    return _update(ctx, lambda lines: lines[:-1] if lines == before else lines)
+    last = lines[-1]
+    if last.user not in (ctx.user, "") and not ctx.room.is_admin():
+        raise InputError(f"Only {last.by or 'its writer'} or an admin can take that line back.")
+    _reorder(ctx, lambda keys: [key for key in keys if key != last.key])
 
 
-def _so_far(ctx: Context, lines: list[Contribution]) -> ChainReply:
+def _is_one_line(text: str) -> bool:
+    return len(text.splitlines()) <= 1 and len(text) <= MAX_LINE_CHARACTERS
+
+
+def _fits(ctx: Context, text: str, lines: list[Line]) -> bool:
+    """Whether a plain message has the shape of the poem's lines, or else the rhyme that is due."""
+    if not _is_one_line(text):
+        return True  # To be told why it cannot be a line.
+    words, lengths = len(text.split()), [len(line.text.split()) for line in lines]
+    is_unlike = _dress(text) not in {_dress(line.text) for line in lines}
+    if min(lengths) * (1 if is_unlike else 2 / 3) <= words <= 2 * max(lengths):
+        return True
+    due, last = _rhyme_due(lines), _LAST_WORD.search(text.lower())
+    return bool(due and last and last[1] in ctx.engine.rhymes(due, 1000))
+
+
+def _dress(text: str) -> tuple[bool, bool]:
+    """Whether it opens in lower case, and whether it has an emoji."""
+    return text[:1].islower(), any(unicodedata.category(character) == "So" for character in text)
+
+
+def _rhyme_due(lines: list[Line]) -> str:
+    found = _LAST_WORD.search(lines[-1].text) if len(lines) % 2 else None
+    return found[1] if found else ""
+
+
+def _question(text: str, lines: list[Line]) -> ChainReply:
+    return ChainReply(
+        text="I took that for a remark, and left the poem as it was.",
+        buttons=[[Button("Add it as a line", text=text, options={"ask": False})]],
+        follow_up=Action(text="", anyone=True),
+        lines=[line.text for line in lines],
+        finished=False,
+    )
+
+
+def _so_far(ctx: Context, lines: list[Line]) -> ChainReply:
     how = (
         "Send it as your next message."
         if ctx.private
         else "Reply to this message, or send /chain and your line."
     )
-    verse = [line["text"] for line in lines]
-    if not verse:
-        text, task = "Let us write a poem together, a line each. What is the first line?", ""
-    elif len(verse) % 2 and (rhyme := _LAST_WORD.search(verse[-1])):
-        text, task = "\n".join(verse), f"The next line should rhyme with “{rhyme[1]}”. "
-    else:
-        text, task = "\n".join(verse), "The next line starts a new rhyme. "
-    moves = {"Write one for me": "next", "Undo": "undo", "Finish": "end"}
+    verse, moves = [line.text for line in lines], {}
+    text, task = "Let us write a poem together, a line each. What is the first line?", ""
+    if lines:
+        text, first, rhyme = "\n".join(verse), lines[0].key, _rhyme_due(lines)
+        task = (
+            f"The next line should rhyme with “{rhyme}”. " if rhyme else "The next line starts a new rhyme. "
+        )
+        moves = {
+            "Write one for me": f"next #{first}",
+            "Undo": f"undo #{lines[-1].key}",
+            "Finish": f"end #{first}",
+        }
     buttons = [Button(label, text=move, replace=False, anyone=True) for label, move in moves.items()]
     return ChainReply(
         text=text,
         note=task + how if ctx.chat else task.strip(),
         buttons=[buttons] if verse and ctx.chat else [],
-        follow_up=Action(text="", anyone=True) if ctx.chat else None,
+        follow_up=Action(text="", options={"ask": True}, anyone=True) if ctx.chat else None,
         lines=verse,
         finished=False,
     )
 
 
 def _finish(ctx: Context) -> ChainReply:
-    while lines := _read(ctx):
-        if ctx.chat_storage.swap(KEY, cast(JsonValue, lines), None):
-            break
-    else:
+    if not (lines := _reorder(ctx, lambda _: [])[1]):
         raise InputError("No poem is under way here. Start one with `/chain` and its first line.")
-    verse = [line["text"] for line in lines]
+    verse = [line.text for line in lines]
     poem = "\n".join(verse)
     credit = _credit(lines, "you" if ctx.private else "a member")
     text = f"{poem}\n\n{credit}"
@@ -149,6 +223,6 @@ def _finish(ctx: Context) -> ChainReply:
     )
 
 
-def _credit(lines: list[Contribution], nameless: str) -> str:
-    *others, last = dict.fromkeys(line["by"] or nameless for line in lines)
+def _credit(lines: list[Line], nameless: str) -> str:
+    *others, last = dict.fromkeys(line.by or nameless for line in lines)
     return f"By {', '.join(others)} and {last}" if others else f"By {last}"

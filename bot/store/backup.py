@@ -1,5 +1,6 @@
 """A backup is a zip of the data folder, with a consistent copy of the database in it."""
 
+import os
 import shutil
 import sqlite3
 import stat
@@ -12,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from bot.store.carry_over import carry_over
+from bot.store.erasure import ASIDE
 from bot.store.errors import StoreError, explained
 from bot.store.schema import migrate, migrations, pending
 from bot.store.scratch import scratch_folder
@@ -49,31 +52,32 @@ def back_up(database: Path, archive: Path) -> list[str]:
     """Safe while serving. An earlier file at `archive` is replaced only by a whole, checked one.
 
     Returns the `damaged_styles`: one user's spoilt file must not leave everyone else with no backup.
+    The draft is made in the data folder, where whatever a kill leaves of it is found and erased.
     """
     if archive.suffix.lower() != ".zip":
         raise InputError(f"A backup is a zip file. Name it so, as in {archive.name}.zip.")
     if archive.is_file() and _is_another_kind(archive, database.name):
         raise InputError(f"{archive} exists and is not a Frostline backup. Choose another name.")
-    with _drafted(database, archive.parent) as (draft, faults):
+    with _drafted(database) as (draft, faults):
         if faults and archive.exists():
             raise StoreError(f"{archive} was not replaced, as it may hold the last good copy of {faults[0]}")
-        publish(draft, archive)
+        _copy_out(draft, archive)
     return faults
 
 
 def stream(database: Path, out: IO[bytes]) -> list[str]:
-    """Like `back_up`. The draft is made in the data folder, so that users' text touches no other disk."""
+    """Like `back_up`, to a pipe."""
     with ExitStack() as stack:
         # The draft loses its name before a slow reader can hold it up, so a kill then leaves nothing.
-        with _drafted(database, database.parent) as (draft, faults):
+        with _drafted(database) as (draft, faults):
             file = stack.enter_context(draft.open("rb"))
         shutil.copyfileobj(file, out)
         out.flush()
     return faults
 
 
-def restore(archive: IO[bytes], database: Path) -> Path | None:
-    """Check the backup and put it in place. Returns the folder that holds what was there before, if any."""
+def restore(archive: IO[bytes], database: Path) -> list[str]:
+    """Check the backup and put it in place. Returns what the operator should know."""
     data_dir = database.parent
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -83,7 +87,8 @@ def restore(archive: IO[bytes], database: Path) -> Path | None:
                 raise InputError(f"That is not a Frostline backup: it holds no {database.name}.")
             verify(Path(scratch, database.name))
             _require_unused(database)
-            aside = _set_aside(database)
+            notes = [carry_over(database, Path(scratch, database.name))]
+            notes += _returning_styles(scratch, data_dir) + _set_aside(database)
             for name in (*FOLDERS, database.name):
                 if Path(scratch, name).exists():
                     publish(Path(scratch, name), data_dir / name)
@@ -91,7 +96,7 @@ def restore(archive: IO[bytes], database: Path) -> Path | None:
         raise InputError("The backup is damaged, or is not a zip file. Nothing was changed.") from None
     except OSError as error:
         raise StoreError(f"Cannot restore into {data_dir}: {_reason(error)}.") from None
-    return aside
+    return notes
 
 
 def _is_another_kind(archive: Path, database_name: str) -> bool:
@@ -106,12 +111,12 @@ def _open(database: Path, mode: str = "ro") -> sqlite3.Connection:
 
 
 @contextmanager
-def _drafted(database: Path, folder: Path) -> Iterator[tuple[Path, list[str]]]:
-    """A finished backup in a scratch folder inside `folder`, and the damaged styles that it holds."""
+def _drafted(database: Path) -> Iterator[tuple[Path, list[str]]]:
+    """A finished backup in a scratch folder, and the damaged styles that it holds."""
     if not any(path.exists() for path in (database, *(database.parent / name for name in FOLDERS))):
         raise InputError(f"There is nothing to back up in {database.parent}. Check `data_dir`.")
     try:
-        with scratch_folder(folder, ".backup-") as scratch:
+        with scratch_folder(database.parent, ".backup-") as scratch:
             copy, draft = Path(scratch, database.name), Path(scratch, "draft.zip")
             _copy(database, copy)
             verify(copy)
@@ -140,6 +145,40 @@ def _copy(database: Path, copy: Path) -> None:
             if error.sqlite_errorcode == sqlite3.SQLITE_FULL:  # Only the copy is written to.
                 raise OSError(f"the disk of {copy.parents[1].absolute()} is full") from error
             raise
+
+
+def _copy_out(draft: Path, archive: Path) -> None:
+    """Where the system allows, the copy has no name until it is whole, so that a kill leaves none of it."""
+    part = archive.with_name(f"{archive.name}.part")
+    part.unlink(missing_ok=True)
+    try:
+        try:
+            _copy_unnamed(draft, part)
+        except (AttributeError, OSError):  # Only Linux can, and not on every kind of disk.
+            part.touch(mode=0o600)
+            shutil.copyfile(draft, part)
+        publish(part, archive)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def _copy_unnamed(draft: Path, place: Path) -> None:
+    with (
+        os.fdopen(os.open(place.parent, os.O_TMPFILE | os.O_WRONLY, 0o600), "wb") as copy,
+        draft.open("rb") as source,
+    ):
+        shutil.copyfileobj(source, copy)
+        copy.flush()
+        os.fsync(copy.fileno())
+        # Given a folder's descriptor, which a full path overrides, Python follows the link in /proc.
+        os.link(f"/proc/self/fd/{copy.fileno()}", place, src_dir_fd=copy.fileno())
+
+
+def _returning_styles(restored: Path, data_dir: Path) -> list[str]:
+    """A style that its owner deleted cannot be told from one that was lost."""
+    styles = [path.relative_to(restored) for path in _files_in(restored / "styles" / "private")]
+    count = sum(not (data_dir / style).exists() for style in styles)
+    return [f"Private styles that were lost, or deleted one by one, are back: {count}."] if count else []
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -185,13 +224,13 @@ def _require_unused(database: Path) -> None:
             raise StoreError("The database is in use. Stop Frostline, then restore.") from None
 
 
-def _set_aside(database: Path) -> Path | None:
+def _set_aside(database: Path) -> list[str]:
     data_dir = database.parent
     old = [path for name in (*FOLDERS, f"{database.name}*") for path in data_dir.glob(name)]
     if not old:
-        return None
-    aside = data_dir / f"before-restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+        return []
+    aside = data_dir / f"{ASIDE}{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
     aside.mkdir(mode=0o700)
     for path in old:
         shutil.move(path, aside)
-    return aside
+    return [f"What was there is in {aside}. It holds users' text, so delete it once all is well."]

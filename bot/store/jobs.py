@@ -1,7 +1,7 @@
 """Stored jobs. Each waits in its command's lane to be run, and then in the outbox to be delivered."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.store.database import Database, Statement
@@ -29,6 +29,7 @@ class JobRow(NamedTuple):
     ahead: float
     crashes: int = 0
     reply: str | None = None
+    held: float | None = None
     id: int = 0
 
 
@@ -53,29 +54,30 @@ _LANES = """
 """A loose index scan: its cost grows with the lanes and not with the jobs."""
 
 
-def _fixed_width(time: float) -> float:
-    """Times of one length, so that putting a job off never counts against a full quota."""
-    return round(time, 1)
-
-
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, job: JobRow, limit: int, parent: int | None = None) -> int | None:
-        """Store it in place of any with its key, and return its id. None if the user has `limit` others.
+    async def add(
+        self, job: JobRow, limit: int, parent: int | None = None, receipt: Sequence[Statement] = ()
+    ) -> bool:
+        """Store it in place of any with its key. False if the user has `limit` others.
 
         `parent` is the running job that adds it, which gives up the key but lives to deliver its reply.
         """
-        job = job._replace(due=_fixed_width(job.due), ahead=round(job.ahead))
         same_key = (job.chat, job.plugin, job.key)
         retire = (
             "UPDATE jobs SET key = NULL, daily = NULL WHERE id = ? AND chat = ? AND plugin = ? AND key = ?"
         )
-        values = (*job[: len(_GIVEN)], _fixed_width(job.due - job.ahead), job.user, parent, *same_key, limit)
-        _, added = await self._database.write((retire, (parent, *same_key)), (_INSERT, values), durable=True)
-        stored = self._select("user = ? AND chat = ? AND plugin = ? AND key = ?", job.user, *same_key)
-        return stored[0].id if added and stored else None
+        values = (*job[: len(_GIVEN)], job.due - job.ahead, job.user, parent, *same_key, limit)
+        statements = (retire, (parent, *same_key)), (_INSERT, values), *receipt
+        return bool((await self._database.write(*statements, durable=True))[1])
+
+    def id_of(self, job: JobRow) -> int:
+        """The id of the stored job that has this one's key; 0 if there is none."""
+        sql = "SELECT id FROM jobs WHERE user = ? AND chat = ? AND plugin = ? AND key = ?"
+        rows = self._database.lookup(sql, job.user, job.chat, job.plugin, job.key)
+        return int(rows[0][0]) if rows else 0
 
     def get(self, job: int) -> JobRow | None:
         return next(iter(self._select("id = ?", job)), None)
@@ -109,17 +111,19 @@ class JobStore:
 
     async def hold(self, job: int, reply: str) -> None:
         """Keep the reply in the outbox until the job is due."""
-        await self._change(job, "reply = ?, wake = due, crashes = 0", reply)
+        await self._change(job, "reply = ?, wake = due, crashes = 0, held = NULL", reply)
 
-    async def postpone(self, job: int, wake: float, crashes: int) -> None:
-        await self._change(job, "wake = ?, crashes = ?", _fixed_width(wake), crashes)
+    async def postpone(self, job: JobRow, wake: float) -> None:
+        await self._change(job.id, "wake = ?, crashes = ?, held = ?", wake, job.crashes, job.held)
 
     async def repeat(self, job: int, due: float) -> None:
         """Drop the reply, and run the job again for `due`."""
-        await self._change(job, "reply = NULL, due = ?, wake = ? - ahead, crashes = 0", due, due)
+        await self._change(job, "reply = NULL, due = ?, wake = ? - ahead, crashes = 0, held = NULL", due, due)
 
-    async def stop_repeating(self, job: int) -> None:
-        await self._change(job, "daily = NULL")
+    async def stop_repeating(self, job: int, receipt: Sequence[Statement] = ()) -> bool:
+        return any(
+            await self._database.write(("UPDATE jobs SET daily = NULL WHERE id = ?", (job,)), *receipt)
+        )
 
     async def move(self, zone: str, dues: dict[int, float]) -> None:
         """Give these daily jobs another time zone, and the time due in it."""
@@ -127,12 +131,8 @@ class JobStore:
         statements: list[Statement] = [(sql, (zone, due, due, job)) for job, due in dues.items()]
         await self._database.write(*statements)
 
-    async def delete(self, job: int) -> None:
-        await self._database.write(("DELETE FROM jobs WHERE id = ?", (job,)))
-
-    async def delete_chat(self, chat: str) -> None:
-        """Drop every job for a chat that the bot can no longer write to."""
-        await self._database.write(("DELETE FROM jobs WHERE chat = ?", (chat,)))
+    async def delete(self, job: int, receipt: Sequence[Statement] = ()) -> bool:
+        return any(await self._database.write(("DELETE FROM jobs WHERE id = ?", (job,)), *receipt))
 
     def _select(self, condition: str, *values: object) -> list[JobRow]:
         return [JobRow(*row) for row in self._database.lookup(f"{_SELECT} WHERE {condition}", *values)]

@@ -17,8 +17,10 @@ from engine.settings import StorageQuotas
 
 ROLLING_TABLES = ("telegram_exchanges",)
 """Caches. A user's oldest rows make way for new ones, so that buttons work even when all else is full."""
-BOUNDED_TABLES = ("styles", "telegram_inbox", "telegram_usage")
+BOUNDED_TABLES = ("styles", "telegram_inbox", "telegram_usage", "receipts", "quotes")
 """Limited by other means, and needed to answer at all, so never refused."""
+CORE = "frostline.core"
+"""Stands for a plugin where the bot stores a small setting of its own, which is never refused either."""
 ROLLING_SHARE = 0.1
 """Of the user's quota, how much more each rolling table may hold."""
 ROLLING_BYTES_WHEN_FULL = 50_000
@@ -128,9 +130,10 @@ class Meter:
                     ) WHERE kept > 0.75 * rolling_allowance()
                 );"""
         exempt = ", ".join(f"'{name}'" for name in (*ROLLING_TABLES, *BOUNDED_TABLES))
+        is_setting = f"NEW.plugin = '{CORE}'" if table == "plugin_storage" else "FALSE"
         return f"""
             SELECT CASE
-                WHEN {growth} <= 0 THEN NULL
+                WHEN {growth} <= 0 OR {is_setting} THEN NULL
                 WHEN ({used} AND table_name NOT IN ({exempt})) > {self._quotas.user_mb * 10**6}
                     THEN RAISE(ABORT, '{_USER_FULL}')
                 WHEN NOT take_room({growth}) THEN RAISE(ABORT, '{_FOLDER_FULL}')
@@ -138,8 +141,14 @@ class Meter:
 
 
 def _size(row: str, columns: list[str]) -> str:
-    """SQL for a row's size in bytes. Its owner's name is left out, so that a renaming is never refused."""
-    lengths = (f'ifnull(length(CAST({row}."{column}" AS BLOB)), 0)' for column in columns)
+    """SQL for a row's size in bytes.
+
+    Its owner's name and its numbers are left out, so that neither a renaming nor bookkeeping is refused.
+    """
+    values = (f'{row}."{column}"' for column in columns)
+    lengths = (
+        f"iif(typeof({value}) IN ('text', 'blob'), length(CAST({value} AS BLOB)), 0)" for value in values
+    )
     return f"({' + '.join([str(ROW_OVERHEAD_BYTES), *lengths])})"
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from bot.store import delta
+from bot.store import delta, receipts
 from bot.store.database import Database, Statement
 
 SEEN_SECONDS = 2 * 86_400
@@ -25,6 +25,7 @@ class InteractionRow(NamedTuple):
     failed: bool
     answer: int | None
     state: str
+    exchange: str | None = None
 
 
 class TelegramStore:
@@ -58,6 +59,23 @@ class TelegramStore:
         sql = "UPDATE telegram_inbox SET deaths = ? WHERE bot = ? AND update_id = ?"
         await self._database.write((sql, (crash_count, self._bot, update_id)))
 
+    def stored_as(self, update_id: int) -> str:
+        return receipts.of_update(self._bot, update_id)
+
+    def has_erased(self, update_id: int) -> bool:
+        """Whether the update's command erased a value, which its receipts may hold."""
+        sql = "SELECT 1 FROM receipts WHERE request = ? AND erases"
+        return bool(self._database.lookup(sql, self.stored_as(update_id)))
+
+    async def keep_route(self, update_id: int, state: str) -> None:
+        """Keep the update's interaction with it, out of reach of the erasure that it is about to ask for."""
+        sql = "UPDATE telegram_inbox SET routed = ? WHERE bot = ? AND update_id = ?"
+        await self._database.write((sql, (state, self._bot, update_id)))
+
+    def route(self, update_id: int) -> str | None:
+        sql = "SELECT routed FROM telegram_inbox WHERE bot = ? AND update_id = ?"
+        return next((state for (state,) in self._database.lookup(sql, self._bot, update_id)), None)
+
     async def set_aside(self, update_ids: Collection[int], user: str) -> None:
         sql = "UPDATE telegram_inbox SET user = ? WHERE bot = ? AND update_id = ?"
         await self._database.write(*((sql, (user, self._bot, update_id)) for update_id in update_ids))
@@ -74,6 +92,11 @@ class TelegramStore:
     async def drop_interaction(self, chat: int, origin: int) -> None:
         sql = "DELETE FROM telegram_exchanges WHERE bot = ? AND chat = ? AND origin = ?"
         await self._database.write((sql, (self._bot, chat, origin)))
+
+    async def drop_chat(self, chat: int) -> None:
+        await self._database.write(
+            ("DELETE FROM telegram_exchanges WHERE bot = ? AND chat = ?", (self._bot, chat))
+        )
 
     def interaction(self, chat: int, origin: int) -> str | None:
         return self._state("chat = ? AND origin = ?", chat, origin)
@@ -108,6 +131,7 @@ class TelegramStore:
 
 
 _KEEP_INTERACTION = """
-    INSERT OR REPLACE INTO telegram_exchanges (bot, at, chat, origin, user, topic, failed, answer, state)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    INSERT OR REPLACE INTO telegram_exchanges
+        (bot, at, chat, origin, user, topic, failed, answer, state, exchange)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 """

@@ -1,9 +1,14 @@
-"""What is kept about each user: a style, a history, and plugins' values."""
+"""What is kept about each user: a style, a history, and plugins' values.
 
+A write that takes a `receipt` commits those statements with its own, and returns whether it changed anything.
+"""
+
+import asyncio
 import json
 import time
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
@@ -13,8 +18,10 @@ from pydantic_core import to_json
 from bot.contract.context import Export, HistoryEntry
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.store.database import Database
+from bot.store import erasure
+from bot.store.database import Database, Statement
 from bot.store.errors import StoreError
+from bot.store.receipts import ReceiptStore
 
 MAX_FILE_CHARACTERS = 20_000
 """How much history keeps of a file's text, and of the answer to it. The user has the file."""
@@ -25,6 +32,13 @@ STILL_READ = (
     "The last copy on disk goes as soon as that ends."
 )
 
+_VALUE = "user = ? AND plugin = ? AND key = ?"
+_DROP_STALE_QUOTES = """
+    DELETE FROM quotes WHERE at < ? AND exchange NOT IN (
+        SELECT exchange FROM history WHERE exchange IS NOT NULL
+        UNION ALL SELECT exchange FROM telegram_exchanges WHERE exchange IS NOT NULL
+    )
+"""
 _RECORD = """
     INSERT INTO history (user, exchange, at, command, text, options, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (user, exchange) WHERE exchange IS NOT NULL DO UPDATE SET
@@ -61,8 +75,8 @@ class Users:
         rows = self._database.lookup("SELECT style FROM styles WHERE user = ?", user)
         return str(rows[0][0]) if rows else ""
 
-    async def choose_style(self, user: str, style: str) -> None:
-        await self._database.write(("INSERT OR REPLACE INTO styles VALUES (?, ?)", (user, style)))
+    async def choose_style(self, user: str, style: str, receipt: Sequence[Statement] = ()) -> bool:
+        return await self._change(("INSERT OR REPLACE INTO styles VALUES (?, ?)", (user, style)), *receipt)
 
     async def record(self, user: str, exchange: str | None, request: Request, reply: Reply) -> None:
         """Add to the history, or replace the row that has the same `exchange`."""
@@ -96,53 +110,95 @@ class Users:
         if self._database.lookup("SELECT 1 FROM history WHERE at < ? LIMIT 1", cutoff):
             await self._database.write(("DELETE FROM history WHERE at < ?", (cutoff,)))
 
+    async def note_quotes(self, exchange: str, users: Collection[str]) -> None:
+        """Have the exchange erased with any of these users, whose words or names it holds."""
+        sql = "INSERT OR REPLACE INTO quotes VALUES (?, ?, ?)"
+        await self._database.write(*((sql, (user, exchange, time.time())) for user in users))
+
+    def quoted_in(self, exchange: str) -> list[str]:
+        return [
+            user for (user,) in self._database.lookup("SELECT user FROM quotes WHERE exchange = ?", exchange)
+        ]
+
+    async def expire_quotes(self) -> None:
+        """A recent one may belong to an exchange that is not stored yet."""
+        await self._database.write((_DROP_STALE_QUOTES, (time.time() - 86_400,)))
+
+    def receipts(self, user: str, request: str, command: str) -> ReceiptStore:
+        return ReceiptStore(self._database, request, command, user)
+
     def value(self, user: str, plugin: str, key: str, default: JsonValue) -> JsonValue:
-        rows = self._database.lookup(
-            "SELECT value FROM plugin_storage WHERE user = ? AND plugin = ? AND key = ?", user, plugin, key
+        return json.loads(found[0]) if (found := self.stored_value(user, plugin, key)) else default
+
+    def stored_value(self, user: str, plugin: str, key: str) -> tuple[str, str | None] | None:
+        """The value as JSON, and the member whose contribution it is."""
+        sql = f"SELECT value, member FROM plugin_storage WHERE {_VALUE}"
+        return next(iter(self._database.lookup(sql, user, plugin, key)), None)
+
+    async def set_value(
+        self,
+        user: str,
+        plugin: str,
+        key: str,
+        value: JsonValue,
+        member: str | None = None,
+        receipt: Sequence[Statement] = (),
+    ) -> bool:
+        row = (user, plugin, key, to_json(value).decode(), member)
+        return await self._change(
+            ("INSERT OR REPLACE INTO plugin_storage VALUES (?, ?, ?, ?, ?)", row), *receipt
         )
-        return json.loads(rows[0][0]) if rows else default
 
-    async def set_value(self, user: str, plugin: str, key: str, value: JsonValue) -> None:
-        row = (user, plugin, key, to_json(value).decode())
-        await self._database.write(("INSERT OR REPLACE INTO plugin_storage VALUES (?, ?, ?, ?)", row))
-
-    async def swap_value(self, user: str, plugin: str, key: str, old: JsonValue, new: JsonValue) -> bool:
+    async def swap_value(
+        self,
+        user: str,
+        plugin: str,
+        key: str,
+        old: JsonValue,
+        new: JsonValue,
+        member: str | None = None,
+        receipt: Sequence[Statement] = (),
+    ) -> bool:
         """Compare and swap, safe against other processes too. None stands for no value."""
-        row, name = "user = ? AND plugin = ? AND key = ?", (user, plugin, key)
-        found = self._database.lookup(f"SELECT value FROM plugin_storage WHERE {row}", *name)
-        if to_json(json.loads(found[0][0]) if found else None) != to_json(old):
+        name, found = (user, plugin, key), self.stored_value(user, plugin, key)
+        if to_json(json.loads(found[0]) if found else None) != to_json(old):
             return False
-        if new is None and not found:
-            return True
-        value = to_json(new).decode()
+        stored = (to_json(new).decode(), member)
+        if not found:
+            sql = "INSERT INTO plugin_storage VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            return new is None or await self._change((sql, (*name, *stored)), *receipt)
+        unchanged = f"WHERE {_VALUE} AND value = ?"
         if new is None:
-            statement = f"DELETE FROM plugin_storage WHERE {row} AND value = ?", (*name, *found[0])
-        elif found:
-            statement = (
-                f"UPDATE plugin_storage SET value = ? WHERE {row} AND value = ?",
-                (value, *name, *found[0]),
+            return await self._change(
+                (f"DELETE FROM plugin_storage {unchanged}", (*name, found[0])), *receipt
             )
-        else:
-            statement = (
-                "INSERT INTO plugin_storage VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                (*name, value),
-            )
-        return any(await self._database.write(statement))
+        sql = f"UPDATE plugin_storage SET value = ?, member = ? {unchanged}"
+        return await self._change((sql, (*stored, *name, found[0])), *receipt)
 
-    async def erase_value(self, user: str, plugin: str, key: str) -> None:
-        await self._database.write(
-            ("DELETE FROM plugin_storage WHERE user = ? AND plugin = ? AND key = ?", (user, plugin, key))
+    async def erase_value(self, user: str, plugin: str, key: str, receipt: Sequence[Statement] = ()) -> bool:
+        name = (user, plugin, key)
+        remember = [erasure.remembering(*name)] if self.stored_value(*name) else []
+        changed = await self._change(
+            (f"DELETE FROM plugin_storage WHERE {_VALUE}", name), *receipt, *remember
         )
         await self._database.scrub()
+        return changed
+
+    async def erase_contributions(self, chat: str) -> None:
+        await self._database.write(
+            ("DELETE FROM plugin_storage WHERE user = ? AND member IS NOT NULL", (chat,))
+        )
 
     async def export(self, user: str) -> Export:
         storage: dict[str, dict[str, JsonValue]] = {}
-        rows = await self._database.read("SELECT plugin, key, value FROM plugin_storage WHERE user = ?", user)
-        for plugin, key, value in rows:
-            storage.setdefault(plugin, {})[key] = json.loads(value)
+        sql = "SELECT user, plugin, key, value FROM plugin_storage WHERE user = ?1 OR member = ?1"
+        for owner, plugin, key, value in await self._database.read(sql, user):
+            storage.setdefault(plugin if owner == user else f"{plugin} in {owner}", {})[key] = json.loads(
+                value
+            )
         records = {}
         for table, columns in self._database.users_tables().items():
-            if table not in ("history", "styles", "plugin_storage"):
+            if table not in ("history", "styles", "plugin_storage", "receipts"):
                 fields = ", ".join(f'"{column}"' for column in columns)
                 if rows := await self._database.read(f'SELECT {fields} FROM "{table}" WHERE user = ?', user):
                     records[table] = [dict(zip(columns, row, strict=True)) for row in rows]
@@ -150,12 +206,14 @@ class Users:
 
     async def forget(self, user: str) -> None:
         """Erase the user's rows from every table, and from the disk."""
-        await self._for_each_table('DELETE FROM "{}" WHERE user = ?', user)
-        await self._database.write(("DELETE FROM usage WHERE owner = ?", (user,)))
+        statements = erasure.erasing(user, self._database.users_tables())
+        await self._database.write(*statements, erasure.remembering(user), durable=True)
+        await asyncio.to_thread(erasure.erase_set_aside, self._database.path, user)
         await self._scrub()
 
     async def clear_history(self, user: str) -> None:
-        await self._database.write(("DELETE FROM history WHERE user = ?", (user,)), durable=True)
+        clear = ("DELETE FROM history WHERE user = ?", (user,))
+        await self._database.write(clear, erasure.remembering(user, erasure.HISTORY), durable=True)
         await self._scrub()
 
     def stored_bytes(self, user: str) -> int:
@@ -163,16 +221,17 @@ class Users:
 
     async def rename(self, old: str, new: str) -> None:
         """Move every row to a new name, as when a Telegram group becomes a supergroup."""
-        await self._database.write(("UPDATE OR REPLACE jobs SET chat = ? WHERE chat = ?", (new, old)))
-        await self._for_each_table('UPDATE OR REPLACE "{}" SET user = ? WHERE user = ?', new, old)
+        columns = [("jobs", "chat"), ("plugin_storage", "member")]
+        columns += [(table, "user") for table in self._database.users_tables()]
+        sql = 'UPDATE OR REPLACE "{0}" SET {1} = ? WHERE {1} = ?'
+        await self._database.write(*((sql.format(*column), (new, old)) for column in columns), durable=True)
+
+    async def _change(self, statement: Statement, *others: Statement) -> bool:
+        return bool((await self._database.write(statement, *others))[0])
 
     async def _scrub(self) -> None:
         if not await self._database.scrub():
             raise StoreError(STILL_READ)
-
-    async def _for_each_table(self, sql: str, *values: str) -> None:
-        tables = self._database.users_tables()
-        await self._database.write(*((sql.format(table), values) for table in tables), durable=True)
 
 
 def _clipped(text: str) -> str:

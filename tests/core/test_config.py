@@ -113,6 +113,7 @@ def here(tmp_path, monkeypatch):
     [
         ("telegram:\nallowed_users: [1]", "allowed_users"),
         ("telegram.allowed_users: [1]", "telegram.allowed_users"),
+        ("allowed_users: [-1]", "allowed_users"),
         ("allowed-users: [1]", "allowed-users"),
         ("bot:\n  allowed_users: [1]", "bot"),
         ("telegram:\n  allowed_users:\n  # - 1\n", "allowed_users"),
@@ -121,9 +122,36 @@ def here(tmp_path, monkeypatch):
         ("plugins:\n  telegram:\n    allowed_users: [1]", "telegram"),
     ],
 )
-def test_a_slip_in_restricting_access_stops_the_start(here, content, named):
+@pytest.mark.parametrize("key", ["allowed_users", "allowed_groups", "owners"])
+def test_a_slip_in_restricting_access_stops_the_start(here, content, named, key):
+    def for_key(text):
+        return text.replace("allowed_users", key).replace("allowed-users", key.replace("_", "-"))
+
+    (here / "config.yaml").write_text(for_key(content))
+    with pytest.raises(ConfigError, match=for_key(named)):
+        load_config()
+
+
+@pytest.mark.parametrize(
+    "content", ["alowed_groups:\n- -1", "Allowed Groups = -1", "telegram:\n  allow_group:", "allowed_groups:"]
+)
+def test_a_misspelt_access_key_stops_the_start(here, content):
     (here / "config.yaml").write_text(content)
-    with pytest.raises(ConfigError, match=named):
+    with pytest.raises(ConfigError):
+        load_config()
+
+
+@pytest.mark.parametrize("content", ["telegram:\n  allowed_groups: []", "owner: Ann\nallowed_hosts: [a]"])
+def test_an_empty_list_or_another_programs_file_is_no_slip(here, content):
+    (here / "config.yaml").write_text(content)
+    assert load_config().telegram.allowed_groups == []
+
+
+def test_an_open_file_here_does_not_hide_the_users_closed_one(here):
+    (users := here / "none" / "frostline").mkdir(parents=True)
+    (users / "config.yaml").write_text("telegram:\n  allowed_groups:\n  - -1")
+    (here / "config.yaml").write_text(default_config_text())
+    with pytest.raises(ConfigError, match="would be read in its place"):
         load_config()
 
 
@@ -141,12 +169,15 @@ def test_a_misnamed_file_that_restricts_access_stops_the_start(here):
         ("FROSTLINE_TELEGRAM_ALLOWED_USERS", "1"),
         ("FROSTLINE__TELEGRAM__ALLOWED_USERS", "1"),
         ("FROSTLINE_ALLOWED_USERS", "1"),
+        ("FROSTLINE_TELEGRM__ALLOWED_USERS", "1"),
+        ("FROSTLINE_TELEGRAM__ALLOWED_USERS", ""),
         ("TELEGRAM_ALLOWED_USERS", "1"),
         ("FROSTLINE_TELEGRAM__ALLOWED_USER", "1"),
         ("FROSTLINE_TELEGRAM__ALLOWED_USERS", " , "),
     ],
 )
-def test_a_variable_that_would_restrict_nothing_stops_the_start(monkeypatch, name, value):
-    monkeypatch.setenv(name, value)
-    with pytest.raises(ConfigError, match=r"(?i)allowed_users"):
+@pytest.mark.parametrize("kind", ["USER", "GROUP"])
+def test_a_variable_that_would_restrict_nothing_stops_the_start(monkeypatch, name, value, kind):
+    monkeypatch.setenv(name.replace("USER", kind), value)
+    with pytest.raises(ConfigError, match=f"(?i)allowed_{kind}s"):
         load_config()

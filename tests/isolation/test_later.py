@@ -34,6 +34,14 @@ ALARMS = """
         if left:
             ctx.later(Action(options={"left": left - 1}), after=1, key="countdown")
         return Reply(str(left))
+
+    @listen("tea and")
+    def brew(ctx: Context):
+        ctx.later(Action(command="remind", text="tea"), after=5)
+
+    @listen("and cake")
+    def bake(ctx: Context):
+        ctx.later(Action(command="remind", text="cake"), after=5)
 """
 DAY = timedelta(days=1)
 
@@ -78,6 +86,25 @@ def test_a_daily_job_follows_the_users_clock_and_does_not_pile_up(alarms):
     assert texts(alarms.advance(60)) == ["up for Tester at 31 08:00"], "That day had 23 hours."
     assert len(alarms.advance(5 * DAY + timedelta(hours=3), down=True)) == 1
     assert texts(alarms.advance(DAY)) == ["up for Tester at 06 08:00"]
+
+
+@pytest.mark.parametrize(
+    ("daily", "back", "expected"),
+    [
+        ("18:00", datetime(2030, 1, 8, 9, tzinfo=UTC), ["08 18:00"]),
+        ("18:00", datetime(2030, 1, 7, 23, tzinfo=UTC), ["07 23:00", "08 18:00"]),
+        ("23:55", datetime(2030, 1, 8, 0, 5, tzinfo=UTC), ["07 23:55", "08 23:55"]),
+    ],
+)
+def test_a_missed_daily_job_does_not_run_twice_for_one_day(alarms, daily, back, expected):
+    alarms.say(f"/remind daily={daily} ahead=3600 up")
+    sent = alarms.advance(back, down=True) + alarms.advance(datetime(2030, 1, 9, tzinfo=UTC))
+    assert [text[-8:] for text in texts(sent)] == expected
+
+
+def test_two_listeners_that_hear_one_message_each_store_a_job(alarms):
+    alarms.say("tea and cake")
+    assert sorted(text.split()[0] for text in texts(alarms.advance(5))) == ["cake", "tea"]
 
 
 def test_a_job_run_ahead_holds_its_reply(alarms):

@@ -1,5 +1,6 @@
 """`@listen`, through the `plugin_chat` fixture."""
 
+import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,9 @@ from bot.contract.command import PluginError
 from bot.contract.request import Request
 from bot.core.caller import Caller
 from bot.core.errors import DeadlineError, UnknownCommandError
+from bot.core.listeners import routing
 from bot.plugin import InputError, RepliedMessage
+from engine import FrostlineError
 from tests.isolation.support import write_plugin
 
 CAFE = r'''
@@ -114,6 +117,27 @@ def test_members_who_update_at_once_lose_nothing(cafe):
     with ThreadPoolExecutor() as threads:
         counts = list(threads.map(lambda member: int(member.say("/bump").text), members * 2))
     assert max(counts) == 60
+
+
+def test_a_burst_is_heard_whole_and_what_is_missed_is_logged(cafe, caplog, monkeypatch):
+    async def burst(count):
+        async def deliver(request, reply): ...
+
+        hearing = (cafe._app.app.listeners.hear("5 miles", (), cafe._caller, deliver) for _ in range(count))
+        return sum(await asyncio.gather(*hearing))
+
+    assert (cafe._app.wait(burst(300)), caplog.text) == (300, "")
+    monkeypatch.setattr(routing, "MAX_WAITING", 2)
+    assert cafe._app.wait(burst(5)) == 2
+    assert caplog.text.count("cafe.metric is missing messages") == 1
+
+
+def test_a_listener_can_be_turned_off_at_the_quota(cafe):
+    cafe._app.wait(cafe._app.app.database.write(("INSERT INTO usage VALUES ('tester', 'history', 1e9)", ())))
+    with pytest.raises(FrostlineError, match="storage"):
+        cafe.say("coffee")
+    cafe.say("/listen cafe off")
+    assert cafe.say("5 miles") is None
 
 
 def test_a_pattern_that_is_no_regular_expression_is_named(plugin_chat, tmp_path):

@@ -21,6 +21,10 @@ SOON = """
         ctx.later(Action(), after=5)
         return Reply("Soon.")
 """
+FAIL_WHEN_SCHEDULED = """if ctx.scheduled:
+            from engine import UnavailableError
+            ctx.storage.set("tries", ctx.storage.get("tries", 0) + 1)
+            raise UnavailableError("The server is down.")"""
 
 
 class Front:
@@ -65,13 +69,10 @@ async def test_a_reply_outlives_an_outage_and_a_restart_without_a_second_run(con
     drop_in(config, "soon.py", SOON)
     async with front.running():
         await front.ask("ann", "soon", "typo", cause="message 1")
-        for user in ("ann", "blocker", "blocker", "banned"):
+        for user in ("ann", "blocker", "blocker"):
             await front.ask(user, "soon", user, cause="message 1" * (user == "ann"))
         await front.ask("blocker", "daily", "20:00")
-        front.trouble, front.banned = (
-            {"ann": UnavailableError("Down."), "blocker": ChatGoneError()},
-            {"banned"},
-        )
+        front.trouble = {"ann": UnavailableError("Down."), "blocker": ChatGoneError()}
         assert await front.after(5) == []
     front.trouble = {}
     async with front.running():
@@ -79,18 +80,40 @@ async def test_a_reply_outlives_an_outage_and_a_restart_without_a_second_run(con
         assert front.app.services.jobs.lanes("test") == {}
 
 
-async def test_jobs_wait_for_a_broken_plugin_and_go_with_a_removed_one(config, front):
+@pytest.mark.parametrize("comes_back", [True, False])
+@pytest.mark.parametrize("absent", ["a broken plugin", "a removed plugin", "a banned user"])
+async def test_a_job_waits_out_a_refusal_or_its_user_is_told(config, front, absent, comes_back):
     path = drop_in(config, "soon.py", SOON)
     async with front.running():
         await front.ask("ann", "soon", "tea")
-    drop_in(config, "soon.py", "import no_such_module")
+    if absent == "a broken plugin":
+        drop_in(config, "soon.py", "import no_such_module")
+    elif absent == "a removed plugin":
+        path.unlink()
+    else:
+        front.banned = {"ann"}
     async with front.running():
+        assert await front.after(2 * runner.PATIENCE_SECONDS) == [], "The bot's own downtime does not count."
+        assert await front.after(86_400) == []
+        if not comes_back:
+            [notice] = await front.after(runner.PATIENCE_SECONDS)
+            assert notice.startswith("I have given up")
+            assert notice.endswith("/soon tea")
+            assert front.app.services.jobs.of_user("ann") == []
+            return
+    drop_in(config, "soon.py", SOON)
+    front.banned = set()
+    async with front.running():
+        assert await front.after(runner.MAX_RETRY_SECONDS) == ["tea, run 1"]
+
+
+async def test_a_job_waits_a_while_for_what_its_command_needs(config, front):
+    drop_in(config, "soon.py", SOON.replace("if ctx.scheduled:", FAIL_WHEN_SCHEDULED))
+    async with front.running():
+        await front.ask("ann", "soon", "tea")
         assert await front.after(5) == []
-        assert len(front.app.services.jobs.of_user("ann")) == 1
-    path.unlink()
-    async with front.running():
-        assert await front.after(runner.RETRY_SECONDS) == []
-        assert front.app.services.jobs.of_user("ann") == []
+        assert await front.after(runner.ERROR_PATIENCE_SECONDS) == ["The server is down."]
+        assert front.app.users.value("ann", "soon", "tries", 0) == 1, "The second run wrote nothing again."
 
 
 async def test_a_job_that_keeps_killing_the_bot_is_skipped(config, front):

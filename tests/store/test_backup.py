@@ -5,8 +5,15 @@ import zipfile
 
 import pytest
 
-from bot.store import Database, StoreError, Users
+from bot.contract.reply import Reply
+from bot.contract.request import Request
+from bot.core.app import open_app
+from bot.core.caller import Address, Caller
+from bot.core.policy.access import Access
+from bot.store import Database, StoreError, Users, carry_over
 from bot.store.backup import back_up, restore
+from bot.store.keys import Keys
+from bot.store.telegram import TelegramStore, Waiting
 from engine import Engine, File, InputError
 from engine.styles.store import StyleStore
 from tests.races import vanish_when_listed
@@ -138,3 +145,98 @@ def test_a_backup_killed_at_a_slow_pipe_leaves_no_copy(data_dir):
         assert program.stdout.read(2) == b"PK"
         program.kill()
     assert not list(data_dir.glob(".backup-*"))
+
+
+def test_a_backup_killed_as_it_is_copied_out_leaves_nothing_that_outlives_forget(
+    data_dir, frostline, tmp_path
+):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    program = "import os, bot.fronts.cli; os.fsync = lambda _: os.kill(os.getpid(), 9); bot.fronts.cli.main()"
+    assert subprocess.run([sys.executable, "-c", program, "backup", elsewhere / "b.zip"]).returncode == -9
+    assert list(data_dir.glob(".backup-*"))
+    frostline("users", "erase", "1", "--yes")
+    assert not list(data_dir.glob(".backup-*"))
+    assert [path.name for path in elsewhere.iterdir()] in (
+        [],
+        [] if sys.platform == "linux" else ["b.zip.part"],
+    )
+
+
+def holds(folder, word):
+    return [path for path in folder.rglob("*") if path.is_file() and word in path.read_bytes()]
+
+
+async def test_a_restore_keeps_what_was_forbidden_erased_and_done_since(config, tmp_path):
+    engine, archive = Engine(config), tmp_path / "saved.zip"
+    async with open_app(config, engine=engine) as app:
+        access, keys, inbox = (
+            Access(config, app.database),
+            Keys(app.database),
+            TelegramStore(app.database, 1, 99),
+        )
+        secrets = [await keys.create(name) for name in ("lost", "kept")]
+        session = await keys.sign_in(await keys.create_link("kept"))
+        for user in ("ann", "bob", "cy"):
+            await app.users.record(user, None, Request(command="echo", text=f"{user}-said"), Reply("so"))
+            await app.users.set_value(user, "notes", "n", f"{user}-noted")
+            engine.train("mine", [File(name="a.txt", data=b"we like tea")], user)
+            caller = Caller(user, chat=True, address=Address("test", user))
+            await app.dispatcher.dispatch(Request(command="daily", text="08:00"), caller)
+        await inbox.accept([1, 2], [Waiting(1, "{}"), Waiting(2, "{}")])
+        back_up(config.database, archive)
+
+        await access.ban(5)
+        await access.set_mode("listed")
+        await keys.revoke("lost")
+        await keys.sign_out(session)
+        await app.services.erase_user("ann")
+        await app.users.clear_history("bob")
+        await app.users.erase_value("bob", "notes", "n")
+        [[finished], [daily]] = map(app.services.jobs.of_user, ("bob", "cy"))
+        await app.services.jobs.delete(finished.id)
+        await app.services.jobs.repeat(daily.id, daily.due + 86_400)
+        await inbox.finish([1], None)
+
+    for _ in range(2):
+        with archive.open("rb") as file:
+            assert restore(file, config.database)[0] == carry_over.HELD
+    async with open_app(config, engine=engine) as app:
+        access, keys, inbox = (
+            Access(config, app.database),
+            Keys(app.database),
+            TelegramStore(app.database, 1, 99),
+        )
+        assert (access.standing(5), access.mode) == ("banned", "listed")
+        assert [bool(keys.find(secret)) for secret in (*secrets, session)] == [False, True, False]
+        assert [StyleStore(config).names(user) for user in ("ann", "bob")] == [[], ["mine"]]
+        assert [
+            word for word in (b"ann-", b"bob-", b"cy-said", b"cy-noted") if holds(config.data_dir, word)
+        ] == [*(b"cy-said", b"cy-noted")]
+        jobs = [job for user in ("ann", "bob", "cy") for job in app.services.jobs.of_user(user)]
+        assert [(job.user, job.due) for job in jobs] == [("cy", daily.due + 86_400)]
+        assert [waiting.update_id for waiting in await inbox.backlog()] == [2]
+
+        await app.services.erase_user("cy")
+        assert not holds(config.data_dir, b"cy-"), "Nor in what the restores set aside."
+        assert len(list(config.data_dir.rglob("*.style"))) == 3
+
+
+@pytest.mark.parametrize("present", ["nothing", "a damaged database", "a new database"])
+async def test_a_restore_with_nothing_to_go_by_says_what_comes_back(config, tmp_path, present):
+    async def set_a_job(config, user):
+        async with open_app(config) as app:
+            caller = Caller(user, chat=True, address=Address("test", user))
+            await app.dispatcher.dispatch(Request(command="daily", text="08:00"), caller)
+            await app.dispatcher.dispatch(Request(command="daily", text="off" * (user == "newcomer")), caller)
+
+    await set_a_job(config, "ann")
+    back_up(config.database, tmp_path / "saved.zip")
+    other = config.model_copy(update={"data_dir": tmp_path / "other"})
+    if present != "nothing":
+        await set_a_job(other, "newcomer")
+    if present == "a damaged database":
+        other.database.write_bytes(b"ruined " * 1000)
+    with (tmp_path / "saved.zip").open("rb") as file:
+        assert restore(file, other.database)[0] == carry_over.UNDONE
+    async with Database.open(other.database) as database:
+        assert database.lookup("SELECT user FROM jobs") == [("ann",)]

@@ -93,6 +93,55 @@ def test_a_list_added_to_the_config_closes_an_open_bot(api, stopped_bot, owner, 
     assert api.person(1, chat=-6).ask("/echo hi")["text"] == "hi"
 
 
+def test_an_order_to_open_lapses_for_good_when_the_lists_change(stopped_bot, api, ann, bob, caplog):
+    stopped_bot.start(owners=9, allowed_groups=-6)
+    api.person(9).ask("/access open")
+    stopped_bot.start()
+    assert ann.ask("/echo in")["text"] == "in"
+    assert "despite the config's lists" in caplog.text
+    stopped_bot.start(allowed_users=7)
+    assert "private" in ann.ask("/echo in")["text"]
+    assert "they hold again" in caplog.text
+    stopped_bot.start(allowed_users="[]")
+    assert "private" in bob.ask("/echo in")["text"]
+
+
+def test_an_order_in_reply_takes_one_sure_target_or_asks(api, stopped_bot, owner):
+    owner.ask("/access listed")
+    stranger, other, there = (api.person(user, chat=-1005) for user in (55, 56, 9))
+    refusal = stranger.ask("/echo hi")
+    there.read()
+    assert there.ask("/allow", reply_to=refusal)["text"] == "55 may use the bot."
+    doubtful = [
+        api.person(1, chat=-1005, sender_chat=-1005).message("from an anonymous admin"),
+        api.person(1, chat=-1005, sender_chat=-1007).message("a post", is_automatic_forward=True),
+        other.message("another bot's") | {"from": other.user | {"is_bot": True}},
+        there.ask("/echo the bot's own"),
+    ]
+    for replied in doubtful:
+        for order in ("/allow", "/ban"):
+            question = there.ask(order, reply_to=replied)
+            assert question["text"].startswith("Whom do you mean?")
+    stopped_bot.settle()
+    assert stopped_bot.app.database.lookup("SELECT id FROM telegram_access") == [(55,)]
+    there.press(question, "Ban this whole group")
+    assert there.read()["text"] == "-1005 is banned."
+
+
+@pytest.mark.parametrize("allowed_by", ["the config", "an owner"])
+def test_a_group_that_became_a_supergroup_during_downtime_is_served(api, stopped_bot, users, allowed_by):
+    users("allow", "-5" if allowed_by == "an owner" else "7")
+    before, after = api.person(1, chat=-5), api.person(2, chat=-1005)
+    before.say("/chain The snow came down")
+    after.say("/echo first")
+    before.say(migrate_to_chat_id=-1005)
+    stopped_bot.start(allowed_groups=-5 if allowed_by == "the config" else -6)
+    assert after.read()["text"] == "first"
+    stopped_bot.settle()
+    stopped_bot.start()
+    assert after.ask("/chain")["text"].startswith("The snow came down")
+
+
 def test_erasing_asks_first_and_leaves_no_trace(stopped_bot, config, owner, ann):
     ann.ask("/grow xylophone")
     owner.press(owner.ask("/erase 1"), "Keep")

@@ -3,5 +3,6 @@
 running   builds the context, and runs a command in it
 account   `ctx.account`: the user's history and data
 room      `ctx.room`: the chat's admins and listeners
-storage   `ctx.storage` and `ctx.chat_storage`
+storage   `ctx.storage`, `ctx.chat_storage` and `ctx.contributions`
+receipt   makes a request that is run twice act once
 """

@@ -3,6 +3,7 @@
 from bot.contract.context import Export, HistoryEntry
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
+from bot.core.context.receipt import Receipt
 from bot.core.errors import UnconfirmedError
 from bot.core.services import Services
 from engine import work
@@ -12,15 +13,15 @@ from engine.styles import private
 class UserAccount:
     """Implements `Account`."""
 
-    def __init__(self, services: Services, caller: Caller) -> None:
+    def __init__(self, services: Services, caller: Caller, receipt: Receipt) -> None:
         self._services, self._users, self._wait = services, services.users, services.wait
-        self._user, self._can_confirm = caller.user, caller.can_confirm
+        self._user, self._can_confirm, self._receipt = caller.user, caller.can_confirm, receipt
 
     def commands(self) -> list[CommandSpec]:
         return self._services.registry.specs()
 
     def choose_style(self, name: str) -> None:
-        self._wait(self._users.choose_style, self._user, name)
+        self._receipt.write("choose a style", self._users.choose_style, self._user, name)
 
     def history(self, skip: int, limit: int) -> list[HistoryEntry]:
         return self._wait(self._users.history, self._user, skip, limit)

@@ -6,9 +6,11 @@ from typing import cast
 from bot.contract.room import Listening
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
-from bot.core.context.storage import CORE, PluginStorage
+from bot.core.context.receipt import Receipt
+from bot.core.context.storage import PluginStorage
 from bot.core.services import Services
 from bot.store import Users
+from bot.store.quota import CORE
 from engine import InputError
 
 _SWITCHES = "listeners"
@@ -23,8 +25,9 @@ def is_listening(users: Users, chat: str, private: bool) -> Callable[[CommandSpe
 class CallersRoom:
     """Implements `Room`."""
 
-    def __init__(self, services: Services, caller: Caller) -> None:
+    def __init__(self, services: Services, caller: Caller, receipt: Receipt) -> None:
         self._services, self._caller = services, caller
+        self._settings = PluginStorage(services, receipt, caller.room, CORE)
 
     def is_admin(self) -> bool:
         rights = self._caller.rights
@@ -50,5 +53,4 @@ class CallersRoom:
     def set_listening(self, plugin: str, on: bool) -> None:
         if not self.is_admin():
             raise InputError("Only an admin of this group can turn a listener on or off.")
-        storage = PluginStorage(self._services, self._caller.room, CORE)
-        storage.update(_SWITCHES, lambda switches: {**switches, plugin: on}, {})
+        self._settings.update(_SWITCHES, lambda switches: {**switches, plugin: on}, {})

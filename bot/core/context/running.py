@@ -5,6 +5,7 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.core.caller import Caller
 from bot.core.context.account import UserAccount
+from bot.core.context.receipt import Receipt
 from bot.core.context.room import CallersRoom
 from bot.core.context.storage import PluginStorage
 from bot.core.errors import NoReplyError, UnknownCommandError
@@ -15,18 +16,25 @@ from bot.core.services import Services
 ASSUMED_UTC = "That is in UTC, as I do not know your time zone. Set it with /timezone."
 
 
-def run_in_context(services: Services, command: Runnable, request: Request, caller: Caller) -> Reply:
+def run_in_context(
+    services: Services, command: Runnable, request: Request, caller: Caller, exchange: str
+) -> Reply:
     """Run the command for this caller, on this thread."""
     plugin = command.spec.plugin
     if command.spec.patterns and not caller.chat:
         raise UnknownCommandError(f"`{command.name}` is a listener, which works only in a chat.")
-    room = CallersRoom(services, caller)
-    jobs = UserJobs(services, caller, plugin, request, room)
+    receipt = Receipt(services, caller, command.name)
+    if earlier := receipt.earlier_reply():
+        return earlier
+    room = CallersRoom(services, caller, receipt)
+    jobs = UserJobs(services, caller, command.spec, request, room, receipt)
+    contributions = PluginStorage(services, receipt, caller.room, f"{plugin} (contributions)", caller.user)
     context = Context(
         engine=services.engine,
-        storage=PluginStorage(services, caller.user, plugin),
-        chat_storage=PluginStorage(services, caller.room, f"{plugin} (chat)"),
-        account=UserAccount(services, caller),
+        storage=PluginStorage(services, receipt, caller.user, plugin),
+        chat_storage=PluginStorage(services, receipt, caller.room, f"{plugin} (chat)"),
+        contributions=contributions,
+        account=UserAccount(services, caller, receipt),
         jobs=jobs,
         room=room,
         user=caller.user,
@@ -47,4 +55,7 @@ def run_in_context(services: Services, command: Runnable, request: Request, call
         raise NoReplyError
     if jobs.assumed_utc and not caller.scheduled:
         reply.note = f"{reply.note} {ASSUMED_UTC}".strip()
+    if exchange and (quoted := set(contributions.quoted) - {caller.user}):
+        services.wait(services.users.note_quotes, exchange, quoted)
+    receipt.close(reply)
     return reply

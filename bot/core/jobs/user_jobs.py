@@ -8,12 +8,15 @@ from bot.contract.jobs import Job, Timing, zone_named
 from bot.contract.reply import Action
 from bot.contract.request import Request
 from bot.contract.room import Room
+from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
-from bot.core.context.storage import CORE, PluginStorage
-from bot.core.jobs.calendar import next_daily
+from bot.core.context.receipt import Receipt
+from bot.core.context.storage import PluginStorage
+from bot.core.jobs.calendar import LATE_SECONDS, next_daily
 from bot.core.registry import ALIAS
 from bot.core.services import Services
 from bot.store.jobs import JobRow
+from bot.store.quota import CORE
 from engine import InputError
 from engine.errors import CancelledError, TooLargeError
 
@@ -35,17 +38,26 @@ def time_zone_of(services: Services, caller: Caller) -> str:
 
 
 def request_time(services: Services, caller: Caller) -> float:
-    """The time now, or, for a job that runs ahead, the time when it is due."""
-    job = None if caller.job is None else services.jobs.get(caller.job)
-    return max(services.clock(), job.due if job else 0)
+    """The time now; or the time when a job is due, if it runs ahead or is daily and a little late."""
+    now, job = services.clock(), None if caller.job is None else services.jobs.get(caller.job)
+    return job.due if job and now < job.due + (LATE_SECONDS if job.daily else 0) else now
 
 
 class UserJobs:
     """Implements `Jobs`."""
 
-    def __init__(self, services: Services, caller: Caller, plugin: str, request: Request, room: Room) -> None:
+    def __init__(
+        self,
+        services: Services,
+        caller: Caller,
+        spec: CommandSpec,
+        request: Request,
+        room: Room,
+        receipt: Receipt,
+    ) -> None:
         self._services, self._store, self._wait = services, services.jobs, services.wait
-        self._caller, self._plugin, self._request, self._room = caller, plugin, request, room
+        self._caller, self._plugin, self._request, self._room = caller, spec.plugin, request, room
+        self._receipt, self._listener = receipt, f" {spec.name}" if spec.patterns else ""
         self._added = 0
         self.assumed_utc = False
         """Whether a time of day was read as UTC, for want of the user's zone."""
@@ -63,8 +75,8 @@ class UserJobs:
             )  # Or one that renews itself could never be stopped.
         request, zone = self._checked(self._request.then(action)), time_zone_of(self._services, caller)
         self._added += 1
-        # A message that is edited, or run again after a crash, replaces the jobs that it stored before.
-        key = key or f"{_UNNAMED}{self._added} {caller.cause or secrets.token_hex(8)}"
+        # An edited message replaces the jobs that it stored before. Each of its listeners stores its own.
+        key = key or f"{_UNNAMED}{self._added} {caller.cause or secrets.token_hex(8)}{self._listener}"
         row = JobRow(
             user=caller.user,
             name=caller.name,
@@ -76,7 +88,7 @@ class UserJobs:
             key=key,
             command=self._services.registry.stable_name(request.command),
             request=request.model_dump_json(exclude_defaults=True),
-            due=self._due(timing, zone),
+            due=self._receipt.read("due", lambda: self._due(timing, zone)),
             daily=timing.daily.isoformat() if timing.daily else None,
             zone=zone,
             ahead=min(max(timing.ahead, 0), MAX_AHEAD_SECONDS),
@@ -85,23 +97,29 @@ class UserJobs:
             raise TooLargeError(
                 f"That is too long to keep for later: the limit is {MAX_REQUEST_BYTES:,} bytes."
             )
-        if not (stored := self._wait(self._store.add, row, MAX_JOBS_PER_USER, caller.job)):
+        if not self._receipt.write("add a job", self._store.add, row, MAX_JOBS_PER_USER, caller.job):
             raise InputError(
                 f"You have {MAX_JOBS_PER_USER} jobs waiting, which is the limit. /jobs cancels some."
             )
-        return self._describe(row._replace(id=stored))
+        self.assumed_utc |= not zone and bool(timing.daily or (timing.at and not timing.at.tzinfo))
+        return self._describe(row._replace(id=self._store.id_of(row)))
 
     def all(self) -> list[Job]:
-        return [self._describe(row) for row in self._visible()]
+        rows = self._receipt.read("jobs", lambda: [row._replace(reply=None) for row in self._visible()])
+        return [self._describe(JobRow(*row)) for row in rows]
 
     def cancel(self, job: int) -> None:
-        row = next((row for row in self._visible() if row.id == job), None)
-        if not row:
+        owners = self._receipt.read(
+            f"owner of {job}", lambda: [(row.user, row.name) for row in self._visible() if row.id == job]
+        )
+        if not owners:
             raise InputError("There is no such job. It may have run already. /jobs lists them.")
-        if row.user != self._caller.user and not self._room.is_admin():
-            raise InputError(f"Only {row.name or 'the member who set it'} or an admin can stop that.")
+        [(user, name)] = owners
+        if user != self._caller.user and not self._room.is_admin():
+            raise InputError(f"Only {name or 'the member who set it'} or an admin can stop that.")
         # A job that cancels itself still has its last reply to deliver.
-        self._wait(self._store.stop_repeating if job == self._caller.job else self._store.delete, job)
+        step = self._store.stop_repeating if job == self._caller.job else self._store.delete
+        self._receipt.write(f"cancel {job}", step, job)
 
     def choose_time_zone(self, name: str) -> None:
         try:
@@ -110,7 +128,7 @@ class UserJobs:
             raise InputError(
                 f"There is no time zone `{name[:40]}`. Give one such as Europe/Berlin."
             ) from None
-        PluginStorage(self._services, self._caller.user, CORE).set(_TIME_ZONE, name)
+        PluginStorage(self._services, self._receipt, self._caller.user, CORE).set(_TIME_ZONE, name)
         now, rows = self._services.clock(), self._store.of_user(self._caller.user)
         dues = {row.id: next_daily(row.daily, name, now) for row in rows if row.daily}
         self._wait(self._store.move, name, dues)
@@ -127,7 +145,7 @@ class UserJobs:
         return request
 
     def _due(self, timing: Timing, zone: str) -> float:
-        now = request_time(self._services, self._caller)
+        now = max(self._services.clock(), request_time(self._services, self._caller))
         if timing.daily:
             due = next_daily(timing.daily.isoformat(), zone, now)
         elif timing.at:
@@ -138,7 +156,6 @@ class UserJobs:
             raise InputError("That time has passed. Give a later one.")
         if not due <= now + MAX_YEARS * 366 * 86_400:  # Written so as to refuse NaN.
             raise InputError(f"That is too far off: the limit is {MAX_YEARS} years.")
-        self.assumed_utc |= not zone and bool(timing.daily or (timing.at and not timing.at.tzinfo))
         return due
 
     def _describe(self, row: JobRow) -> Job:

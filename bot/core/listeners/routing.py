@@ -1,6 +1,8 @@
 """Hands a chat's plain messages to the listeners that match them."""
 
 import asyncio
+import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -12,13 +14,16 @@ from bot.core.caller import Caller
 from bot.core.chat import error_reply
 from bot.core.context.room import is_listening
 from bot.core.dispatcher import Dispatcher
-from bot.core.errors import BusyError, NoReplyError, UnknownCommandError
+from bot.core.errors import BusyError, DeadlineError, NoReplyError, RateLimitedError, UnknownCommandError
 from bot.core.listeners.patterns import Groups, Matcher
 from bot.core.services import Services
 from engine import FrostlineError, InputError
 
-MAX_WAITING = 100
+log = logging.getLogger(__name__)
+
+MAX_WAITING = 1000
 """Messages that may wait for one listener in one chat, or for one slow pattern. It misses any more."""
+COMPLAINT_SECONDS = 60.0
 
 Deliver = Callable[[Request, Reply], Awaitable[None]]
 
@@ -28,6 +33,8 @@ class Listeners:
         self._registry, self._users = services.registry, services.users
         self._dispatcher = dispatcher
         self._queues = _Queues()
+        self._silent_until: dict[str, float] = {}
+        """By listener: when the log may next say that it missed a message."""
 
     def may_hear(self, text: str, chat: str, *, private: bool) -> bool:
         """Whether `hear` might do anything with this message. Quick, and it stores nothing."""
@@ -81,10 +88,19 @@ class Listeners:
             return True
         except (NoReplyError, UnknownCommandError):  # The latter if its plugin was removed meanwhile.
             return False
-        except FrostlineError:
-            if quiet:
-                return False
-            raise
+        except FrostlineError as error:
+            if not quiet:
+                raise
+            name, now = matcher.spec.name, time.monotonic()
+            if now >= self._silent_until.get(name, 0):
+                self._silent_until[name] = now + COMPLAINT_SECONDS
+                is_load = isinstance(error, BusyError | RateLimitedError | DeadlineError)
+                log.warning(
+                    "The listener %s is missing messages. %s",
+                    name,
+                    error if is_load else type(error).__name__,
+                )
+            return False
 
     async def _search(self, matcher: Matcher, text: str) -> Groups | None:
         try:

@@ -1,5 +1,6 @@
 """Access control for Telegram's users: the config's lists, and the owner's decisions over them."""
 
+import logging
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,6 +10,8 @@ from bot.core.config import Config
 from bot.store import Database
 from bot.store.access import DAY_SECONDS, USAGE_DAYS, AccessStore, Flags, Usage
 from engine import InputError
+
+log = logging.getLogger(__name__)
 
 Mode = Literal["open", "approval", "listed"]
 Standing = Literal["owner", "allowed", "visitor", "waiting", "stranger", "banned"]
@@ -47,17 +50,32 @@ class Member:
 
 
 class Access:
-    """Each change returns the sentence that confirms it."""
+    """The one place that decides who is served. Each change returns the sentence that confirms it."""
 
     def __init__(self, config: Config, database: Database) -> None:
         self._settings = config.telegram
         self.store = AccessStore(database)
-        is_listed = self._settings.allowed_users or self._settings.allowed_groups
-        self._implied_mode: Mode = "listed" if is_listed else "open"
+        lists = sorted({*self._settings.allowed_users}), sorted({*self._settings.allowed_groups})
+        self._lists = str(lists)
+        self._implied_mode: Mode = "listed" if any(lists) else "open"
 
     @property
     def mode(self) -> Mode:
-        return cast(Mode, self.store.mode() or self._implied_mode)
+        """An order to open the bot holds only while the config's lists stay as they were then."""
+        mode, lists = self.store.mode() or (self._implied_mode, self._lists)
+        return self._implied_mode if mode == "open" and lists != self._lists else cast(Mode, mode)
+
+    async def start(self) -> None:
+        """Drop an order that the config has overtaken, and log who is served."""
+        if (order := self.store.mode()) and order[0] != self.mode:
+            log.warning("The config's lists have changed since an owner opened the bot, so they hold again.")
+            await self.store.drop_mode()
+        if self.mode == "open" != self._implied_mode:
+            log.warning(
+                "An owner has opened the bot to anyone, despite the config's lists. /access closes it."
+            )
+        else:
+            log.info("Access is %s: %s.", self.mode, MODES[self.mode])
 
     def is_owner(self, who: int) -> bool:
         return who in self._settings.owners
@@ -70,7 +88,11 @@ class Access:
         flags = self.store.flags(group) if group else Flags()
         if flags.banned:
             return False
-        return own in ("allowed", "visitor") or flags.allowed or group in self._settings.allowed_groups
+        return (
+            own in ("allowed", "visitor")
+            or flags.allowed
+            or self._is_among(group, self._settings.allowed_groups)
+        )
 
     def standing(self, who: int) -> Standing:
         return self._standing(who, self.store.flags(who), self.mode)
@@ -95,8 +117,7 @@ class Access:
     async def set_mode(self, mode: str) -> str:
         if mode not in get_args(Mode):
             raise InputError(f"Access is one of: {', '.join(MODES)}.")
-        # An implied "open" is not stored, or it would outrank a list added to the config later.
-        await self.store.set_mode(None if mode == self._implied_mode == "open" else mode)
+        await self.store.set_mode(mode, self._lists)
         return f"Access is now {mode}: {MODES[self.mode]}."
 
     async def allow(self, who: int) -> str:
@@ -120,11 +141,14 @@ class Access:
             return "owner"
         if flags.banned:
             return "banned"
-        if flags.allowed or who in self._settings.allowed_users or who in self._settings.allowed_groups:
+        if flags.allowed or self._is_among(who, self._settings.allowed_users + self._settings.allowed_groups):
             return "allowed"
         if mode == "open":
             return "visitor"
         return "waiting" if flags.asked else "stranger"
+
+    def _is_among(self, who: int | None, listed: list[int]) -> bool:
+        return who is not None and any(one in listed for one in self.store.ids(who))
 
 
 def read_id(typed: str) -> int:

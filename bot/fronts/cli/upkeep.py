@@ -41,10 +41,8 @@ def restore(archive: IO[bytes]) -> None:
     """
     _clean_up_on_signals()
     settings = current_config()
-    aside = backups.restore(archive, settings.database)
-    click.echo(f"Restored {settings.data_dir}")
-    if aside:
-        click.echo(f"What was there is in {aside}. It holds users' text, so delete it once all is well.")
+    notes = backups.restore(archive, settings.database)
+    click.echo("\n".join([f"Restored {settings.data_dir}", *notes]))
 
 
 @click.command()

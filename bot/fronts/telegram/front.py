@@ -146,6 +146,7 @@ class TelegramFront:
         self._loops.start(self._guard(self._keep_tidy(store)))
         services = TelegramServices(app, api, me, store, Access(app.config, app.database), Refusals(api))
         intake, courier = build(services, self._queues, self._background)
+        await retry_write(services.access.start)
         await retry_write(intake.recover)
         self._intake = intake
         self._loops.start(

@@ -135,6 +135,8 @@ class Incoming:
     """For an update from the backlog at start-up, how often the process has died while running it."""
     acknowledged: bool = False
     """It is a press, and its button has stopped spinning."""
+    refused: bool = False
+    """It is a press that its sender had no right to make."""
     erases: bool = False
     """It ran a destructive command, so no trace of the update itself may stay on the disk."""
     discarded: bool = False

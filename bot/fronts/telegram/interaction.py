@@ -65,6 +65,7 @@ class Interaction:
             self.failed or self.unasked,
             answer,
             state,
+            self.row,
         )
 
     def button_id(self, index: int) -> str:

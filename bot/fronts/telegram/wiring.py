@@ -21,7 +21,9 @@ def build(
     groups, gate = Groups(services), AccessGate(services)
     runner, courier = Runner(services, queues, groups, gate), TelegramCourier(services, groups)
     listeners = TelegramListeners(services, runner, courier)
-    answers = Answers(services, queues, Handlers(services, runner.owner, groups, listeners), runner, groups)
+    answers = Answers(
+        services, queues, Handlers(services, runner.owner, groups, listeners, courier), runner, groups
+    )
     placeholders = Placeholders(services, runner)
     inline = Inline(services.app, services.api, placeholders)
     intake = Intake(

@@ -8,5 +8,5 @@ pastes         joins a paste that the sender's app cut up
 parse          what the messages ask for
 runner         runs or cancels a request, whether for a chat or a placeholder
 quarantine     sets aside a poison message
-groups         admins, privacy mode, the introduction, and a group's moving or leaving
+groups         admins, privacy mode, the introduction, and a group's moving
 """

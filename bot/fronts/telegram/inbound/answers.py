@@ -3,9 +3,12 @@
 import asyncio
 import logging
 
+from telegram import Message
+
 from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
 from bot.core.chat.names import HELP, START
 from bot.core.logs import traceback_without
+from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.groups import Groups
@@ -48,8 +51,10 @@ class Answers:
         incoming, row = turn.taken[0], None
         try:
             if interaction := await self._handlers.route(turn):
+                await self._prepare(interaction, incoming)
                 goes_on = await self._draw(interaction, turn, await self._run(interaction, turn))
                 row = interaction.dump() if goes_on else None
+            incoming.erases |= self._store.has_erased(incoming.id)
         except FrostlineError as error:
             await self._refusals.tell(incoming, str(error))
         except Exception as error:
@@ -64,6 +69,27 @@ class Answers:
             await retry_write(lambda: self._store.finish(done, row))
         if incoming.erases or (incoming.discarded and not turn.queue.waiting):
             await retry_write(self._services.app.database.scrub)
+
+    async def _prepare(self, interaction: Interaction, incoming: Incoming) -> None:
+        """Store what a later erasure will need, before the request can store anything of its own."""
+        spec, users = self._runner.spec(interaction), self._services.app.users
+        if incoming.update.callback_query and (not spec or spec.destructive):
+            await retry_write(lambda: self._store.keep_route(incoming.id, interaction.dump().state))
+        if quoted := self._quoted(incoming) - {interaction.user}:
+            await retry_write(lambda: users.note_quotes(interaction.row, quoted))
+
+    def _quoted(self, incoming: Incoming) -> set[str]:
+        """In a group, those whose words are in the message that was replied to or pressed."""
+        press, message = incoming.update.callback_query, incoming.message
+        source = press.message if press else message.reply_to_message if message else None
+        if not (incoming.group and isinstance(source, Message)) or source.forum_topic_created:
+            return set()
+        if earlier := Interaction.load(
+            self._store.interaction_answered_by(incoming.group, source.message_id)
+        ):
+            return {earlier.user, *self._services.app.users.quoted_in(earlier.row)}
+        author = source.sender_chat or source.from_user
+        return {user_name(author.id)} if author and author != self._services.me else set()
 
     async def _run(self, interaction: Interaction, turn: Turn) -> Outcome:
         """A quick writing command overtakes a slow one, unless they are one plugin's and so share storage."""

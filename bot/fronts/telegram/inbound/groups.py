@@ -1,6 +1,5 @@
 """The bot's place in a group: what it can see there, who the admins are, and its introduction."""
 
-import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,8 +14,6 @@ from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.owner.gate import known_as
 from bot.fronts.telegram.services import TelegramServices
-
-log = logging.getLogger(__name__)
 
 NOT_YOURS = "These buttons are someone else's. Send the command yourself."
 CANNOT_TELL = (
@@ -94,15 +91,10 @@ class Groups:
         await Sender(self._api, Place(chat)).say(Reply(text, note=await self.advice(chat)))
         await retry_write(lambda: self._access.store.set_flags(chat, {"greeted": True}))
 
-    async def leave(self, incoming: Incoming) -> None:
-        """The bot was removed from a chat, or blocked in it."""
-        await retry_write(lambda: self._app.services.jobs.delete_chat(incoming.user))
-
     async def migrate(self, old: int, new: int) -> None:
-        await retry_write(lambda: self._app.users.rename(user_name(old), user_name(new)))
-        await retry_write(lambda: self._access.store.move(old, new))
-        if old in self._app.config.telegram.allowed_groups:
-            log.warning("The group %d is now %d. Change it in `telegram.allowed_groups`.", old, new)
+        """The group has become a supergroup. Telegram says so twice, and twice does no harm."""
+        await self._access.store.move(old, new)
+        await self._app.users.rename(user_name(old), user_name(new))
 
     async def _admin(self, chat: int, user: int) -> Admin | None:
         """getChatMember is sure only for a bot that is an admin. The list omits anonymous admins."""

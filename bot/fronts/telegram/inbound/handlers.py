@@ -12,10 +12,11 @@ from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.parse import NO_COMMAND, can_take, pressed, read, spec_of
 from bot.fronts.telegram.inbound.sender_queues import Turn
-from bot.fronts.telegram.incoming import Content, Incoming, Place, migration
+from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction, read_button_id
 from bot.fronts.telegram.owner.commands import OwnerCommands
 from bot.fronts.telegram.services import TelegramServices
+from bot.fronts.telegram.unasked.courier import TelegramCourier
 from bot.fronts.telegram.unasked.listening import TelegramListeners
 
 FOLLOW_UP_SECONDS = 3600
@@ -28,25 +29,32 @@ EXPIRED = "This button has expired. Send the command again."
 
 class Handlers:
     def __init__(
-        self, services: TelegramServices, owner: OwnerCommands, groups: Groups, listeners: TelegramListeners
+        self,
+        services: TelegramServices,
+        owner: OwnerCommands,
+        groups: Groups,
+        listeners: TelegramListeners,
+        courier: TelegramCourier,
     ) -> None:
         self._registry, self._me, self._store = services.app.registry, services.me, services.store
         self._access, self._refusals = services.access, services.refusals
-        self._owner, self._groups, self._listeners = owner, groups, listeners
+        self._owner, self._groups, self._listeners, self._courier = owner, groups, listeners, courier
         self._albums: deque[str] = deque(maxlen=100)
 
     async def route(self, turn: Turn) -> Interaction | None:
         """The interaction with the request to run, or None if there is nothing to run."""
         incoming = turn.taken[0]
         message, content = incoming.message, incoming.content
-        if message and (moved := migration(message)):
-            await self._groups.migrate(*moved)
+        if incoming.left:
+            await self._courier.leave(incoming.sender)
         elif incoming.discarded or not self._access.admits(incoming.sender, incoming.group):
             pass  # The owner has decided so since it was stored.
         elif incoming.joined:
             await self._groups.introduce(incoming)
         elif query := incoming.update.callback_query:
-            return await self._press(incoming, query, turn)
+            return Interaction.load(self._store.route(incoming.id)) or await self._press(
+                incoming, query, turn
+            )
         elif message and content and incoming.update.edited_message:
             await turn.wait_for()
             return self._edit(incoming, message, content)
@@ -141,8 +149,9 @@ class Handlers:
         button = dict(enumerate(interaction.buttons)).get(index) if version == interaction.version else None
         refusal = await self._groups.refusal_to_press(interaction.user, incoming)
         is_shared = bool(refusal and button and button.anyone)
+        incoming.refused = bool(refusal) and not is_shared
         await self._refusals.acknowledge(incoming, "" if is_shared else refusal)
-        if not button or (refusal and not is_shared):
+        if not button or incoming.refused:
             return None
         return self._after(interaction, button, incoming, is_shared)
 

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -42,6 +42,7 @@ KINDS = [
 ]
 MAX_BACKGROUND_TASKS = 2000
 """Refusals and inline answers that may be under way. Past this they are dropped."""
+DOUBLE_TAP_SECONDS = 1.0
 SPINNER_SECONDS = 1.0
 QUEUED_SECONDS = 5.0
 QUEUED = "I will do this after your earlier request. /cancel stops that one."
@@ -62,12 +63,14 @@ class Intake:
     placeholders: Placeholders
     background: Tasks
     """Tasks that would be worthless after a restart, and so are never stored."""
+    _presses: deque[Incoming] = field(default_factory=deque)
+    """Those of the last moment."""
 
     async def recover(self) -> None:
         """Queue what an earlier run left unanswered."""
         unreadable = []
         for waiting in await self.services.store.backlog():
-            if incoming := self._read(json.loads(waiting.body)):
+            if incoming := await self._unless_moved(self._read(json.loads(waiting.body))):
                 incoming.crash_count = waiting.crash_count
                 self.queues.add(incoming, self.answers.give)
             else:
@@ -76,14 +79,14 @@ class Intake:
             await self.services.store.finish(unreadable, None)
 
     async def accept(self, updates: Sequence[Json]) -> None:
-        """Once this returns, the updates may be confirmed. On `StoreError` nothing has been done."""
+        """Once this returns, the updates may be confirmed. On `StoreError` it may be called again."""
         fresh = {
             raw["update_id"]: raw for raw in updates if not self.services.store.has_seen(raw["update_id"])
         }
         kept: list[Incoming] = []
         unstored: list[tuple[Incoming, InstantHandler]] = []
         added: Counter[int] = Counter()
-        for incoming in filter(None, map(self._read, fresh.values())):
+        for incoming in filter(None, [await self._unless_moved(self._read(raw)) for raw in fresh.values()]):
             held = self.queues.held_by(incoming.sender) + added[incoming.sender]
             is_ours = self._is_for_us(incoming)
             earlier = chain(reversed(kept), self.queues.newest_first(incoming.sender))
@@ -93,7 +96,9 @@ class Intake:
                 ):
                     unstored.append((incoming, self.listeners.hear))
                 continue
-            if not (handler := self._instant_handler(incoming, held, len(self.queues) + len(kept))):
+            if self._is_double_tap(incoming, kept):
+                unstored.append((incoming, self.services.refusals.acknowledge))
+            elif not (handler := self._instant_handler(incoming, held, len(self.queues) + len(kept))):
                 kept.append(incoming)
                 added[incoming.sender] += 1
             elif is_ours and not incoming.update.edited_message:
@@ -104,8 +109,32 @@ class Intake:
             )
         for incoming in kept:
             self._queue(incoming)
-        for incoming, handler in unstored[: max(MAX_BACKGROUND_TASKS - len(self.background), 0)]:
+        room = max(MAX_BACKGROUND_TASKS - len(self.background), 0)
+        for incoming, handler in unstored[:room]:
             self.background.start(handler(incoming))
+        if unstored[room:]:
+            log.warning(
+                "%d inline queries, refusals or messages for listeners were dropped.", len(unstored[room:])
+            )
+
+    async def _unless_moved(self, incoming: Incoming | None) -> Incoming | None:
+        """A group's move to a supergroup is followed at once, since access under its new id hangs on it."""
+        if incoming and incoming.message and (moved := migration(incoming.message)):
+            await self.groups.migrate(*moved)
+            return None
+        return incoming
+
+    def _is_double_tap(self, incoming: Incoming, kept: Iterable[Incoming]) -> bool:
+        """Whether the sender's last press of this button is still unanswered, or was a moment ago."""
+        if not (press := incoming.update.callback_query):
+            return False
+        while self._presses and self._presses[0].arrived < incoming.arrived - DOUBLE_TAP_SECONDS:
+            self._presses.popleft()
+        return any(
+            (other.sender, other.group, tap.data) == (incoming.sender, incoming.group, press.data)
+            for other in chain(self._presses, kept, self.queues.newest_first(incoming.sender))
+            if (tap := other.update.callback_query) and not other.refused
+        )
 
     def _is_for_us(self, incoming: Incoming) -> bool:
         message, content = incoming.message, incoming.content
@@ -129,10 +158,8 @@ class Intake:
 
     def _instant_handler(self, incoming: Incoming, held: int, backlog: int) -> InstantHandler | None:
         """What is done at once, in place of storing the update. `held` is its sender's share of `backlog`."""
-        if incoming.message and migration(incoming.message):
-            return None
         if incoming.left:
-            return self.groups.leave
+            return None
         if not self.services.access.admits(incoming.sender, incoming.group):
             return self.gate.turn_away
         if self.runner.is_cancel(incoming):
@@ -148,6 +175,8 @@ class Intake:
         return None
 
     def _queue(self, incoming: Incoming) -> None:
+        if incoming.update.callback_query:
+            self._presses.append(incoming)
         if 0 < self.queues.held_by(incoming.sender) < 3 or incoming.update.callback_query:
             self.background.start(self._say_it_waits(incoming))
         self.queues.add(incoming, self.answers.give)

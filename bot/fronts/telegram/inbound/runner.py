@@ -52,7 +52,7 @@ class Runner:
     ) -> None:
         self._services, self._app, self._api = services, services.app, services.api
         self._queues, self._groups, self._quarantine = queues, groups, Quarantine(services.store)
-        self.owner = OwnerCommands(services.app, services.access, gate, self._drop_all)
+        self.owner = OwnerCommands(services, gate, self._drop_all)
         self._running: dict[Incoming, asyncio.Task[Reply]] = {}
 
     def spec(self, interaction: Interaction) -> CommandSpec | None:
@@ -75,15 +75,15 @@ class Runner:
         if incoming.is_elsewhere:  # Others see the answer, and nothing can go on from it.
             return replace(caller, history=bool(incoming.update.guest_message))
         place, press = interaction.place, incoming.update.callback_query
+        room = user_name(self._services.access.store.ids(place.chat)[0])
         return replace(
             caller,
             private=place.private,
             chat=True,
-            address=Address(
-                "" if place.direct else self._services.front, user_name(place.chat), place.thread
-            ),
+            address=Address("" if place.direct else self._services.front, room, place.thread),
             rights=self._groups.rights(place.chat, incoming.sender),
             cause=f"{place.chat}:{-incoming.id if press else interaction.origin}",
+            stored_as=self._services.store.stored_as(incoming.id) if self._queues.holds(incoming) else "",
         )
 
     async def run(self, interaction: Interaction, incoming: Incoming, placeholder: str = "") -> Outcome:
@@ -185,15 +185,19 @@ class Runner:
                     raise
                 raise CancelledError(STOPPED) from None
             finally:
-                del self._running[incoming]
-                await self._count(interaction, incoming, time.monotonic() - started)
+                task = self._running.pop(incoming)
+                await self._count(interaction, incoming, time.monotonic() - started, _was_stopped(task))
 
-    async def _count(self, interaction: Interaction, incoming: Incoming, seconds: float) -> None:
-        """Not for one who may just have been erased."""
-        if incoming.discarded or ((spec := self.spec(interaction)) and spec.destructive):
-            return
+    async def _count(
+        self, interaction: Interaction, incoming: Incoming, seconds: float, stopped: bool
+    ) -> None:
+        """A request that erased its user, or was stopped by their erasure, must not bring their name back."""
+        store, spec = self._services.access.store, self.spec(interaction)
         try:
-            await self._services.access.store.count(incoming.user, known_as(incoming.author), 1, seconds)
+            if stopped or incoming.discarded or (spec and spec.destructive):
+                await store.count_if_known(incoming.user, seconds)
+            else:
+                await store.count(incoming.user, known_as(incoming.author), 1, seconds)
         except StoreError as error:
             log.error("A request was not counted. %s", error)
 
@@ -218,3 +222,7 @@ class Runner:
                 f"Telegram did not hand over {attachment.name[:100]} ({reason}). "
                 "Send it again, or paste its text."
             ) from None
+
+
+def _was_stopped(task: asyncio.Task[Reply]) -> bool:
+    return not task.done() or task.cancelled() or isinstance(task.exception(), CancelledError)

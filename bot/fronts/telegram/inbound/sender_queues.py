@@ -59,6 +59,9 @@ class SenderQueues:
     def __len__(self) -> int:
         return len(self._unanswered)
 
+    def holds(self, incoming: Incoming) -> bool:
+        return incoming.id in self._unanswered
+
     def held_by(self, sender: int) -> int:
         queue = self._queues.get(sender)
         return len(queue.waiting) + sum(len(turn.taken) for turn in queue.turns) if queue else 0

@@ -1,13 +1,16 @@
 """The owner's commands. They are the front's own, so no other front or plugin can reach them."""
 
+import re
 from collections.abc import Callable
 
+from telegram import Message, User
+
 from bot.contract.reply import Button, Mark, Reply
-from bot.core.app import App
-from bot.core.policy.access import MODES, Access, read_id, user_name
+from bot.core.policy.access import MODES, read_id, user_name
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.owner.gate import AccessGate, decision_buttons
+from bot.fronts.telegram.owner.gate import PRIVATE, AccessGate, decision_buttons
+from bot.fronts.telegram.services import TelegramServices
 from engine import InputError
 
 PAGE_SIZE = 20
@@ -24,9 +27,10 @@ ADVICE = f"As an owner you also have {', '.join(f'/{name}' for name in SUMMARIES
 
 
 class OwnerCommands:
-    def __init__(self, app: App, access: Access, gate: AccessGate, stop: Callable[[int], None]) -> None:
+    def __init__(self, services: TelegramServices, gate: AccessGate, stop: Callable[[int], None]) -> None:
         """`stop` cancels what a sender has running, and drops what they have waiting."""
-        self._app, self._access, self._gate, self._stop = app, access, gate, stop
+        self._app, self._access, self._me = services.app, services.access, services.me
+        self._gate, self._stop = gate, stop
 
     def offers(self, name: str, sender: int) -> bool:
         """A plugin that has the name keeps it."""
@@ -40,7 +44,9 @@ class OwnerCommands:
             return await self._users(int(text) if text.isdecimal() and len(text) < 9 else 1)
         if name == "access":
             return await self._choose_mode(text.lower())
-        who = _target(interaction, incoming)
+        who = read_id(text) if text else _target(name, incoming, self._me)
+        if isinstance(who, Reply):
+            return who
         if name == "allow":
             return Reply(await self._gate.let_in(who))
         if name == "unban":
@@ -90,17 +96,30 @@ class OwnerCommands:
         return Reply(f"All that was stored about {who} is erased.")
 
 
-def _target(interaction: Interaction, incoming: Incoming) -> int:
-    """The id that was typed, or else the author of the message replied to, or else this group."""
-    name, message = interaction.request.command, incoming.message
-    if interaction.request.text.strip():
-        return read_id(interaction.request.text)
-    replied = message.reply_to_message if message and not interaction.place.private else None
-    if replied and not replied.forum_topic_created:
-        if replied.sender_chat:
-            return replied.sender_chat.id
-        if replied.from_user and not replied.from_user.is_bot:
-            return replied.from_user.id
-    if name in ("allow", "unban") and not interaction.place.private:
-        return interaction.place.chat
-    raise InputError(f"Say whom, as in `/{name} 12345`, or reply to them in a group. /users lists the ids.")
+def _target(name: str, incoming: Incoming, me: User) -> int | Reply:
+    """Whom an order with no id is about; or, where there is any doubt, a question."""
+    message, group = incoming.message, incoming.group
+    replied = message.reply_to_message if message else None
+    if replied and not replied.forum_topic_created:  # Every message in a topic replies to its opening.
+        if who := _subject(replied, group, me):
+            return who
+    elif group and name in ("allow", "unban") and not (message and message.external_reply):
+        return group
+    how = f"Give the id, as in /{name} 12345, or reply in a group to a message sent under their own name."
+    if not group:
+        raise InputError(f"Say whom. {how} /users lists the ids.")
+    whole = Button(f"{name.capitalize()} this whole group", text=str(group))
+    return Reply(f"Whom do you mean? {how}", buttons=[[whole]])
+
+
+def _subject(replied: Message, group: int | None, me: User) -> int | None:
+    """The one person or channel that a message is from, or that the bot's refusal names."""
+    who, author = None, replied.from_user
+    if replied.sender_chat:  # Every comment replies to the post that a channel forwarded.
+        who = None if replied.is_automatic_forward else replied.sender_chat.id
+    elif author == me:
+        named = re.fullmatch(rf"{PRIVATE} (-?\d+)\.", replied.text or "")
+        who = read_id(named[1]) if named else None
+    elif group and author and not author.is_bot:
+        who = author.id
+    return None if who == group else who  # That would be an anonymous admin.

@@ -23,6 +23,7 @@ MAX_REQUESTS_PER_MINUTE = 10
 MAX_NAME = 64
 
 BANNED = "The owner has not let you use this bot."
+PRIVATE = "This bot is private. To use it, ask its operator to allow the id"
 ASKED = "This bot is private. I have asked its owner to let you in."
 CROWDED = "This bot is private, and many are asking to be let in. Try again in a few minutes."
 WELCOME = "The owner has let you in. /start shows what I can do."
@@ -46,7 +47,7 @@ class AccessGate:
         if "banned" in standings:
             reason = BANNED
         elif self._access.mode != "approval" or incoming.update.inline_query:
-            reason = f"This bot is private. To use it, ask its operator to allow the id {who}."
+            reason = f"{PRIVATE} {who}."
         elif standings[0] == "stranger" and who not in self._asking and not await self._ask(incoming):
             reason = CROWDED
         await self._refusals.tell(incoming, reason)

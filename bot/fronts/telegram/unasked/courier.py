@@ -9,8 +9,8 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.core.caller import Caller
-from bot.core.jobs.runner import ChatGoneError
-from bot.core.policy.access import read_id
+from bot.core.jobs.runner import ChatGoneError, abandon_chat
+from bot.core.policy.access import read_id, user_name
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.incoming import Place
@@ -26,6 +26,7 @@ MAX_UPDATE_ID = 2**53
 
 class TelegramCourier:
     def __init__(self, services: TelegramServices, groups: Groups) -> None:
+        self._app = services.app
         self._api, self._store, self._access, self._groups = (
             services.api,
             services.store,
@@ -40,29 +41,36 @@ class TelegramCourier:
         return replace(caller, rights=self._groups.rights(chat, user))
 
     async def deliver(self, caller: Caller, request: Request, reply: Reply) -> None:
-        place = Place(read_id(caller.room), caller.address.thread if caller.address else None)
+        address = caller.address
         try:
-            await self.post(caller.user, place, request, reply)
-        except Forbidden:
-            raise ChatGoneError from None
-        except BadRequest as error:  # To try again would not help, and the topic may be all that is gone.
-            if "chat not found" in error.message.lower():
-                raise ChatGoneError from None
-            if place.topic:
-                await self.deliver(
-                    replace(caller, address=caller.address and replace(caller.address, thread=None)),
-                    request,
-                    reply,
-                )
-            else:
-                log.warning("A stored job's reply was refused. %s", self._api.describe(error))
+            await self.post(
+                caller, Place(read_id(caller.room), address.thread if address else None), request, reply
+            )
         except TelegramError as error:
+            if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
+                raise ChatGoneError from None
+            if (
+                isinstance(error, BadRequest) and address and address.thread
+            ):  # Perhaps only the topic is gone.
+                outside = replace(caller, address=replace(address, thread=None))
+                return await self.deliver(outside, request, reply)
+            log.warning("A stored job's reply was not delivered. %s", self._api.describe(error))
             raise UnavailableError(self._api.describe(error)) from None
 
-    async def post(self, user: str, place: Place, request: Request, reply: Reply, answering: int = 0) -> None:
+    async def leave(self, chat: int) -> None:
+        """The bot was blocked in a chat, or removed from it. What members gave to a group goes too."""
+        await abandon_chat(self._app.services.jobs, self, user_name(chat))
+        if chat < 0:
+            await retry_write(lambda: self._app.users.erase_contributions(user_name(chat)))
+            await retry_write(lambda: self._store.drop_chat(chat))
+            await retry_write(self._app.database.scrub)
+
+    async def post(
+        self, caller: Caller, place: Place, request: Request, reply: Reply, answering: int = 0
+    ) -> None:
         """Send a reply whose buttons work, perhaps in answer to a message. Raises `TelegramError`."""
         origin = -MAX_UPDATE_ID - secrets.randbelow(MAX_UPDATE_ID)  # No message's or press's.
-        interaction = Interaction(user, place, origin, secrets.token_hex(8), request, unasked=not answering)
+        interaction = Interaction(caller.user, place, origin, caller.cause, request, unasked=not answering)
         await Sender(self._api, place, answering).deliver(interaction, reply)
         if interaction.buttons or interaction.follow_up:
             await retry_write(lambda: self._store.finish((), interaction.dump()))

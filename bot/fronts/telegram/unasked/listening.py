@@ -7,6 +7,7 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
+from bot.core.caller import Caller
 from bot.core.policy.access import user_name
 from bot.fronts.telegram.inbound.parse import describe_replied
 from bot.fronts.telegram.inbound.runner import Runner
@@ -38,10 +39,12 @@ class TelegramListeners:
         place, replied = Place.of(message), describe_replied(message, self._me)
         heard = Interaction(incoming.user, place, content.message, "", Request(command=""), replied=replied)
         caller = self._runner.caller(heard, incoming)
-        return await self._listeners.hear(content.text, content.marks, caller, partial(self._deliver, heard))
+        return await self._listeners.hear(
+            content.text, content.marks, caller, partial(self._deliver, caller, heard)
+        )
 
-    async def _deliver(self, heard: Interaction, request: Request, reply: Reply) -> None:
+    async def _deliver(self, caller: Caller, heard: Interaction, request: Request, reply: Reply) -> None:
         try:
-            await self._courier.post(heard.user, heard.place, request, reply, heard.origin)
+            await self._courier.post(caller, heard.place, request, reply, heard.origin)
         except TelegramError as error:
             log.warning("A listener's reply could not be delivered. %s", self._api.describe(error))
