@@ -166,8 +166,9 @@ def privacy(ctx: Context) -> Reply:
     where = "Your text is processed on the operator's own machines. It goes to no model service."
     if remote := ctx.engine.settings.models.remote:
         where = (
-            "The text of /spin and /poem, and of plugins that use the writer, is sent to a model server at "
-            f"{remote.url.host}. All else is processed on the operator's own machines."
+            "Text that I am to rewrite, translate or make a poem of is sent to a model server at "
+            f"{remote.url.host}. That includes the lines of a /chain when I write the next, a /daily topic, "
+            "and text for plugins that use the writer. All else is processed on the operator's own machines."
         )
     return Reply(
         f"{where}\n\n"
