@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.server.conftest import client, config, server, settings, token
-from tests.web.steps import TELEGRAM_WEB
+from tests.web.steps import HOST, TELEGRAM_WEB
 
 __all__ = ["client", "config", "server", "settings", "token"]
 
@@ -19,6 +19,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+ELSEWHERE = ["--no-proxy-server", f"--host-resolver-rules=MAP {HOST} 127.0.0.1"]
 PATIENCE_MS = 300_000  # A first run downloads and converts the models.
 
 
@@ -29,7 +30,7 @@ def browser():
         pytest.skip("There is no chromium on PATH.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + ELSEWHERE)
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def context(browser, server, device):
     faults = []
 
     def check(request):
-        if server.url not in request.url and request.url != TELEGRAM_WEB:
+        if server.url not in request.url.replace(HOST, "127.0.0.1") and request.url != TELEGRAM_WEB:
             faults.append(request.url)
 
     # Without a GPU, an animation takes the processor from the server.

@@ -1,8 +1,13 @@
 """What a user does on the page."""
 
+import json
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "is_mobile": True, "has_touch": True}
+HOST = "desk.test"
+"""The browser takes it for loopback's address, and for another machine's name."""
 TELEGRAM_WEB = "https://web.telegram.org/k/"
 """Tests answer for it themselves, so nothing is sent there."""
 
@@ -31,8 +36,8 @@ def answered(panel):
 
 def submit(panel, text=None):
     if text is not None:
-        panel.locator("form textarea").fill(text)
-    panel.locator("form button.primary").click()
+        panel.locator("form.card textarea").fill(text)
+    panel.locator("form.card button.primary").click()
     return answered(panel)
 
 
@@ -48,9 +53,9 @@ def upload(panel, name, data):
     panel.get_by_label("Choose a file").set_input_files({"name": name, "mimeType": "x/y", "buffer": data})
 
 
-def download(page, place):
+def download(page, place, name="Save"):
     with page.expect_download() as saved:
-        place.get_by_role("link", name="Save").click()
+        place.get_by_role("button", name=name).first.click()
     return saved.value.path().read_bytes()
 
 
@@ -66,3 +71,41 @@ def stored(page):
         const kept = await Promise.all(databases.map(({ name }) => entries(createStore(name, "work"))));
         return JSON.stringify([kept, localStorage, sessionStorage]);
     }""")
+
+
+def copied(page, place):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    place.get_by_role("button", name="Copy", exact=True).click()
+    expect(place.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def script(page, command, answer):
+    """Stand in for a command whose wording a test needs to know. Returns the bodies that it is sent."""
+    bodies = []
+
+    def fulfil(route):
+        bodies.append(route.request.post_data_json)
+        route.fulfill(body=f"event: reply\ndata: {json.dumps(answer(bodies[-1]))}\n\n")
+
+    page.route(f"**/v1/commands/{command}?*", fulfil)
+    return bodies
+
+
+@contextmanager
+def held(page, path):
+    """Requests to the end of a path, such as a command's name, reach the server only when the block ends."""
+    waiting, is_open = [], []
+    page.route(f"**/v1/**/{path}*", lambda route: route.fallback() if is_open else waiting.append(route))
+    yield
+    is_open.append(True)
+    for route in waiting:
+        route.fallback()
+
+
+@contextmanager
+def server_down(page):
+    page.context.set_offline(True)
+    yield
+    page.context.set_offline(False)
+    page.evaluate("dispatchEvent(new Event('focus'))")

@@ -5,7 +5,19 @@ from playwright.sync_api import expect
 
 from engine import File
 from tests.server import plugin
-from tests.web.steps import agree, answered, download, open_command, open_tab, press, submit, upload
+from tests.web.steps import (
+    agree,
+    answered,
+    copied,
+    download,
+    held,
+    open_command,
+    open_tab,
+    press,
+    server_down,
+    submit,
+    upload,
+)
 
 MARKUP = '<img src=x onerror="document.title=1"> 🌲é'
 
@@ -15,7 +27,7 @@ def test_any_plugin_gets_a_form(page, server):
     expect(panel.get_by_text("How many marks.")).to_be_visible()
     panel.get_by_label("Times").fill("2")
     panel.locator("[name=mark]").select_option("?")
-    panel.get_by_label("Twice").select_option("yes")
+    panel.get_by_label("Twice").check()
     panel.get_by_label("Names").fill("Ann, Bo")
     result = submit(panel, "hi")
     expect(result.locator(".prose")).to_have_text("HI HI Ann Bo??")
@@ -45,7 +57,7 @@ def test_text_stays_text_and_files_come_back(page):
     page.reload()
     assert download(page, result) == b"\xfe\xff\xfb"
     press(panel, "Remove")
-    expect(submit(panel).get_by_role("link")).to_have_count(0)
+    expect(submit(panel).get_by_role("button", name="Save")).to_have_count(0)
     expect(open_tab(page, "History").locator("summary span").last).to_have_text(f"(a.bin) {MARKUP}")
 
 
@@ -53,7 +65,7 @@ def test_a_result_stays_until_a_new_one_has_arrived(page):
     panel = open_command(page, "hold")
     plugin.release.set()
     expect(answer := submit(panel).locator(".answer")).to_contain_text("Released.")
-    panel.get_by_label("Fail").select_option("yes")
+    panel.get_by_label("Fail").check()
     expect(submit(panel).get_by_role("alert")).to_have_text("It went wrong late.")
     expect(answer).to_contain_text("Released.")
 
@@ -67,6 +79,49 @@ def test_a_result_stays_until_a_new_one_has_arrived(page):
     expect(answered(panel)).to_contain_text("Released.")
 
 
+def test_a_request_runs_on_beside_another_and_a_reload_is_told_of(page):
+    panel = open_command(page, "shout")
+    result = submit(panel, "one")
+    with held(page, "shout"):
+        panel.locator("textarea").fill("two")
+        press(panel, "Run")
+        press(result, "Louder")
+        expect(result.get_by_role("button", name="Stop")).to_have_count(2)
+    expect(result.locator(".pager")).to_contain_text("3 of 3")
+
+    press(panel := open_command(page, "hold"), "Run")
+    expect(panel.locator(".preview")).to_have_text("so far")
+    page.reload()
+    expect(panel.get_by_role("alert")).to_contain_text("reloaded before")
+
+
+def test_a_copied_result_is_not_pushed_out(page):
+    panel = open_command(page, "shout")
+    copied(page, result := submit(panel, "liked"))
+    for number in range(12):
+        expect(submit(panel, str(number)).locator(".prose")).to_have_text(f"{number}!")
+    expect(result.locator(".pager")).to_contain_text("11 of 11")
+    for _ in range(10):
+        press(result, "‹ Earlier")
+    expect(result.locator(".prose")).to_have_text("LIKED!")
+    expect(result.get_by_label("Keep")).to_be_checked()
+
+
+def test_an_outage_is_told_of_until_it_ends(page):
+    panel = open_command(page, "shout")
+    with server_down(page):
+        expect(submit(panel, "hi").get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_back_goes_to_the_tab_before(page):
+    open_tab(page, "Poem")
+    open_tab(page, "History")
+    for name in ("Poem", "Write"):
+        page.go_back()
+        expect(page.get_by_role("tab", name=name)).to_have_attribute("aria-selected", "true")
+
+
 def test_history_can_be_searched_copied_and_used_again(page, client):
     for text in ("Émile came", "so did Zoë [sic]"):
         client.post("/v1/commands/shout", json={"text": text, "times": 3})
@@ -76,8 +131,8 @@ def test_history_can_be_searched_copied_and_used_again(page, client):
         panel.get_by_role("searchbox").fill(search)
         expect(panel.locator("summary span")).to_have_text([found])
     panel.locator("summary").click()
+    expect(panel.get_by_text("Times: 3")).to_be_visible()
 
-    page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")  # As on plain HTTP.
     press(panel, "Copy")
     expect(panel.get_by_role("button", name="Copied")).to_be_visible()
     press(panel, "Use again")
@@ -118,6 +173,7 @@ def test_styles_are_trained_shown_and_deleted(page, client):
     press(panel, "Turn on")
     expect(panel.get_by_role("button", name="Turn off")).to_be_visible()
     assert client.post("/v1/commands/learn", json={}).json()["on"]
+    expect(open_tab(page, "Write")).to_contain_text("the server keeps what you type")
 
 
 def test_the_picker_shows_the_style_in_force(page, server, client):

@@ -13,12 +13,14 @@ from playwright.sync_api import expect
 
 from bot.core.policy.access import Access
 from tests.telegram.fake_api import TOKEN, FakeTelegram
-from tests.web.steps import PHONE, TELEGRAM_WEB, open_command, open_tab, press, submit, upload
+from tests.web.steps import PHONE, TELEGRAM_WEB, held, open_command, open_tab, press, submit, upload
 
 ANN, BOB, STRANGER = 1, 2, 3
 NIGHT = {"bg_color": "#17212b", "secondary_bg_color": "#232e3c", "text_color": "#f5f5f5"}
 DAY = {"bg_color": "#ffffff", "secondary_bg_color": "#efeff4", "text_color": "#000000"}
 WEBVIEW = """
+    delete AbortSignal.any;  // iOS 16 has none of these.
+    delete String.prototype.toWellFormed;
     window.posted = [];
     window.TelegramWebviewProxy = { postEvent: (type, data) => posted.push([type, JSON.parse(data)]) };
 """
@@ -141,6 +143,13 @@ def test_in_a_phones_webview(context, server, api):
     press(page, "Send to a chat")
     expect(page.get_by_role("button", name="Sent to your chat")).to_be_visible()
     assert ann.read()["text"] == long
+    page.get_by_label("Your text").fill("@bob hello")  # Telegram Desktop would open no picker for it.
+    with held(page, "messages"):
+        press(page, "Send to a chat")
+        expect(page.get_by_role("button", name="Still trying")).to_be_visible()
+    expect(page.get_by_role("button", name="Sent to your chat")).to_be_visible()
+    assert ann.read()["text"] == "@bob hello"
+    page.get_by_label("Your text").fill(long)
     expect(open_tab(page, "History").locator("summary span")).to_have_text(["from the chat"])
 
     upload(panel := open_command(page, "mirror"), "a.bin", b"abc")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from bot.store.keys import Keys
 from tests.telegram.conftest import until
-from tests.web.steps import agree, open_command, open_tab, press, stored, submit
+from tests.web.steps import HOST, agree, open_command, open_tab, press, stored, submit
 
 
 def test_a_draft_is_its_users_alone_in_every_tab(page, context, server):
@@ -37,6 +37,31 @@ def test_a_draft_is_its_users_alone_in_every_tab(page, context, server):
     assert "session_" not in stored(page)
 
 
+def test_signing_out_leaves_nothing_of_an_earlier_key(context, server):
+    page = context.new_page()
+    page.goto(f"{server.url}/#key={server.wait(Keys(server.app.database).create_link('test'))}")
+    page.get_by_label("Your text").fill("My secret")
+    earlier = page.evaluate("localStorage['frostline.key']")
+    page.goto(f"{server.url}/#key={server.new_key('second')}")
+    expect(page.locator(".who")).to_have_text("second")
+    press(page, "Sign out")
+    agree(page)
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    assert "secret" not in stored(page)
+    until(lambda: not Keys(server.app.database).find(earlier))
+
+
+def test_plain_http_from_another_machine(context, server):
+    page = context.new_page()
+    page.goto(f"{server.url.replace('127.0.0.1', HOST)}/#key={server.key}")
+    assert page.evaluate("[isSecureContext, Boolean(navigator.clipboard)]") == [False, False]
+    press(submit(panel := open_command(page, "shout"), "hi"), "Copy")
+    expect(panel.get_by_role("button", name="Copied")).to_be_visible()
+    open_tab(page, "Write").locator("textarea").press("Control+v")
+    page.reload()
+    expect(page.get_by_label("Your text")).to_have_value("HI!")
+
+
 def test_a_revoked_key_leaves_nothing_for_the_next(page, server):
     page.get_by_label("Your text").fill("My secret")
     server.revoke("test")
@@ -64,13 +89,13 @@ def test_work_outlasts_the_tab_until_the_user_is_forgotten(page, context, server
     panel = open_command(page, "shout")
     panel.get_by_label("Times").fill("2")
     submit(panel, "secret")
-    open_tab(page, "Spin").locator("textarea").fill("A secret article")
+    open_tab(page, "Reword").locator("textarea").fill("A secret article")
     page.close()
 
     page, other = context.new_page(), context.new_page()
     for tab in (page, other):
-        tab.goto(f"{server.url}/#spin")
-        expect(tab.get_by_label("Text for spin")).to_have_value("A secret article")
+        tab.goto(f"{server.url}/#reword")
+        expect(tab.get_by_label("Text to reword")).to_have_value("A secret article")
     panel = open_command(page, "shout")
     expect(panel.get_by_label("Times")).to_have_value("2")
     expect(panel.locator(".result .prose")).to_have_text("SECRET!!")
@@ -81,7 +106,7 @@ def test_work_outlasts_the_tab_until_the_user_is_forgotten(page, context, server
     press(page, "Forget me")
     agree(page)
     expect(page.locator(".notice")).to_contain_text("erased")
-    expect(other.get_by_label("Text for spin")).to_have_value("")
+    expect(other.get_by_label("Text to reword")).to_have_value("")
     expect(open_tab(page, "Write").locator("textarea")).to_have_value("")
     assert "secret" not in stored(page).lower()
     assert not client.get("/v1/history").json()["entries"]

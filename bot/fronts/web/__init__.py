@@ -3,8 +3,8 @@
 static/main.js   the way in                    static/desk.js   the header and the tabs
 static/core/     the session, the API, storage, Telegram's protocol and the view library's hooks
 static/parts/    forms, jobs, replies and dialogs, for any command
-static/panels/   a file for each tab           static/text/     the editor, its suggestions, and word diffs
-static/css/      the looks                     static/vendor/   Preact, htm and idb-keyval, as published
+static/panels/   the tabs, and their parts     static/text/     the editor, its suggestions, checks and diffs
+static/css/      the looks                     static/vendor/   Preact, htm and idb-keyval, and their types
 """
 
 from pathlib import Path

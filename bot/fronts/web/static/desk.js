@@ -1,22 +1,22 @@
 // The signed-in page: the header, and a tab for each panel that the server's commands allow.
 
-import { miniApp } from "./core/telegram.js";
 import { followForgetting, signOut } from "./core/session.js";
+import { miniApp } from "./core/telegram.js";
 import { DeskContext, html, useDesk, useEffect, useKept, useMemo, useRef, useState } from "./core/view.js";
 import { HistoryPanel } from "./panels/history.js";
 import { MorePanel, SETTINGS } from "./panels/more.js";
 import { PoemPanel } from "./panels/poem.js";
+import { RewordPanel } from "./panels/reword.js";
 import { SegmentPanel } from "./panels/segment.js";
-import { SpinPanel } from "./panels/spin.js";
 import { WritePanel } from "./panels/write.js";
 import { useConfirm } from "./parts/confirm.js";
-import { Problem } from "./parts/message.js";
+import { capitalised, Problem } from "./parts/message.js";
 import { Tabs, useRoute } from "./parts/tabs.js";
 
 /** The commands that have a tab of their own. */
 const OWN_TABS = {
   predict: { name: "write", label: "Write", Panel: WritePanel },
-  spin: { name: "spin", label: "Spin", Panel: SpinPanel },
+  spin: { name: "reword", label: "Reword", Panel: RewordPanel },
   poem: { name: "poem", label: "Poem", Panel: PoemPanel },
   segment: { name: "segment", label: "Segment", Panel: SegmentPanel },
 };
@@ -32,8 +32,11 @@ const REFRESH_MS = 5000;
 function placeOf(command) {
   if (FOR_CHATS.includes(command)) return null;
   if (command === "history") return command;
+  if (command === "translate") return OWN_TABS.spin.name;
   return OWN_TABS[command]?.name ?? `more/${SETTINGS[command] ?? `tools/${command}`}`;
 }
+
+const labelOf = (command) => OWN_TABS[command]?.label ?? capitalised(command);
 
 export function Masthead({ children }) {
   return html`<header><h1><img src="static/icon.svg" alt="" width="28" height="28" /><span>Frostline</span></h1>${children}</header>`;
@@ -42,13 +45,14 @@ export function Masthead({ children }) {
 export function Desk({ session, problem, notice }) {
   const [offer, refresh] = useOffer(session);
   const [confirm, dialog] = useConfirm();
-  const [complaint, complain] = useState("");
+  const [complaint, complain] = useState(null);
   const desk = useMemo(() => {
     const spec = (command) => offer.specs.find(({ name }) => name === command);
-    return { ...session, ...offer, spec, refresh, confirm, complain, placeOf };
+    return { ...session, ...offer, spec, refresh, confirm, complain, placeOf, labelOf };
   }, [offer]);
   const [place] = useRoute();
-  useEffect(() => complain(""), [place]);
+  useEffect(() => complain(null), [place]);
+  useEffect(() => (complaint?.isOutage ? session.api.onAnswer(() => complain(null)) : undefined), [complaint]);
 
   const own = offer.specs.filter(({ name }) => name in OWN_TABS).map((spec) => ({ ...OWN_TABS[spec.name], spec }));
   const ordered = Object.values(OWN_TABS).flatMap(({ name }) => own.filter((tab) => tab.name === name));
@@ -56,7 +60,7 @@ export function Desk({ session, problem, notice }) {
     <${DeskContext} value=${desk}>
       <${Masthead}><${Account} /><//>
       <main>
-        <${Problem} text=${complaint || problem} />
+        <${Problem} text=${complaint?.message || problem} />
         <${Unsaved} />
         ${notice && html`<p class="notice" role="status">${notice}</p>`}
         <${Tabs} label="Tools" tabs=${[...ordered, ...COMMON_TABS]} />
@@ -97,13 +101,18 @@ function Account() {
 
   async function choose({ target: { value } }) {
     setChoosing(value);
-    complain(await api.chooseStyle(value).then(() => "", ({ message }) => message));
+    complain(
+      await api.chooseStyle(value).then(
+        () => null,
+        (error) => error,
+      ),
+    );
     await refresh();
     setChoosing(null);
   }
 
   async function leave() {
-    const question = `This erases the drafts kept in this browser. Your history stays, and \`frostline keys link ${name}\` lets you back in.`;
+    const question = `This erases all drafts kept in this browser, any other key's too. Your history stays, and \`frostline keys link ${name}\` lets you back in.`;
     if (await confirm(question, "Sign out")) signOut();
   }
 

@@ -6,6 +6,7 @@ import { miniApp } from "./telegram.js";
 
 const KEY = "frostline.key";
 const USER = "frostline.user";
+const RETRY_MS = 5000;
 const ERASED = { notice: "All that was kept about you is erased, on this device too." };
 
 let show;
@@ -42,8 +43,10 @@ export async function signIn(secret) {
   try {
     const key = secret.startsWith("link_") ? await new Api().redeem(secret) : secret;
     const { user } = await new Api(bearer(key)).readSession();
+    const earlier = credential();
     localStorage.setItem(USER, user);
     localStorage.setItem(KEY, key);
+    if (earlier && earlier !== credential()) end(earlier);
     await open();
   } catch ({ message: problem }) {
     if (session) show({ session, problem });
@@ -51,10 +54,15 @@ export async function signIn(secret) {
   }
 }
 
+/** With the server down, no copy of the session's key is left anyway. */
+const end = (authorization) => new Api(authorization).endSession().catch(() => {});
+
+/** The work of any key that was used here before goes too. */
 export async function signOut() {
-  const ending = new Api(session.authorization);
-  await dropKey();
-  await ending.endSession().catch(() => {}); // With the server down, no copy of the session's key is left anyway.
+  const { authorization } = session;
+  const keyHolders = (await Store.users()).filter((user) => !user.startsWith("telegram:"));
+  await dropKey(undefined, keyHolders);
+  await end(authorization);
 }
 
 /** Erase the user's work from every tab and from the browser, and start afresh. */
@@ -105,6 +113,7 @@ async function open(messages = {}) {
     show({ ...messages, session });
   } catch (error) {
     if (id === turns) show({ problem: error.message });
+    if (error.isOutage) setTimeout(() => id === turns && open(messages), RETRY_MS);
   }
 }
 
@@ -116,11 +125,11 @@ function refused(authorization, problem) {
   show({ problem, signedOut: true });
 }
 
-async function dropKey(problem) {
+async function dropKey(problem, others = []) {
   const user = session?.user ?? localStorage.getItem(USER);
   close();
   localStorage.removeItem(KEY);
   localStorage.removeItem(USER);
-  if (user) await Store.erase(user);
+  await Promise.all([...new Set([user, ...others])].filter(Boolean).map(Store.erase));
   await open({ problem });
 }

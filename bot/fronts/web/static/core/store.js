@@ -27,6 +27,12 @@ export class Store {
     return store;
   }
 
+  /** Everyone who has work in this browser. */
+  static async users() {
+    const databases = await indexedDB.databases().catch(() => []);
+    return databases.filter(({ name }) => name.startsWith(nameOf(""))).map(({ name }) => name.slice(nameOf("").length));
+  }
+
   /** Close this tab's own store first, so that nothing writes the work back. */
   static async erase(user) {
     try {

@@ -1,36 +1,40 @@
 // History: the user's past requests, newest first, to search, copy or use again.
 
-import { html, useDesk, useEffect, useRef, useState } from "../core/view.js";
+import { html, useDesk, useEffect, useProblem, useRef, useState } from "../core/view.js";
 import { useFillForm } from "../parts/form.js";
-import { Hint, Problem } from "../parts/message.js";
+import { capitalised, Hint, Problem } from "../parts/message.js";
 import { Copy, Send } from "../parts/share.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const PAUSE_MS = 200;
+const UNTOLD = ["seed", "draft", "alternatives"];
 /** History keeps a file's name in place of its text. */
 const OF_A_FILE = /^\(.+\.\w+\)/;
 
 export function HistoryPanel({ shown }) {
   const { api } = useDesk();
   const [search, setSearch] = useState("");
-  const [{ entries, more, problem }, setFound] = useState({});
-  const loading = useRef();
+  const [{ entries, more }, setFound] = useState({ entries: null, more: false });
+  const [problem, setProblem] = useProblem();
+  const loading = useRef(null);
 
   async function load(earlier = []) {
     loading.current?.abort();
-    const { signal } = (loading.current = new AbortController());
+    loading.current = new AbortController();
+    const { signal } = loading.current;
     try {
       const page = await api.readHistory({ skip: earlier.length, search }, signal);
       setFound({ entries: [...earlier, ...page.entries], more: page.more });
-    } catch ({ message }) {
-      if (!signal.aborted) setFound((old) => ({ ...old, problem: message }));
+      setProblem(null);
+    } catch (error) {
+      if (!signal.aborted) setProblem(error);
     }
   }
 
   useEffect(() => {
     const timer = shown && setTimeout(load, search ? PAUSE_MS : 0);
     return () => clearTimeout(timer);
-  }, [shown, search]);
+  }, [shown, search, Boolean(problem)]);
 
   const empty = search ? "Nothing in your history has those words." : "Nothing yet. Suggestions made as you type are not kept.";
   return html`
@@ -45,23 +49,28 @@ export function HistoryPanel({ shown }) {
 }
 
 function Entry({ at, command, text, options, reply }) {
-  const { spec, placeOf } = useDesk();
+  const { spec, placeOf, labelOf } = useDesk();
   const fillForm = useFillForm();
   const [isOpen, setOpen] = useState(false);
-  const settings = Object.entries(options).map(([name, value]) => `${name}=${JSON.stringify(value).slice(0, 40)}`);
+  const settings = Object.entries(options)
+    .filter(([name, value]) => value && typeof value !== "object" && !UNTOLD.includes(name))
+    .map(([name, value]) => (value === true ? capitalised(name) : `${capitalised(name)}: ${String(value).slice(0, 80)}`));
   return html`
     <details class="entry" onToggle=${({ target }) => setOpen(target.open)}>
-      <summary><b>${command}</b><span>${(text || reply).slice(0, 200)}</span><time datetime=${at}>${WHEN.format(new Date(at))}</time></summary>
-      ${isOpen && html`
+      <summary><b>${labelOf(command)}</b><span>${(text || reply).slice(0, 200)}</span><time datetime=${at}>${WHEN.format(new Date(at))}</time></summary>
+      ${
+        isOpen &&
+        html`
         <div class="stack">
           ${text && html`<div class="prose quote">${text}</div>`}
           <div class="prose">${reply}</div>
           ${settings.length > 0 && html`<p class="hint">${settings.join(" · ")}</p>`}
           <div class="actions">
             ${spec(command) && placeOf(command) && !OF_A_FILE.test(text) && html`<button onClick=${() => fillForm(command, text, options)}>Use again</button>`}
-            <${Copy} text=${reply} />
-            <${Send} text=${reply} />
+            <${Copy} get=${() => reply} disabled=${!reply} />
+            <${Send} get=${() => reply} disabled=${!reply} />
           </div>
-        </div>`}
+        </div>`
+      }
     </details>`;
 }

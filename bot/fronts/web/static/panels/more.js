@@ -2,16 +2,22 @@
 
 import { html, useDesk } from "../core/view.js";
 import { CommandForm } from "../parts/form.js";
-import { Outcome, useJob } from "../parts/job.js";
+import { useJob } from "../parts/job.js";
 import { Hint } from "../parts/message.js";
+import { Outcome } from "../parts/outcome.js";
 import { goTo, Tabs, useOpened } from "../parts/tabs.js";
 import { DataPanel } from "./data.js";
 import { StylesPanel } from "./styles.js";
 
 /** The commands that the page has controls for, and the tab that has them. */
 export const SETTINGS = {
-  style: "styles", train: "styles", stats: "styles",
-  learn: "data", export: "data", privacy: "data", forget: "data",
+  style: "styles",
+  train: "styles",
+  stats: "styles",
+  learn: "data",
+  export: "data",
+  privacy: "data",
+  forget: "data",
 };
 const TABS = [
   { name: "styles", label: "Styles", Panel: StylesPanel },
@@ -24,7 +30,10 @@ export const MorePanel = ({ shown }) => html`<${Tabs} label="More" tabs=${TABS} 
 function ToolsPanel() {
   const { specs, placeOf } = useDesk();
   const tools = specs.filter(({ name }) => placeOf(name) === `more/tools/${name}`);
-  const [open, opened] = useOpened(tools.map(({ name }) => name), ["more", "tools"]);
+  const [open, opened] = useOpened(
+    tools.map(({ name }) => name),
+    ["more", "tools"],
+  );
   return html`
     <div class="controls">
       <label class="field">Command

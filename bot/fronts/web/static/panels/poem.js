@@ -1,56 +1,174 @@
-// Poem: a request and a form, and the verse as it arrives. Any line can be written again.
+// Poem: a request and a form, and the verse as it arrives. Any line can be changed, or the whole poem by a request.
 
-import { html, useDesk } from "../core/view.js";
-import { optionsOf, Pills } from "../parts/fields.js";
+import { html, useDesk, useRef, useState } from "../core/view.js";
+import { optionsOf, Pills, takes } from "../parts/fields.js";
 import { CommandForm, useForm } from "../parts/form.js";
-import { Outcome, useJob } from "../parts/job.js";
-import { capitalised } from "../parts/message.js";
-import { Files, Reply } from "../parts/reply.js";
+import { useJob } from "../parts/job.js";
+import { capitalised, Hint } from "../parts/message.js";
+import { Outcome } from "../parts/outcome.js";
+import { Reply } from "../parts/reply.js";
+import { Choices, EditBox, partOf, Tools } from "../parts/wordings.js";
+
+const PLAIN = {
+  first: { label: "Your own first line" },
+  lines: { label: "Number of lines", placeholder: "The usual" },
+  form: { label: "Form or rhyme scheme", placeholder: "Such as abba" },
+  method: {
+    label: "Written",
+    labels: [
+      ["", "With care"],
+      ["markov", "At once, with no rhyme"],
+    ],
+  },
+  seed: { label: "Version number", description: "The same number gives the same poem again.", placeholder: "Any" },
+};
+/** The result's own controls, and the style at the top of the page, do these jobs. */
+const OMITTED = ["redo", "draft", "instruction", "choices", "alternatives", "style"];
+
+const nameOf = (form) => (form === "free" ? "Free verse" : capitalised(form));
+const textOf = (title, lines) => [...(title ? [title, ""] : []), ...lines].join("\n");
 
 export function PoemPanel({ spec }) {
   const job = useJob(spec.name);
   const { options, setOptions } = useForm(spec.name);
-  const forms = optionsOf(spec).find(({ name }) => name === "form").examples;
-  const choices = [["", "Any"], ...forms.map((form) => [form, capitalised(form)])];
+  const { hasWriter } = useDesk();
+  const { examples } = optionsOf(spec).find(({ name }) => name === "form");
+  const forms = examples.filter((form) => hasWriter || form !== "free");
+  const choices = [["", "Any"], ...forms.map((form) => [form, nameOf(form)])];
   return html`
-    <${CommandForm} spec=${spec} job=${job} action="Write a poem" omitted=${["redo", "draft"]} folded
-      echoed=${forms.includes(options.form) ? ["form"] : []} placeholder="A topic, or who it is for and why">
-      <${Pills} label="Usual forms" choices=${choices} chosen=${options.form ?? ""} onChoose=${(form) => setOptions({ form })} />
-    <//>
-    <${Outcome} job=${job} Result=${Poem} Preview=${Arriving} />`;
-}
-
-/** `onRedo` is given a line's number. The empty lines between stanzas have none. */
-function Verse({ title, lines, onRedo }) {
-  let count = 0;
-  const numbered = lines.map((line) => [line, line ? ++count : 0]);
-  return html`
-    <article class="prose poem">
-      <h2>${title}</h2>
-      ${numbered.map(([line, number]) => (line ? html`
-        <div class="line">
-          <p>${line}</p>
-          ${onRedo && html`
-            <button class="quiet" title="Write this line again" aria-label="Write line ${number} again" onClick=${() => onRedo(number)}>↻</button>`}
-        </div>` : html`<br />`))}
-    </article>`;
+    <div class="beside">
+      <${CommandForm} spec=${spec} job=${job} label="What the poem is about" action="Write a poem" placeholder="A topic, or who it is for and why"
+        plain=${PLAIN} omitted=${OMITTED} fixed=${takes(spec, "alternatives") ? { alternatives: true } : {}}
+        echoed=${forms.includes(options.form) ? ["form"] : []} folded>
+        <${Pills} label="Usual forms" choices=${choices} chosen=${options.form ?? ""} onChoose=${(form) => setOptions({ form })} />
+      <//>
+      <${Outcome} job=${job} Result=${Poem} Preview=${Arriving} />
+      <p class="card hint blank">Your poem will appear here.</p>
+    </div>`;
 }
 
 function Arriving({ text }) {
   const [title, , ...lines] = text.split("\n");
-  return html`<${Verse} title=${title} lines=${lines} />`;
+  return html`<div class="prose poem"><h2>${title}</h2>${lines.map((line) => (line ? html`<p class="line">${line}</p>` : html`<br />`))}</div>`;
 }
 
 function Poem({ job }) {
-  const { spec } = useDesk();
+  const { spec, hasWriter } = useDesk();
   const { command, body, reply, card } = job.result;
-  const again = (fields) => job.start(command, { ...body, seed: undefined, redo: undefined, draft: undefined, ...fields });
+  const [open, setOpen] = useState(-1);
+  const verse = useRef(null);
+  const parts = reply.lines.map((line, index) => partOf(job, index, line));
+  const text = textOf(
+    reply.title,
+    parts.map(({ now }) => now),
+  );
+  const picture = card?.text === text ? card.files : [];
+  /** What a change to this poem, as it now stands, starts from. */
+  const draft = { text: body.text, method: body.method, form: reply.form, draft: text };
+
+  function close() {
+    verse.current.querySelector("[aria-expanded=true]").focus();
+    setOpen(-1);
+  }
+
+  async function typeset() {
+    const made = await job.ask("card", "card", { text });
+    if (made) job.amend({ card: { text, files: made.files } });
+  }
+
+  const again = { ...body, seed: undefined, redo: undefined, draft: body.instruction && body.draft };
   const actions = html`
-    <button onClick=${() => again()}>Another</button>
-    ${spec("card") && !card && html`<button onClick=${() => job.attach("card", "card", { text: reply.text })}>Picture</button>`}`;
+    <button onClick=${() => job.follow("another", command, again)}>Another</button>
+    ${spec("card") && !picture.length && html`<button onClick=${typeset}>Picture</button>`}`;
   return html`
-    <${Reply} reply=${reply} actions=${actions}>
-      <${Verse} title=${reply.title} lines=${reply.lines} onRedo=${(redo) => again({ redo, draft: reply.text, form: reply.form })} />
+    <${Hint} text=${[nameOf(reply.form), body.instruction && `“${body.instruction}”`].filter(Boolean).join(" · ")} isPlain />
+    <${Reply} job=${job} text=${text} files=${picture} actions=${actions}>
+      <article class="prose poem" ref=${verse}>
+        ${reply.title && html`<h2>${reply.title}</h2>`}
+        ${parts.map((part, index) =>
+          reply.lines[index]
+            ? html`
+          <button class=${part.draft === undefined ? "line" : "line drafted"} aria-expanded=${index === open}
+            onClick=${() => setOpen(index === open ? -1 : index)}>${part.now}</button>
+          ${
+            index === open &&
+            html`
+            <${LineTools} job=${job} part=${part} draft=${draft} number=${reply.lines.slice(0, index + 1).filter(Boolean).length} onClose=${close} />`
+          }`
+            : html`<br />`,
+        )}
+      </article>
+      <${Hint} text="Choose a line to see others, or to write your own." />
     <//>
-    <${Files} files=${card?.files} />`;
+    ${hasWriter && takes(spec(command), "instruction") && html`<${Instruction} job=${job} draft=${draft} />`}
+    <${Alternatives} job=${job} />`;
+}
+
+function LineTools({ job, part, draft, number, onClose }) {
+  const { command } = job.result;
+  const several = takes(useDesk().spec(command), "choices") ? { choices: true } : {};
+  const [remark, setRemark] = useState("");
+  const isAsking = job.isRunning(`line ${number}`);
+
+  async function ask() {
+    if (isAsking) return;
+    setRemark("");
+    const reply = await job.ask(`line ${number}`, command, { ...draft, ...several, redo: number });
+    if (!reply) return;
+    const lines = reply.choices?.length ? reply.choices : [reply.lines.filter(Boolean)[number - 1]];
+    if (lines.every((line) => line === part.now || part.others.includes(line))) setRemark("I found no other line this time.");
+    else part.offer(lines);
+  }
+
+  function choose(line) {
+    part.choose(line);
+    onClose();
+  }
+
+  if (part.draft !== undefined) {
+    return html`<${Tools} key="edit" label="Edit line ${number}" onClose=${onClose}><${EditBox} part=${part} onDone=${onClose} /><//>`;
+  }
+  return html`
+    <${Tools} label="Line ${number}" onClose=${onClose}>
+      <div class="actions">
+        <button aria-disabled=${isAsking} onClick=${ask}>Suggest others</button>
+        <button onClick=${() => part.setDraft(part.now)}>Edit</button>
+      </div>
+      <${Hint} text=${remark} />
+      <${Choices} label="Other lines" wordings=${part.others} onChoose=${choose} />
+    <//>`;
+}
+
+function Instruction({ job, draft }) {
+  const instruction = job.notes.instruction ?? "";
+  function submit(event) {
+    event.preventDefault();
+    job.follow("change", job.result.command, { ...draft, form: undefined, instruction }); // The request may name another form.
+  }
+  return html`
+    <form class="controls" onSubmit=${submit}>
+      <label class="field wide">Say what to change
+        <input value=${instruction} placeholder="Funnier, and mention the dog" required
+          onInput=${({ target }) => job.note(() => ({ instruction: target.value }))} />
+      </label>
+      <button>Change it</button>
+    </form>`;
+}
+
+/** One that is chosen becomes the latest result, with this poem among its own alternatives. */
+function Alternatives({ job }) {
+  const { command, body, reply } = job.result;
+  const { title, lines, form, alternatives = [] } = reply;
+  function choose(poem) {
+    const others = [{ title, lines, form }, ...alternatives.filter((other) => other !== poem)];
+    job.add({ command, body, reply: { ...poem, text: textOf(poem.title, poem.lines), files: [], alternatives: others } });
+  }
+  return (
+    alternatives.length > 0 &&
+    html`
+    <div class="choices" role="group" aria-label="Other poems">
+      <p class="hint">Or one of these</p>
+      ${alternatives.map((poem) => html`<button onClick=${() => choose(poem)}>${poem.lines.join("\n")}</button>`)}
+    </div>`
+  );
 }

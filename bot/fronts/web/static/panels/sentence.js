@@ -1,108 +1,93 @@
-// One sentence of a spun text beside its original. Every change to it goes through the server, so a file follows.
+// The tools for one reworded sentence: synonyms for any word, Undo, Retry, other wordings, and the user's own.
 
-import { html, useDesk, useEffect, useKept, useMemo, useRef, useState } from "../core/view.js";
+import { html, useDesk, useEffect, useProblem, useState } from "../core/view.js";
+import { takes } from "../parts/fields.js";
 import { Hint } from "../parts/message.js";
-import { diff, withWord } from "../text/diff.js";
+import { Choices, EditBox, Tools } from "../parts/wordings.js";
+import { changes, undone, withWord, wordsOf } from "../text/diff.js";
 
-/** A longer change is a new phrasing, which has no synonyms and cannot be undone apart from the rest. */
-const MAX_SWAPPED_WORDS = 3;
-const ARTICLE = /^an?\s[^\p{L}\p{N}]*(?=\p{L})/iu;
-
-const isSwap = (hunk) => [hunk.old, hunk.new].every((text) => /\p{L}/u.test(text) && text.trim().split(/\s+/).length <= MAX_SWAPPED_WORDS);
-
-/** The hunks, each with where it starts in the new wording. */
-function located(hunks) {
-  let end = 0;
-  return hunks.map((hunk) => ({ ...hunk, start: end, end: (end += hunk.new.length) }));
-}
-
-/** Sent with each revision, so that the other sentences stay even if the server has forgotten what it wrote. */
-function wordingOf({ body, reply }) {
-  const standing = reply.sentences.filter(({ number }) => !body.undo?.includes(number));
-  return { ...body.wording, ...Object.fromEntries(standing.map((sentence) => [sentence.number, sentence.new])) };
-}
-
-export function Sentence({ sentence, job }) {
-  const { number, old, new: fresh, alternatives } = sentence;
-  const hunks = useMemo(() => located(diff(old, fresh)), [old, fresh]);
-  const [menu, setMenu] = useState(null); // "edit", or the hunk whose alternatives are shown.
+export function SentenceTools({ job, sentence, part, wordAt, onWord, onClose }) {
+  const { spec } = useDesk();
+  const { command, body, reply } = job.result;
+  const { number, old, alternatives = [], links = [] } = sentence;
   const [remark, setRemark] = useState("");
-  const [isWaiting, setWaiting] = useState(false);
-  const isUndone = job.result.body.undo?.includes(number);
+  const others = [...new Set([...part.others, ...alternatives])].filter((words) => words !== part.now && words !== old);
+  const isRetrying = job.isRunning(`retry ${number}`);
 
-  async function revise(edit) {
-    setWaiting(true);
+  function choose(words) {
+    part.choose(words);
+    onClose();
+  }
+
+  /** The new wording takes over only if the user has chosen none meanwhile. */
+  async function retry() {
+    if (isRetrying) return;
     setRemark("");
-    const reply = await job.revise(({ undo = [], retry = [], wording = {} }) => {
-      return { undo: undo.filter((each) => each !== number), ...edit({ undo, retry, wording }) };
-    }, { wording: wordingOf(job.result) });
-    setWaiting(false);
-    if (reply) setMenu(null);
-    return reply?.sentences[number - 1].new;
+    const tries = (job.notes.tries?.[number] ?? 0) + 1;
+    const asked = { ...body, ...reply.replay, undo: undefined, wording: undefined, retry: Array(tries).fill(number) };
+    const again = (await job.ask(`retry ${number}`, command, asked))?.sentences[number - 1].new;
+    if (again === undefined) return;
+    job.note((notes) => ({ tries: { ...notes.tries, [number]: tries } }));
+    if (again === part.now || again === old) return setRemark("I found no other wording this time.");
+    part.chooseUnlessChanged(again);
+    onWord(-1);
   }
 
-  const reword = (text) => revise(({ wording }) => ({ wording: { ...wording, [number]: text } }));
-  const toggleUndo = () => revise(({ undo }) => (isUndone ? {} : { undo: [...undo, number] }));
-
-  async function tryAgain() {
-    const again = await revise(({ retry, wording }) => ({ retry: [...retry, number], wording: { ...wording, [number]: undefined } }));
-    if (again === fresh || again === old) setRemark("I found no other safe wording this time.");
+  if (part.draft !== undefined) {
+    return html`<${Tools} key="edit" label="Edit this sentence" onClose=${onClose}><${EditBox} part=${part} links=${links} onDone=${onClose} /><//>`;
   }
-
-  const drawNew = (hunk) => {
-    if (hunk.old === hunk.new) return hunk.new;
-    if (!isSwap(hunk)) return html`<ins>${hunk.new}</ins>`;
-    const toggle = () => setMenu(menu === hunk ? null : hunk);
-    return html`<button class="change" title="Was “${hunk.old}”" aria-expanded=${menu === hunk} onClick=${toggle}>${hunk.new}</button>`;
-  };
   return html`
-    <li class=${old === fresh ? "same" : ""} aria-busy=${isWaiting}>
-      <p class="prose old">${hunks.map((hunk) => (hunk.old === hunk.new ? hunk.old : html`<del>${hunk.old}</del>`))}</p>
-      <p class="prose new">${hunks.map(drawNew)}</p>
-      <div class="tools">
-        ${(old !== fresh || isUndone) && html`<button class="quiet" onClick=${toggleUndo}>${isUndone ? "Redo" : "Undo"}</button>`}
-        <button class="quiet" onClick=${tryAgain}>Retry</button>
-        <button class="quiet" aria-expanded=${menu === "edit"} onClick=${() => setMenu(menu === "edit" ? null : "edit")}>
-          ${alternatives.length ? "Others" : "Edit"}
-        </button>
-        <${Hint} text=${remark} />
+    <${Tools} label="This sentence" onClose=${onClose}>
+      ${
+        spec("synonyms") &&
+        command !== "translate" &&
+        html`
+        <${Synonyms} old=${old} text=${part.now} links=${links} wordAt=${wordAt} onWord=${onWord} onChoose=${choose} />`
+      }
+      ${part.now !== old && html`<p class="hint was">Was: ${old}</p>`}
+      <div class="actions">
+        ${part.now !== old && html`<button onClick=${() => choose(old)}>Undo</button>`}
+        ${takes(spec(command), "retry") && html`<button aria-disabled=${isRetrying} onClick=${retry}>Retry</button>`}
+        <button onClick=${() => part.setDraft(part.now)}>Edit</button>
       </div>
-      ${menu === "edit" && html`<${Wordings} text=${fresh} alternatives=${alternatives} onChoose=${reword} />`}
-      ${hunks.includes(menu) && html`<${Synonyms} key=${menu.start} text=${fresh} hunk=${menu} onChoose=${reword} />`}
-    </li>`;
+      <${Hint} text=${remark} />
+      <${Choices} label="Other wordings" wordings=${others} onChoose=${choose} />
+    <//>`;
 }
 
-/** The other rewrites that passed the checks, and a box for the user's own. */
-function Wordings({ text, alternatives, onChoose }) {
-  const [editing, keep] = useKept("spin:editing", {});
-  const own = editing.text === text ? editing.own : text;
-  return html`
-    <div class="choices menu" role="group" aria-label="Other wordings">
-      ${alternatives.filter((other) => other !== text).map((other) => html`<button onClick=${() => onChoose(other)}>${other}</button>`)}
-      <textarea class="prose" aria-label="Your own wording" value=${own} onInput=${({ target }) => keep(() => ({ text, own: target.value }))} />
-      <div class="actions"><button disabled=${own === text || !own.trim()} onClick=${() => onChoose(own.trim())}>Use my wording</button></div>
-    </div>`;
-}
-
-function Synonyms({ text, hunk, onChoose }) {
+function Synonyms({ old, text, links, wordAt, onWord, onChoose }) {
   const { api } = useDesk();
-  const [{ words = [], problem, isDone }, setFound] = useState({});
-  const first = useRef();
-  const start = hunk.start + (hunk.new.match(ARTICLE)?.[0].length ?? 0);
+  const [found, setFound] = useState(null);
+  const [problem, setProblem] = useProblem();
+  const keepsLinks = (wording) => links.every((link) => wording.includes(link));
+  const words = wordsOf(text).filter(({ word, at }) => keepsLinks(`${text.slice(0, at)}\0${text.slice(at + word.length)}`));
+  const word = words.find(({ at }) => at === wordAt)?.word ?? "";
+  const end = wordAt + word.length;
   useEffect(() => {
-    first.current.focus();
-    const [from, to] = [start, hunk.end].map((at) => Array.from(text.slice(0, at)).length); // In code points.
-    api.run("synonyms", { text, start: from, end: to }, { history: false }).then(
-      ({ words }) => setFound({ words, isDone: true }),
-      ({ message }) => setFound({ problem: message }),
+    setFound(null);
+    setProblem(null);
+    if (!word) return undefined;
+    const asking = new AbortController();
+    const [from, to] = [wordAt, end].map((at) => Array.from(text.slice(0, at)).length); // In code points.
+    api.run("synonyms", { text, start: from, end: to }, { history: false, signal: asking.signal }).then(
+      (reply) => setFound({ key: `${wordAt} ${text}`, words: reply.words }),
+      (error) => asking.signal.aborted || setProblem(error),
     );
-  }, []);
-  const others = words.filter(({ word }) => word !== hunk.old.replace(ARTICLE, ""));
+    return () => asking.abort();
+  }, [text, wordAt]);
+
+  // Words that replace far fewer may have come from elsewhere in the sentence, so only its Undo is safe.
+  const change = word && changes(old, text).find(({ new: fresh, newAt }) => newAt <= wordAt && wordAt < newAt + fresh.length);
+  const canUndo = change && wordsOf(change.new).length <= wordsOf(change.old).length + 1;
+  const synonyms = found?.key === `${wordAt} ${text}` ? found.words.filter((each) => each.word !== change?.old) : null;
   return html`
-    <div class="pills menu" role="group" aria-label="Alternatives">
-      <button ref=${first} onClick=${() => onChoose(withWord(text, hunk.start, hunk.end, hunk.old))}>↶ ${hunk.old}</button>
-      ${others.map(({ word, article }) => html`
-        <button onClick=${() => onChoose(withWord(text, start, hunk.end, word, article))}>${word}</button>`)}
-      <${Hint} text=${problem ?? (isDone ? !others.length && "I know no other word there." : "Looking…")} />
+    <div class="pills" role="group" aria-label="Synonyms">
+      <select aria-label="Word to replace" value=${word ? wordAt : -1} onChange=${({ target }) => onWord(Number(target.value))}>
+        <option value="-1">Synonyms for…</option>
+        ${words.map((each) => html`<option value=${each.at}>${each.word}</option>`)}
+      </select>
+      ${canUndo && html`<button onClick=${() => onChoose(undone(text, change))}>↶ ${change.old.trim() || "Remove"}</button>`}
+      ${synonyms?.map((each) => html`<button key=${each.word} onClick=${() => onChoose(withWord(text, wordAt, end, each))}>${each.word}</button>`)}
+      <span class="hint" role="status">${problem || (word && (synonyms ? !synonyms.length && "I know no other word there." : "Looking…"))}</span>
     </div>`;
 }

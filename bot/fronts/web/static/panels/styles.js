@@ -2,12 +2,19 @@
 
 import { html, useDesk, useEffect } from "../core/view.js";
 import { CommandForm, useForm } from "../parts/form.js";
-import { Outcome, useJob } from "../parts/job.js";
+import { useJob } from "../parts/job.js";
 import { Hint } from "../parts/message.js";
+import { Outcome } from "../parts/outcome.js";
 import { Files, Report } from "../parts/reply.js";
 
 const GRAMS = ["Words", "Bigrams", "Trigrams"];
 const MAX_BARS = 10;
+const PLAIN = {
+  author: { label: "From a chat, only messages by" },
+  everyone: { label: "From a chat, everyone's messages" },
+  column: { label: "From a table, the column headed" },
+  label: { label: "From a table, only rows labelled" },
+};
 
 export function StylesPanel({ shown }) {
   const { spec, style, styles, confirm } = useDesk();
@@ -30,12 +37,17 @@ export function StylesPanel({ shown }) {
   return html`
     <h2>Your own styles</h2>
     <${Hint} text="A style learns from your text, and only you can use it. Choose it at the top of the page." />
-    ${own.length > 0 && html`
+    ${
+      own.length > 0 &&
+      html`
       <ul class="card own">
-        ${own.map(({ name }) => html`
-          <li key=${name} class="file"><span>${name}</span><button class="quiet" aria-label="Delete ${name}" onClick=${() => erase(name)}>Delete</button></li>`)}
-      </ul>`}
-    ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} action="Train" placeholder="A name, in one word" folded />`}
+        ${own.map(
+          ({ name }) => html`
+          <li key=${name} class="file"><span>${name}</span><button class="quiet" aria-label="Delete ${name}" onClick=${() => erase(name)}>Delete</button></li>`,
+        )}
+      </ul>`
+    }
+    ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} label="Name of the style" action="Train" placeholder="A name, in one word" plain=${PLAIN} folded />`}
     <${Outcome} job=${change} Result=${Changed} />
     <${Outcome} job=${figures} Result=${Figures} />`;
 }
@@ -49,24 +61,34 @@ function Changed({ job }) {
 function Figures({ job }) {
   const { reply, plots } = job.result;
   const rows = [...reply.text.matchAll(/\n([^:\n]+?) +(~?[\d,.]+)$/gm)]; // The table's rows each end in a figure.
+  const draw = async () => job.amend({ plots: await job.ask("plots", "stats", { text: reply.name }) });
   return html`
     <h2>Figures for ${reply.name}</h2>
     <dl class="figures">${rows.map(([, label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     <div class="plots">${reply.grams.map((gram) => html`<${Commonest} ...${gram} />`)}</div>
     <${Hint} text=${reply.note} />
-    ${plots ? html`<${Files} files=${plots.files} />` : html`
-      <div class="actions"><button onClick=${() => job.attach("plots", "stats", { text: reply.name })}>As pictures</button></div>`}`;
+    ${
+      plots
+        ? html`<${Files} files=${plots.files} />`
+        : html`
+      <div class="actions"><button onClick=${draw}>As pictures</button></div>`
+    }`;
 }
 
 function Commonest({ n, commonest, cover_half: half, cover_most: most }) {
   const [[, highest] = []] = commonest;
-  return commonest.length > 0 && html`
+  return (
+    commonest.length > 0 &&
+    html`
     <section>
       <h3>${GRAMS[n - 1]}</h3>
       <ol class="bars">
-        ${commonest.slice(0, MAX_BARS).map(([gram, count]) => html`
-          <li style=${{ "--share": `${(100 * count) / highest}%` }}><span>${gram}</span><span>${count.toLocaleString("en")}</span></li>`)}
+        ${commonest.slice(0, MAX_BARS).map(
+          ([gram, count]) => html`
+          <li style=${{ "--share": `${(100 * count) / highest}%` }}><span>${gram}</span><span>${count.toLocaleString("en")}</span></li>`,
+        )}
       </ol>
       <p class="hint">The top ${half.toLocaleString("en")} cover 50%, and the top ${most.toLocaleString("en")} cover 90%.</p>
-    </section>`;
+    </section>`
+  );
 }

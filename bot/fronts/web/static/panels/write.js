@@ -1,14 +1,21 @@
 // The writing window: suggestions change at each letter, and Tab or a tap takes one.
 
-import { html, useDesk, useEffect, useLayoutEffect, useMemo, useRedraw, useRef, useState } from "../core/view.js";
+import { html, useDesk, useEffect, useKept, useLayoutEffect, useMemo, useRedraw, useRef, useState } from "../core/view.js";
 import { useFillForm, useForm } from "../parts/form.js";
 import { Message } from "../parts/message.js";
 import { Copy, Send } from "../parts/share.js";
 import { completes } from "../text/caret.js";
 import { Editor } from "../text/editor.js";
 import { Suggester } from "../text/suggester.js";
+import { CheckBar, Underlined, useCheck } from "./check.js";
 
-const KEYS = [["Tab", "take"], ["↓", "next"], ["Esc", "dismiss"]];
+const KEYS = [
+  ["Tab", "take"],
+  ["↓", "next"],
+  ["Esc", "dismiss"],
+];
+const LEARNING = "Learning is on, so the server keeps what you type here, even if you never send it. See /learn.";
+const COUNTED = /[\p{L}\p{N}]\S*/gu;
 
 /** Keeps the caret in the box, and a phone's keyboard open. */
 const keepFocus = (event) => event.preventDefault();
@@ -18,13 +25,21 @@ export function WritePanel({ spec, shown }) {
   const form = useForm(spec.name);
   const fillForm = useFillForm();
   const redraw = useRedraw();
-  const [box, bar, mark, editor] = [useRef(), useRef(), useRef(), useRef()];
-  const suggester = useMemo(() => new Suggester((body, how) => desk.api.run(spec.name, body, { ...how, history: false }), redraw), []);
+  const [box, bar, mark, editor] = [useRef(null), useRef(null), useRef(null), useRef(null)];
+  const suggester = useMemo(
+    () => new Suggester((body, how) => desk.api.run(spec.name, body, { ...how, history: false }), redraw),
+    [],
+  );
   /** What the keys have done since the last edit. It is not state, since the next key may come before a redraw. */
-  const keys = useRef({});
-  const hasEdited = useRef(false);
+  const keys = useRef(/** @type {{chosen?: string, isDismissed?: boolean, tabs?: number}} */ ({}));
+  /** What the next drawing scrolls into view. */
+  const reveal = useRef("");
   const [endings, setEndings] = useState(null);
-  const [cleared, setCleared] = useState("");
+  const [cleared, setCleared] = useKept("write:cleared", "");
+  const check = useCheck(form.text, editor);
+  /** The mistake in the bar is the first at or after this offset. */
+  const [checkingAt, setCheckingAt] = useState(0);
+  const current = check.mistakes.find(({ at }) => at >= checkingAt) ?? check.mistakes[0];
 
   function follow() {
     const { caret, tail } = editor.current;
@@ -35,7 +50,7 @@ export function WritePanel({ spec, shown }) {
   useLayoutEffect(() => {
     editor.current = new Editor(box.current, () => {
       keys.current = {};
-      hasEdited.current = true;
+      reveal.current ||= "caret";
       form.setText(box.current.value);
       follow();
     });
@@ -46,11 +61,26 @@ export function WritePanel({ spec, shown }) {
     visualViewport.addEventListener("resize", fit);
     return () => visualViewport.removeEventListener("resize", fit);
   }, []);
-  useEffect(() => suggester.reset(), [desk.style, desk.styles]);
-  useEffect(() => void (shown && !document.hidden && follow()), [shown, desk.style, desk.styles]);
+  // Under the same name, a style may have been trained again in another panel or in a chat.
+  useEffect(() => {
+    function refresh() {
+      suggester.reset();
+      if (shown && !document.hidden) follow();
+    }
+    refresh();
+    const listening = new AbortController();
+    for (const event of ["focus", "visibilitychange"]) addEventListener(event, refresh, { signal: listening.signal });
+    const stop = desk.api.onAnswer((command) => (command ? command === "train" : suggester.isOffline) && refresh());
+    return () => {
+      listening.abort();
+      stop();
+    };
+  }, [shown, desk.style, desk.styles]);
   useLayoutEffect(() => {
-    if (hasEdited.current) for (const { current } of [bar, mark]) current.scrollIntoView({ block: "nearest" });
-    hasEdited.current = false;
+    const mistake = box.current.parentNode.querySelector(".current");
+    const wanted = { caret: [bar.current, mark.current], mistake: [mistake] }[reveal.current] ?? [];
+    for (const element of wanted) element?.scrollIntoView({ block: "nearest" });
+    reveal.current = "";
   });
 
   /** The suggestions as they stand now, and the one that Tab would take. */
@@ -59,7 +89,11 @@ export function WritePanel({ spec, shown }) {
     const { words, phrase, isPending } = suggester.at(caret);
     const isAtEnd = !editor.current?.tail.trim();
     const choices = [isAtEnd && phrase, ...words.filter(({ fits }) => fits).map(({ word }) => word)].filter(Boolean);
-    const chosen = keys.current.isDismissed ? undefined : choices.includes(keys.current.chosen) ? keys.current.chosen : choices[0];
+    const chosen = keys.current.isDismissed
+      ? undefined
+      : choices.includes(keys.current.chosen)
+        ? keys.current.chosen
+        : choices[0];
     return { caret, words, choices, chosen, isPending };
   }
 
@@ -88,14 +122,14 @@ export function WritePanel({ spec, shown }) {
       event.preventDefault();
       if (chosen) editor.current.take(chosen);
       else takeWhenOffered();
-    } else if (event.key === "ArrowDown" && (chosen || isPending)) {
+    } else if (event.key === "ArrowDown" && !editor.current.tail && (chosen || isPending)) {
       event.preventDefault();
       keys.current.chosen = choices[(at + 1) % choices.length];
     } else if (event.key === "ArrowUp" && at > 0) {
       event.preventDefault();
       keys.current.chosen = choices[at - 1];
-    } else if (event.key === "Escape" || event.key === "ArrowUp") {
-      keys.current.isDismissed = true; // Tab now leaves the box, and the arrows move through the lines.
+    } else if (event.key === "Escape") {
+      keys.current.isDismissed = true; // Tab now leaves the box.
     }
   }
 
@@ -104,61 +138,87 @@ export function WritePanel({ spec, shown }) {
     follow();
   }
 
+  function onClick() {
+    const at = box.current.selectionStart;
+    const clicked = check.mistakes.find(({ start, end }) => start <= at && at <= end);
+    if (clicked) setCheckingAt(clicked.at);
+    resume();
+  }
+
   async function finishSentence() {
     const { caret } = editor.current;
     setEndings({ asked: caret.asked });
     const found = await suggester.endings(caret);
-    setEndings((old) => (old?.asked === caret.asked ? { ...old, found } : old));
+    setEndings((old) => (old?.asked !== caret.asked ? old : found && { ...old, found }));
   }
 
   function clearOrRestore() {
-    setCleared(form.text);
+    if (form.text.trim()) setCleared(() => form.text);
     editor.current.rewrite(form.text ? "" : cleared);
   }
 
+  function revealMistake() {
+    reveal.current = "mistake";
+    redraw();
+  }
+
+  const step = (by) => setCheckingAt(check.mistakes.at((check.mistakes.indexOf(current) + by) % check.mistakes.length).at);
   const { caret, words, chosen } = offered();
-  const at = Math.min(box.current?.selectionStart ?? 0, form.text.length);
-  const [head, tail] = [form.text.slice(0, at), form.text.slice(at)];
-  const isGhosted = chosen && head && /^(\n|$)/.test(tail) && completes(chosen, caret);
+  const { text } = form;
+  const at = Math.min(box.current?.selectionStart ?? 0, text.length);
+  const tail = text.slice(at);
+  const isGhosted = chosen && at > 0 && /^(\n|$)/.test(tail) && completes(chosen, caret);
   const ghost = isGhosted ? (caret.typed ? "" : caret.gap) + chosen.slice(caret.typed.length) : "";
-  const take = (text) => () => editor.current.take(text);
+  const take = (taken) => () => editor.current.take(taken);
+  const stretch = (from, to) =>
+    html`<${Underlined} text=${text} from=${from} to=${to} mistakes=${check.mistakes} current=${current} />`;
+  const count = useMemo(() => text.match(COUNTED)?.length ?? 0, [text]);
   return html`
     <div class="card write">
       <div class="scroller">
         <div class="editor">
-          <textarea ref=${box} class="prose" value=${form.text} placeholder="Start typing…" spellcheck=${false}
+          <textarea ref=${box} class="prose" value=${text} placeholder="Start typing…" spellcheck=${false}
             aria-label="Your text" aria-describedby="write-keys"
-            onKeyDown=${onKeyDown} onKeyUp=${follow} onSelectionChange=${follow} onClick=${resume} onFocus=${resume} />
+            onKeyDown=${onKeyDown} onKeyUp=${follow} onSelectionChange=${follow} onClick=${onClick} onFocus=${resume} />
           <div class="prose mirror" aria-hidden="true">
-            ${head}<span ref=${mark} class="caret" />${!tail.trim() && html`<wbr />`}<span
-              class=${tail.trim() ? "ghost clipped" : "ghost"} onMouseDown=${keepFocus} onClick=${take(chosen)}>${ghost}</span>${tail}${"\n"}
+            ${stretch(0, at)}<span ref=${mark} class="caret" />${!tail.trim() && html`<wbr />`}<span
+              class=${tail.trim() ? "ghost clipped" : "ghost"} onMouseDown=${keepFocus} onClick=${take(chosen)}>${ghost}</span>${stretch(at, text.length)}${"\n"}
           </div>
         </div>
       </div>
       <div ref=${bar} class="chips" role="group" aria-label="Suggestions" onMouseDown=${keepFocus}>
-        ${words.map(({ word, probability, fits }) => html`
-          <button key=${word} class=${word === chosen ? "selected" : ""} disabled=${!fits} onClick=${take(word)}>
-            <span>${word}</span><small>${probability < 0.01 ? "<1%" : `${Math.round(100 * probability)}%`}</small>
-          </button>`)}
+        ${words.map(
+          ({ word, probability, fits }) => html`
+          <button key=${word} class=${word === chosen ? "selected" : ""} title="${Math.round(100 * probability)}% likely" disabled=${!fits}
+            onClick=${take(word)}>${word}</button>`,
+        )}
       </div>
-      ${endings && endings.asked === caret?.asked && html`
-        <div class="choices" role="group" aria-label="Endings" onMouseDown=${keepFocus}>
+      <span class="unseen" role="status">${keys.current.chosen}</span>
+      ${
+        endings &&
+        endings.asked === caret?.asked &&
+        html`
+        <div class="choices" role="group" aria-label="Endings" aria-live="polite" onMouseDown=${keepFocus}>
           ${endings.found?.map((ending) => html`<button onClick=${take(ending)}>…${ending}</button>`)}
           ${!endings.found?.length && html`<p class="hint">${endings.found ? "I found no ending. Write a word more." : "Looking…"}</p>`}
-        </div>`}
+        </div>`
+      }
+      ${check.isOn && html`<div onMouseDown=${keepFocus} onClick=${revealMistake}><${CheckBar} check=${check} current=${current} onStep=${step} /></div>`}
       <div class="actions">
         <span class="tools" onMouseDown=${keepFocus}>
+          ${desk.spec("spin") && desk.hasWriter && html`<button class="quiet" aria-pressed=${check.isOn} disabled=${!(count || check.isOn)} onClick=${check.toggle}>Check</button>`}
           <button class="quiet" disabled=${!caret?.asked.trim()} onClick=${finishSentence}>Finish sentence</button>
-          ${desk.spec("spin") && html`<button class="quiet" disabled=${!form.text.trim()} onClick=${() => fillForm("spin", form.text)}>Reword</button>`}
-          <button class="quiet" disabled=${!(form.text || cleared)} onClick=${clearOrRestore}>${!form.text && cleared ? "Restore" : "Clear"}</button>
+          ${desk.spec("spin") && html`<button class="quiet" disabled=${!count} onClick=${() => fillForm("spin", text)}>Reword</button>`}
+          <button class="quiet" disabled=${!(text || cleared)} onClick=${clearOrRestore}>${!text && cleared ? "Restore" : "Clear"}</button>
         </span>
-        <${Copy} text=${form.text} />
-        <${Send} text=${form.text} />
+        <span class="hint count">${count.toLocaleString("en")} ${count === 1 ? "word" : "words"}</span>
+        <${Copy} get=${() => text} disabled=${!text} />
+        <${Send} get=${() => text} disabled=${!text.trim()} />
       </div>
+      <p class="hint" role="status"><${Message} text=${suggester.status || (suggester.isLearning ? LEARNING : "")} /></p>
     </div>
     <p class="hint keys" id="write-keys">
       ${KEYS.map(([key, does]) => html`<span class="with-keys"><kbd>${key}</kbd>${does}</span>`)}
       <span class="with-touch">Tap a word, or the grey text, to take it.</span>
-    </p>
-    <p class="hint centred" role="status"><${Message} text=${suggester.status} /></p>`;
+    </p>`;
 }

@@ -15,11 +15,11 @@ export function useConfirm() {
 }
 
 function Dialog({ question, yes, answer }) {
-  const dialog = useRef();
+  const dialog = useRef(null);
   useLayoutEffect(() => dialog.current.showModal(), []);
   return html`
     <dialog ref=${dialog} aria-labelledby="question" onClose=${() => answer(dialog.current.returnValue === "yes")}>
-      <p id="question"><${Message} text=${question.replace(/(?<!\S)\/(?=[a-z])/g, "")} /></p>
+      <p id="question"><${Message} text=${question.replace(/(^|\s)\/(?=[a-z])/g, "$1")} /></p>
       <div class="actions">
         <button onClick=${() => dialog.current.close()}>Cancel</button>
         <button class="primary" onClick=${() => dialog.current.close("yes")}>${yes}</button>

@@ -1,9 +1,9 @@
 // A form for any command, made from its declaration. All that is typed or chosen in it is kept.
 
 import { html, useDesk, useKept, useRef, useState } from "../core/view.js";
-import { Field, optionsOf, typedFrom, valueOf } from "./fields.js";
+import { Field, labelOf, optionsOf, sentAs, typedFrom } from "./fields.js";
 import { resultsKey } from "./job.js";
-import { capitalised, Problem } from "./message.js";
+import { Problem } from "./message.js";
 import { goTo } from "./tabs.js";
 
 const EMPTY = { text: "", options: {} };
@@ -29,11 +29,13 @@ export function useForm(command) {
 /** Returns a function that opens a command's form with a text in it. It asks before replacing one never sent. */
 export function useFillForm() {
   const { store, confirm, placeOf } = useDesk();
-  return async (command, text, options) => {
+  return async (asked, text, chosen = undefined) => {
+    const [command, options] = asked === "translate" ? ["spin", { ...chosen, mode: asked }] : [asked, chosen];
     const old = store.get(formKey(command)) ?? EMPTY;
     const wasSent = store.get(resultsKey(command))?.results.some(({ body }) => body.text === old.text);
     const isLost = old.text.trim() && old.text !== text && !wasSent;
-    if (isLost && !(await confirm(`This replaces the text that you left there: “${old.text.slice(0, 80)}”`, "Replace it"))) return;
+    if (isLost && !(await confirm(`This replaces the text that you left there: “${old.text.slice(0, 80)}”`, "Replace it")))
+      return;
     const given = Object.entries(options ?? {}).filter(([name, value]) => value !== null && name !== "seed");
     const typed = Object.fromEntries(given.map(([name, value]) => [name, typedFrom(value)]));
     store.set(formKey(command), { text, options: options ? typed : old.options });
@@ -43,26 +45,43 @@ export function useFillForm() {
 }
 
 /**
- * `children` come under the text box. The options named in `omitted` are neither drawn nor sent, and those in
- * `drawn` are drawn by the children. With `folded`, the rest wait behind "More options", whose label names those
- * that are set, but for any that the children have `echoed`.
+ * The form is kept under `name`, and `children` come under its text box. `plain` gives options plainer words, as
+ * `Field` takes them. Those in `omitted` are neither drawn nor sent, those in `drawn` are the panel's to draw, and
+ * `fixed` ones are always sent. With `folded`, all but the main ones wait behind "More options", whose label names
+ * those that are set, but for any that the panel has `echoed`.
  */
-export function CommandForm({ spec, job, action = "Run", placeholder, omitted = [], drawn = [], echoed = [], folded, children }) {
-  const form = useForm(spec.name);
-  const details = useRef();
-  const options = optionsOf(spec).filter(({ name }) => !omitted.includes(name));
-  const fields = options.filter(({ name }) => !drawn.includes(name));
+export function CommandForm({
+  spec,
+  name = spec.name,
+  job,
+  label = `Text for ${spec.name}`,
+  action = "Run",
+  placeholder,
+  folded,
+  children,
+  ...lists
+}) {
+  const { plain = {}, omitted = [], drawn = [], echoed = [], fixed = {} } = lists;
+  const form = useForm(name);
+  const details = useRef(null);
+  const options = optionsOf(spec)
+    .filter((option) => !omitted.includes(option.name))
+    .map((option) => (option.name in plain ? { ...option, description: "", ...plain[option.name] } : option));
+  const rank = (option) => Object.keys(plain).indexOf(option.name) + 1 || Number.MAX_SAFE_INTEGER;
+  const fields = options.filter((option) => !drawn.includes(option.name)).sort((one, other) => rank(one) - rank(other));
+  const isMain = (option) => !folded || option.isMain;
+  const rare = fields.filter((option) => !isMain(option));
   const endings = spec.files.length ? spec.files : spec.long_text ? [".txt", ".md"] : [];
   const file = endings.length ? form.file : null;
   const takesText = spec.text !== "none" && !(file && spec.long_text);
   const example = spec.category === "writing" && Object.keys(spec.examples).find((typed) => typed && !typed.includes("="));
-  const isSet = (option) => ![undefined, option.default].includes(valueOf(option, form.options[option.name]));
-  const changed = fields.filter((option) => isSet(option) && !echoed.includes(option.name));
+  const isSet = (option) => ![undefined, option.default].includes(sentAs(option, form.options[option.name]));
+  const changed = rare.filter((option) => isSet(option) && !echoed.includes(option.name));
 
   function send(text) {
-    const values = Object.fromEntries(options.map((option) => [option.name, valueOf(option, form.options[option.name])]));
+    const values = Object.fromEntries(options.map((option) => [option.name, sentAs(option, form.options[option.name])]));
     if (values.confirm) form.setOptions({ confirm: "" }); // A yes is for one request.
-    job.start(spec.name, { ...values, text: takesText ? text : undefined, file: file ?? undefined });
+    job.start(spec.name, { ...values, ...fixed, text: takesText ? text : undefined, file: file ?? undefined });
   }
 
   function submit(event) {
@@ -75,33 +94,46 @@ export function CommandForm({ spec, job, action = "Run", placeholder, omitted = 
     send(example);
   }
 
-  const grid = html`
+  const grid = (shown) =>
+    shown.length > 0 &&
+    html`
     <div class="options">
-      ${fields.map((option) => html`
+      ${shown.map(
+        (option) => html`
         <${Field} key=${option.name} option=${option} typed=${form.options[option.name]}
-          onTyped=${(typed) => form.setOptions({ [option.name]: typed })} />`)}
+          onTyped=${(typed) => form.setOptions({ [option.name]: typed })} />`,
+      )}
     </div>`;
   return html`
     <form class="card" onSubmit=${submit} onInvalidCapture=${() => details.current?.toggleAttribute("open", true)}>
-      ${takesText && html`
-        <textarea class="prose" rows=${spec.long_text ? 5 : 2} value=${form.text} aria-label="Text for ${spec.name}"
+      ${
+        takesText &&
+        html`
+        <textarea class="prose" rows=${spec.long_text ? 5 : 2} value=${form.text} aria-label=${label}
           placeholder=${placeholder ?? (spec.text === "required" ? spec.prompt : "Text (optional)")}
           onInput=${({ target }) => form.setText(target.value)}
-          onKeyDown=${(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit()} />`}
-      ${file && html`
-        <p class="file"><span>${file.name}</span><button type="button" class="quiet" onClick=${() => form.setFile(null)}>Remove</button></p>`}
+          onKeyDown=${(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit()} />`
+      }
+      ${
+        file &&
+        html`
+        <p class="file"><span>${file.name}</span><button type="button" class="quiet" onClick=${() => form.setFile(null)}>Remove</button></p>`
+      }
       ${children}
-      ${!folded && fields.length > 0 && grid}
+      ${grid(fields.filter(isMain))}
       <div class="actions">
         ${endings.length > 0 && html`<${FilePicker} endings=${endings} onFile=${form.setFile} />`}
         ${example && takesText && !form.text && html`<button type="button" class="quiet" onClick=${tryExample}>Example</button>`}
         <button class="primary">${action}</button>
       </div>
-      ${folded && fields.length > 0 && html`
+      ${
+        rare.length > 0 &&
+        html`
         <details ref=${details}>
-          <summary>More options${changed.length > 0 && `: ${changed.map(({ name }) => capitalised(name)).join(", ")}`}</summary>
-          ${grid}
-        </details>`}
+          <summary>More options${changed.length > 0 && `: ${changed.map(labelOf).join(", ")}`}</summary>
+          ${grid(rare)}
+        </details>`
+      }
     </form>`;
 }
 

@@ -1,145 +1,157 @@
-// One command at a time, and its results. A result stays until a new one has arrived, whatever happens meanwhile.
+// A command's running requests and its results. No request stops another, and a result stays until a new one has arrived.
 
-import { html, useDesk, useEffect, useKept, useRef, useState } from "../core/view.js";
-import { Message, Problem } from "./message.js";
-import { Reply } from "./reply.js";
-
-const NONE = { results: [], at: 0 };
-const MAX_RESULTS = 10;
-
-export const resultsKey = (command) => `results:${command}`;
+import { useDesk, useEffect, useKept, useRef, useState } from "../core/view.js";
 
 /**
- * A result is `{id, command, body, reply}`. The last few are kept under `name`; with no name, only the latest,
- * and only while the page is open.
+ * @typedef {{id: number, command: string, body: any, reply: any}} Result
+ * @typedef {{history?: boolean, confirmed?: boolean, quietly?: boolean, isNew?: boolean}} How
+ */
+
+const NONE = { results: [], at: 0 };
+/** Besides those that the user keeps. */
+const MAX_RESULTS = 10;
+const CUT_OFF = "The page was reloaded before your last request finished. Ask again.";
+
+export const resultsKey = (/** @type {string} */ name) => `results:${name}`;
+
+/**
+ * Results are kept under `name`; with no name, only the latest, and only while the page is open. Each has `notes`:
+ * what the user has done with it. They are stored apart, since they change at each keystroke.
+ * @param {string} [name]
  */
 export function useJob(name) {
   const desk = useDesk();
   const [lasting, passing] = [useKept(resultsKey(name), NONE), useState(NONE)];
+  const [lastingNotes, passingNotes] = [useKept(`notes:${name}`, {}), useState({})];
   const [{ results, at }, change] = name ? lasting : passing;
-  const [status, setStatus] = useState({});
-  const running = useRef(null);
+  const [allNotes, changeNotes] = name ? lastingNotes : passingNotes;
+  const { tasks, perform, stop } = useTasks(name && `frostline.running:${desk.user}:${name}`);
+  /** @type {Result} */
   const result = results[at];
+  const laneOf = (/** @type {string} */ purpose) => `${result.id}:${purpose}`;
 
-  /** Resolves to the reply once `place` has put it among the results, or to nothing if there was none. */
-  async function perform(command, body, place, { revising, history, confirmed = false, quietly } = {}) {
-    running.current?.controller.abort();
-    const controller = new AbortController();
-    const { signal } = controller;
-    running.current = { controller, body, revising };
-    const onProgress = (progress) => signal.aborted || setStatus({ progress, revising, quietly });
-    const run = (confirmed) => desk.api.run(command, body, { history, confirmed, signal, onProgress });
-    onProgress({ label: "Working" });
-    let reply, problem;
-    try {
-      reply = await run(confirmed).catch(async (error) => {
-        if (error.status !== 409) throw error;
-        return (await desk.confirm(error.message)) ? run(true) : undefined;
-      });
-    } catch (error) {
-      problem = error.message;
-    }
-    if (signal.aborted) return undefined;
-    running.current = null;
-    if (reply) change((old) => place(old, reply));
-    setStatus({ problem, revising });
-    if (desk.spec(command)?.category !== "writing") desk.refresh(); // It may have changed the styles.
+  /** Show a new result. The oldest that nobody has kept makes way. */
+  function add(/** @type {Omit<Result, "id">} */ fresh) {
+    const notes = (name && desk.store.get(`notes:${name}`)) || {};
+    const id = Math.random();
+    change((old) => {
+      const all = [...old.results, { ...fresh, id }];
+      const dropped = all.filter((each) => !notes[each.id]?.isKept).slice(0, name ? -MAX_RESULTS : -1);
+      const left = all.filter((each) => !dropped.includes(each));
+      changeNotes(() => Object.fromEntries(left.map((each) => [each.id, notes[each.id]])));
+      return { results: left, at: left.length - 1 };
+    });
+  }
+
+  /** Resolves to the reply, or to nothing if there was none. */
+  async function start(/** @type {string} */ command, /** @type {object} */ body, /** @type {How} */ how = {}, lane = "form") {
+    const reply = await perform(lane, command, body, { ...how, isNew: true });
+    if (reply) add({ command, body, reply });
     return reply;
   }
 
-  /** `how` may say that it is `confirmed` already, or runs `quietly`, with no scrolling to it. */
-  function start(command, body, how) {
-    return perform(command, body, (old, reply) => {
-      const all = [...old.results, { id: Math.random(), command, body, reply }].slice(name ? -MAX_RESULTS : -1);
-      return { results: all, at: all.length - 1 };
-    }, how);
+  /** Ask something about the result in view. Only a request with the same `purpose` is stopped by it. */
+  const ask = (/** @type {string} */ purpose, /** @type {string} */ command, /** @type {object} */ body) =>
+    perform(laneOf(purpose), command, body, { history: false });
+
+  const amend = (/** @type {object} */ fields) =>
+    change((old) => ({ ...old, results: old.results.map((each) => (each.id === result.id ? { ...each, ...fields } : each)) }));
+
+  /** Put the answer to `body` in place of the result in view, with any other `fields`. */
+  async function revise(/** @type {object} */ body, fields = {}) {
+    const reply = await ask("revise", result.command, body);
+    if (reply) amend({ ...fields, body, reply });
+    return reply;
   }
 
-  const amended = (old, fields) => ({ ...old, results: old.results.map((each) => (each.id === result.id ? { ...each, ...fields } : each)) });
+  /** Change the notes on the result in view by a function of their latest value. That keeps the result. */
+  const note = (edit = (/** @type {any} */ _notes) => ({})) =>
+    changeNotes((all) => ({ ...all, [result.id]: { ...all[result.id], isKept: true, ...edit(all[result.id] ?? {}) } }));
 
-  /**
-   * Ask for the result in view again, with the fields that `edit(body)` gives. It builds on a revision that is still
-   * running, or else on the result's own body and the options that `hold` it as it is.
-   */
-  function revise(edit, hold = {}) {
-    const base = running.current?.revising === result.id ? running.current.body : { ...result.body, ...result.reply.replay, ...hold };
-    const body = { ...base, ...edit(base) };
-    return perform(result.command, body, (old, reply) => amended(old, { body, reply }), { revising: result.id, history: false });
+  return {
+    result,
+    notes: allNotes[result?.id] ?? {},
+    at,
+    count: results.length,
+    canKeep: Boolean(name),
+    tasks,
+    start,
+    /** A new result that follows from the one in view. */
+    follow: (purpose, command, body) => start(command, body, {}, laneOf(purpose)),
+    isRunning: (/** @type {string} */ purpose) => Boolean(tasks[laneOf(purpose)]?.progress),
+    turnTo: (/** @type {number} */ page) => change((old) => ({ ...old, at: page })),
+    add,
+    ask,
+    amend,
+    revise,
+    note,
+    stop,
+  };
+}
+
+/** Each request's `progress` or `error`, by its lane. The tab remembers under `flag` that one is running. */
+function useTasks(/** @type {string | undefined} */ flag) {
+  const desk = useDesk();
+  /** @type {() => Record<string, How & {progress?: object, error?: any}>} */
+  const atFirst = () => (setFlag(flag, false) ? { form: { error: new Error(CUT_OFF), isNew: true } } : {});
+  const [tasks, setTasks] = useState(atFirst);
+  const running = useRef(new Map()).current;
+  const keepOnly = (isLeft) => setTasks((old) => Object.fromEntries(Object.entries(old).filter(isLeft)));
+  const hasOutage = Object.values(tasks).some(({ error }) => error?.isOutage);
+  useEffect(() => (hasOutage ? desk.api.onAnswer(endOutage) : undefined), [hasOutage]);
+
+  function endOutage() {
+    setFlag(flag, running.size > 0);
+    keepOnly(([, { error }]) => !error?.isOutage);
   }
 
-  /** Run a command whose reply becomes the field `as` of the result in view. */
-  function attach(as, command, body) {
-    return perform(command, body, (old, reply) => amended(old, { [as]: reply }), { revising: result.id });
+  function stop(/** @type {string} */ lane) {
+    running.get(lane)?.abort();
+    running.delete(lane);
+    setFlag(flag, running.size > 0);
+    keepOnly(([other]) => other !== lane);
   }
 
-  function stop() {
-    running.current?.controller.abort();
-    running.current = null;
-    setStatus({});
+  async function perform(/** @type {string} */ lane, /** @type {string} */ command, body, /** @type {How} */ how) {
+    const controller = new AbortController();
+    const { signal } = controller;
+    running.get(lane)?.abort();
+    running.set(lane, controller);
+    setFlag(flag, true);
+    keepOnly(([, { error }]) => !error);
+    const show = (task) => signal.aborted || setTasks((old) => ({ ...old, [lane]: { ...how, ...task } }));
+    const onProgress = (progress) => show({ progress });
+    const run = (confirmed) => desk.api.run(command, body, { history: how.history, confirmed, signal, onProgress });
+    onProgress({ label: "Working" });
+    try {
+      const reply = await run(how.confirmed).catch(async (error) => {
+        if (error.status !== 409) throw error;
+        return (await desk.confirm(error.message)) ? run(true) : undefined;
+      });
+      if (signal.aborted) return undefined;
+      stop(lane);
+      if (desk.spec(command)?.category !== "writing") desk.refresh(); // It may have changed the styles.
+      return reply;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      running.delete(lane);
+      if (error.status) setFlag(flag, running.size > 0); // A reload looks like a lost connection.
+      show({ error });
+      return undefined;
+    }
   }
 
-  const turnTo = (page) => change((old) => ({ ...old, at: page }));
-  return { ...status, result, at, count: results.length, start, revise, attach, stop, turnTo };
+  return { tasks, perform, stop };
 }
 
-/** The request that a reply's button stands for, as `Request.then` has it on the server. */
-function after({ command, body }, action) {
-  if (action.command && action.command !== command) return [action.command, { text: action.text ?? "", ...action.options }];
-  const replaced = action.text === null ? {} : { text: action.text, file: undefined };
-  return [command, { ...body, ...replaced, ...action.options }];
-}
-
-function AnyResult({ job }) {
-  return html`<${Reply} reply=${job.result.reply} onPress=${(action) => job.start(...after(job.result, action))} />`;
-}
-
-const PlainPreview = ({ text }) => html`<div class="prose">${text}</div>`;
-
-/** A job's progress or error, above its result. `Result` is given the job, and `Preview` the answer so far. */
-export function Outcome({ job, Result = AnyResult, Preview = PlainPreview }) {
-  const { progress, problem, revising, result } = job;
-  const card = useRef();
-  const isNew = Boolean(progress && !revising && !job.quietly);
-  const wasNew = useRef(false);
-  useEffect(() => {
-    // The start of a new answer comes into view, with as much of the form above it as fits.
-    const top = card.current?.getBoundingClientRect().top;
-    if ((isNew || wasNew.current) && (top < 0 || top > innerHeight / 2)) card.current.scrollIntoView({ block: "start" });
-    wasNew.current = isNew;
-  }, [isNew]);
-
-  if (!(progress || problem || result)) return null;
-  return html`
-    <div class="card result" ref=${card} aria-busy=${Boolean(progress)}>
-      ${(progress || problem) && html`
-        <div class=${revising ? "status floating" : "status"}>
-          ${progress && html`<${Progress} ...${progress} onStop=${job.stop} />`}
-          <${Problem} text=${problem} />
-          ${problem && revising && html`<button class="quiet" onClick=${job.stop}>Close</button>`}
-        </div>`}
-      ${isNew && progress.preview && html`<div class="preview"><${Preview} text=${progress.preview} /></div>`}
-      ${result && html`
-        <div key=${result.id} class=${isNew ? "stack answer earlier" : "stack answer"}>
-          <${Result} job=${job} />
-          <${Pager} job=${job} />
-        </div>`}
-    </div>`;
-}
-
-const roughly = (seconds) => (seconds < 90 ? `${5 * Math.ceil(seconds / 5)} s` : `${Math.round(seconds / 60)} min`);
-
-function Progress({ label, done, total, seconds_left: seconds, onStop }) {
-  return html`
-    ${total ? html`<progress key="known" value=${done / total} aria-label="Progress" />` : html`<progress key="unknown" aria-label="Progress" />`}
-    <span class="hint" role="status"><${Message} text=${label} />${seconds ? `, about ${roughly(seconds)} left` : "…"}</span>
-    <button onClick=${onStop}>Stop</button>`;
-}
-
-function Pager({ job: { at, count, turnTo } }) {
-  return count > 1 && html`
-    <nav class="pager" aria-label="Results">
-      <button class="quiet" disabled=${at === 0} onClick=${() => turnTo(at - 1)}>‹ Earlier</button>
-      <span class="hint">${at + 1} of ${count}</span>
-      <button class="quiet" disabled=${at === count - 1} onClick=${() => turnTo(at + 1)}>Later ›</button>
-    </nav>`;
+/** Returns whether the flag was set before. */
+function setFlag(/** @type {string | undefined} */ flag, /** @type {boolean} */ isOn) {
+  try {
+    const wasOn = flag && sessionStorage.getItem(flag);
+    if (flag && isOn) sessionStorage.setItem(flag, "1");
+    else if (flag) sessionStorage.removeItem(flag);
+    return Boolean(wasOn);
+  } catch {
+    return false; // A frame may be denied storage.
+  }
 }

@@ -5,7 +5,7 @@ import { html, useDesk } from "../core/view.js";
 /** What is between backticks is set as code, and a `/command` becomes a link to its place on the page. */
 export function Message({ text }) {
   const desk = useDesk();
-  return text.split(/(`[^`]+`|(?<!\S)\/[a-z]\w*)/).map((part, index) => {
+  return text.split(/(`[^`]+`|\B\/[a-z]\w*)/).map((part, index) => {
     if (index % 2 === 0) return part;
     if (part.startsWith("`")) return html`<code>${part.slice(1, -1).replace(/^\//, "")}</code>`;
     const name = part.slice(1);
@@ -13,7 +13,9 @@ export function Message({ text }) {
   });
 }
 
-export const Hint = ({ text }) => text && html`<p class="hint"><${Message} text=${text} /></p>`;
+/** With `isPlain`, the text is not the server's, and is shown as it stands. */
+export const Hint = ({ text, isPlain }) =>
+  text && html`<p class="hint">${isPlain ? text : html`<${Message} text=${text} />`}</p>`;
 export const Problem = ({ text }) => text && html`<p class="problem" role="alert"><${Message} text=${text} /></p>`;
 
 export const capitalised = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -1,61 +1,80 @@
-// The ways out for a finished text or file: the clipboard, and in Telegram a chat.
+// The ways out for a finished text or file: the clipboard, the disk, and in Telegram a chat.
+// Each is given `get`, which returns it or resolves to it, and may come to nothing.
 
 import { miniApp, offerToChat } from "../core/telegram.js";
-import { html, useDesk, useEffect, useState } from "../core/view.js";
+import { html, useDesk, useEffect, useProblem, useState } from "../core/view.js";
+import { Problem } from "./message.js";
 
-const SENT = "Sent to your chat with the bot";
 const SHOWN_MS = 2500;
+const SLOW_MS = 3000;
+const SAVING_MS = 60_000;
 
-/** A button that says for a moment what `act` resolved to, or why it failed. */
-function Deed({ act, disabled, className, children }) {
-  const [outcome, setOutcome] = useState(null);
+/** A button that says for a moment what `act` resolved to, or why it failed, or that it is `slow`. */
+function Deed({ get, act, slow = "", disabled, className = "", children }) {
+  const [{ isRunning, remark }, setState] = useState({ isRunning: false, remark: "" });
+  const [problem, setProblem] = useProblem();
   useEffect(() => {
-    const timer = outcome?.done && setTimeout(() => setOutcome(null), SHOWN_MS);
+    const timer = remark && !isRunning && setTimeout(() => setState({ isRunning, remark: "" }), SHOWN_MS);
     return () => clearTimeout(timer);
-  }, [outcome]);
+  }, [isRunning, remark]);
 
   async function press() {
-    if (outcome?.running) return;
-    setOutcome({ running: true });
-    setOutcome(await act().then((done) => ({ done }), ({ message }) => ({ problem: message })));
+    if (isRunning) return;
+    setProblem(null);
+    setState({ isRunning: true, remark: "" });
+    const given = get();
+    const thing = given instanceof Promise ? await given : given; // Safari copies only during the press itself.
+    const timer = setTimeout(() => setState({ isRunning: true, remark: slow }), SLOW_MS);
+    const done = thing && (await act(thing).catch(setProblem));
+    clearTimeout(timer);
+    setState({ isRunning: false, remark: done || "" });
   }
 
   return html`
-    ${outcome?.problem && html`<p class="problem" role="alert">${outcome.problem}</p>`}
-    <button type="button" class=${className} disabled=${disabled} aria-busy=${Boolean(outcome?.running)} aria-live="polite" onClick=${press}>
-      ${outcome?.done ?? children}
+    <${Problem} text=${problem} />
+    <button type="button" class=${className} disabled=${disabled} aria-disabled=${isRunning} aria-live="polite" onClick=${press}>
+      ${remark || children}
     </button>`;
 }
 
 /** The Clipboard API is missing on plain HTTP, and denied to some frames. The older command works there. */
-async function copy(text) {
+async function copy(/** @type {string} */ text) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    const focused = document.activeElement;
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
     const box = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "unseen" });
     document.body.append(box);
     box.select();
     const copied = document.execCommand("copy");
     box.remove();
     focused?.focus({ preventScroll: true });
-    if (!copied) throw new Error("The browser did not allow copying. Select the text instead.");
+    if (!copied) throw new Error("The browser did not allow copying. Try again, or select the text.");
   }
   return "Copied";
 }
 
-export function Copy({ text, label = "Copy" }) {
-  return html`<${Deed} act=${() => copy(text)} disabled=${!text}>${label}<//>`;
+async function download(/** @type {File} */ file) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
 }
 
-/** A text too long for Telegram's chat picker goes to the user's own chat, to be forwarded from there. */
-export function Send({ text }) {
+export const Copy = (props) => html`<${Deed} ...${props} act=${copy}>Copy<//>`;
+
+const SLOW = "Telegram is slow. Still trying…";
+const sendToSelf = (api, message) => api.sendToSelf(message).then(() => "Sent to your chat with the bot");
+
+/** A text that Telegram's chat picker would not take goes to the user's own chat, to be forwarded from there. */
+export function Send(props) {
   const { api } = useDesk();
-  const send = async () => (offerToChat(text) ? undefined : api.sendToSelf({ text }).then(() => SENT));
-  return miniApp && html`<${Deed} act=${send} disabled=${!text.trim()} className="primary">Send to a chat<//>`;
+  const send = async (text) => !offerToChat(text) && sendToSelf(api, { text });
+  return miniApp && html`<${Deed} ...${props} act=${send} slow=${SLOW} className="primary">Send to a chat<//>`;
 }
 
-export function SendFile({ file }) {
+/** A phone's WebView cannot save a page's file, so there the bot sends it. */
+export function Save({ what, ...props }) {
   const { api } = useDesk();
-  return html`<${Deed} act=${() => api.sendToSelf({ file }).then(() => SENT)}>Send me ${file.name}<//>`;
+  if (miniApp) return html`<${Deed} ...${props} act=${(file) => sendToSelf(api, { file })} slow=${SLOW}>Send me ${what}<//>`;
+  return html`<${Deed} ...${props} act=${download}>Save ${what}<//>`;
 }

@@ -12,8 +12,9 @@ export function useRoute() {
   return location.hash.slice(1).split("/");
 }
 
+/** Back returns to where the user was. */
 export function goTo(place) {
-  history.replaceState(null, "", `#${place}`);
+  if (location.hash !== `#${place}`) history.pushState(null, "", `#${place}`);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
@@ -25,13 +26,17 @@ export function useOpened(names, within = []) {
   const route = useRoute();
   const { current: opened } = useRef({ last: undefined, ever: new Set() });
   const asked = within.every((part, depth) => route[depth] === part) && route[within.length];
-  opened.last = [asked, opened.last, names[0]].find((name) => names.includes(name));
+  const isAtStart = !route[0] && !within.length;
+  opened.last = [asked, !isAtStart && opened.last, names[0]].find((name) => names.includes(name));
   return [opened.last, opened.ever.add(opened.last)];
 }
 
 /** Each tab has a `name`, a `label`, and a `Panel`, which is given the tab's `spec` and whether it is `shown`. */
 export function Tabs({ label, tabs, within = [], shown = true }) {
-  const [open, opened] = useOpened(tabs.map(({ name }) => name), within);
+  const [open, opened] = useOpened(
+    tabs.map(({ name }) => name),
+    within,
+  );
 
   function onKeyDown(event) {
     const buttons = [...event.currentTarget.children];
@@ -46,12 +51,16 @@ export function Tabs({ label, tabs, within = [], shown = true }) {
 
   return html`
     <div role="tablist" aria-label=${label} onKeyDown=${onKeyDown}>
-      ${tabs.map(({ name, label }) => html`
+      ${tabs.map(
+        ({ name, label }) => html`
         <button key=${name} role="tab" id="tab-${name}" aria-controls="panel-${name}" aria-selected=${name === open}
-          tabindex=${name === open ? 0 : -1} onClick=${() => goTo([...within, name].join("/"))}>${label}</button>`)}
+          tabindex=${name === open ? 0 : -1} onClick=${() => goTo([...within, name].join("/"))}>${label}</button>`,
+      )}
     </div>
-    ${tabs.map(({ name, Panel, spec }) => html`
+    ${tabs.map(
+      ({ name, Panel, spec }) => html`
       <section key=${name} class="stack" role="tabpanel" id="panel-${name}" aria-labelledby="tab-${name}" hidden=${name !== open}>
         ${opened.has(name) && html`<${Panel} spec=${spec} shown=${shown && name === open} />`}
-      </section>`)}`;
+      </section>`,
+    )}`;
 }

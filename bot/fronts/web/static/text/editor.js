@@ -1,6 +1,6 @@
-// Puts suggestions into a text box, and sees to the space after them.
+// Edits a text box in ways that the browser can undo, and sees to the space after a suggestion.
 
-import { caretAt, joins, restOfWord } from "./caret.js";
+import { caretAt, gapBetween, respacing, rewriting, taking, typedSince } from "./caret.js";
 
 export class Editor {
   #box;
@@ -8,22 +8,35 @@ export class Editor {
   #isComposing = false;
   #isEditing = false;
   /**
-   * Just after a suggestion: the text up to its end, and whether a space was added. What is typed next decides
-   * whether there should be one. A phone's keyboard composes words and cannot be interrupted, so the space is
-   * mended afterwards.
+   * What is typed after a suggestion decides whether a space belongs there. A phone's keyboard composes words and
+   * cannot be interrupted, so the space is mended afterwards.
+   * @type {import("./caret.js").Seam | null}
    */
   #seam = null;
+  /** What followed the caret when the word before it was begun. It is another word, though the two now touch. */
+  #apart = "";
 
+  /**
+   * @param {HTMLTextAreaElement} box
+   * @param {() => void} onChange
+   */
   constructor(box, onChange) {
     this.#box = box;
     this.#onChange = onChange;
-    box.addEventListener("compositionstart", () => (this.#isComposing = true));
+    box.addEventListener("compositionstart", () => {
+      this.#isComposing = true;
+    });
     box.addEventListener("compositionend", () => {
       this.#isComposing = false;
       setTimeout(() => this.#changed()); // Browsers differ on whether the last input event has come yet.
     });
-    box.addEventListener("input", ({ inputType }) => {
-      if (!/^insert(Text|LineBreak|Composition|From)/.test(inputType)) this.#seam = null;
+    box.addEventListener("beforeinput", () => {
+      if (!(this.#isEditing || caretAt(this.head).typed)) this.#apart = this.tail;
+    });
+    box.addEventListener("input", (/** @type {InputEvent} */ { inputType }) => {
+      if (!/^insert|Composition/.test(inputType)) this.#seam = null;
+      // An undo selects what it brings back, which the next key would wipe.
+      if (/^history/.test(inputType)) box.selectionStart = box.selectionEnd;
       this.#changed();
     });
   }
@@ -39,32 +52,35 @@ export class Editor {
   /** Null while some text is selected. */
   get caret() {
     if (this.#box.selectionStart !== this.#box.selectionEnd) return null;
-    const added = this.#addedAtSeam();
-    if (added === null || this.#seam.isSpaced) return caretAt(this.head);
-    if (!added) return caretAt(this.head, true);
-    if (!this.#lacksSpace(added)) return caretAt(this.head);
-    const spaced = caretAt(`${this.#seam.head} ${added}`);
-    return spaced.typed === added ? { ...spaced, gap: " " } : spaced;
+    const typed = typedSince(this.#seam, this.head);
+    if (typed === null || this.#seam.gap) return caretAt(this.head);
+    if (!typed) return caretAt(this.head, true);
+    if (!gapBetween(this.#seam.head, typed)) return caretAt(this.head);
+    const spaced = caretAt(`${this.#seam.head} ${typed}`);
+    return spaced.typed === typed ? { ...spaced, gap: " " } : spaced;
   }
 
-  /** Put `words` in place of the whole word that the caret is in. */
+  /** @param {string} words */
   take(words) {
-    const { typed, gap } = this.caret;
+    const { caret } = this;
     this.#endComposition();
-    const at = this.#box.selectionStart;
-    const end = at + (typed ? restOfWord(this.tail).length : 0);
-    const after = this.#box.value.slice(end, end + 2);
-    const head = this.head.slice(0, at - typed.length) + gap + words;
-    const isSpaced = !after.startsWith(" ") && (after.startsWith("\n") || !joins(head, after));
-    this.#replace(at - typed.length, end, gap + words + (isSpaced ? " " : ""));
-    this.#seam = { head, isSpaced };
+    this.#apply(taking(this.head, this.tail, caret, words, this.tail === this.#apart));
     this.#onChange();
   }
 
-  /** Replace all the text, in a way that the browser can undo. */
+  /**
+   * Make `text` the whole text, as one step of undo. The focus stays where it is, and a closed keyboard closed.
+   * @param {string} text
+   */
   rewrite(text) {
+    const [box, old, focused] = [this.#box, this.#box.value, /** @type {HTMLElement} */ (document.activeElement)];
+    if (text === old) return;
     this.#endComposition();
-    this.#replace(0, this.#box.value.length, text);
+    if (focused !== box) box.inputMode = "none";
+    this.#apply(rewriting(old, text, box.selectionEnd));
+    if (focused === document.body) box.blur();
+    else focused.focus({ preventScroll: true });
+    box.inputMode = "";
     this.#onChange();
   }
 
@@ -74,45 +90,33 @@ export class Editor {
     this.#onChange();
   }
 
-  /** What has been typed since the last suggestion; null if the caret is elsewhere. */
-  #addedAtSeam() {
-    const start = this.#seam && this.#seam.head + (this.#seam.isSpaced ? " " : "");
-    return start && this.head.startsWith(start) ? this.head.slice(start.length) : null;
-  }
-
-  #lacksSpace(added) {
-    return !/^\s/.test(added) && !joins(this.#seam.head, added);
-  }
-
   #mendSeam() {
-    const added = this.#addedAtSeam();
-    if (added === "") return;
-    if (added) {
-      const { head, isSpaced } = this.#seam;
-      const end = this.#box.selectionStart;
-      if (isSpaced && !this.#lacksSpace(added)) {
-        const needsSpace = /^[\p{L}\p{N}]/u.test(this.tail) && /[.,;:!?]$/.test(added);
-        this.#replace(head.length, end, added + (needsSpace ? " " : ""));
-      } else if (!isSpaced && this.#lacksSpace(added)) {
-        this.#replace(head.length, end, ` ${added}`);
-      }
-    }
-    this.#seam = null;
+    const typed = typedSince(this.#seam, this.head);
+    if (typed === null) this.#seam = null;
+    else if (typed) this.#apply(respacing(this.#seam, typed));
   }
 
   /** Or the keyboard would write its unfinished word again. Losing the focus is the one way to end it. */
   #endComposition() {
     this.#isEditing = true;
     if (this.#isComposing) this.#box.blur();
-    this.#isComposing = this.#isEditing = false;
+    this.#isComposing = false;
+    this.#isEditing = false;
   }
 
-  /** `execCommand` is the only edit that the browser's undo remembers. */
-  #replace(start, end, text) {
+  /**
+   * `execCommand` is the only edit that the browser's undo remembers.
+   * @param {import("./caret.js").Edit} edit
+   */
+  #apply({ start, end, text, caret, seam }) {
     this.#isEditing = true;
     this.#box.focus({ preventScroll: true });
-    this.#box.setSelectionRange(start, end);
-    document.execCommand(text ? "insertText" : "delete", false, text);
+    if (this.#box.value.slice(start, end) !== text) {
+      this.#box.setSelectionRange(start, end);
+      document.execCommand(text ? "insertText" : "delete", false, text);
+    }
+    if (this.#box.selectionStart !== caret) this.#box.setSelectionRange(caret, caret);
+    this.#seam = seam;
     this.#isEditing = false;
   }
 }

@@ -1,9 +1,12 @@
-// Files as the API carries them: a name, and data in base64.
+// Text and files as the API carries them: whole characters, and a name with data in base64.
+
+/** With half of a surrogate pair replaced. Safari has `toWellFormed` only from 16.4. */
+export const wellFormed = (/** @type {string} */ text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 
 export function encodeFile(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, data: reader.result.split("base64,")[1] ?? "" });
+    reader.onload = () => resolve({ name: file.name, data: String(reader.result).split("base64,")[1] ?? "" });
     reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
     reader.readAsDataURL(file);
   });

@@ -1,0 +1,66 @@
+"""Poem and Segment."""
+
+from playwright.sync_api import expect
+
+from tests.web.steps import answered, copied, held, open_tab, press, submit
+
+
+def test_a_poem_arrives_and_its_lines_can_be_changed(page):
+    panel = open_tab(page, "Poem")
+    press(panel, "Couplet")
+    result = submit(panel, "first snow")
+    expect(lines := result.locator(".answer .line")).to_have_count(2)
+    first, second = lines.all_inner_texts()
+
+    lines.last.click()
+    press(result, "Suggest others")
+    other = result.get_by_role("group", name="Other lines").get_by_role("button").first
+    expected = other.inner_text()
+    other.click()
+    expect(lines).to_have_text([first, expected])
+    assert expected != second
+    lines.first.click()
+    press(result, "Edit")
+    page.get_by_label("Your own wording").fill("A line of my own")
+    page.keyboard.press("Enter")
+    expect(lines.first).to_be_focused()
+    assert copied(page, result) == f"{result.locator('h2').inner_text()}\n\nA line of my own\n{expected}"
+
+    with held(page, "poem"):
+        press(result, "Another")
+        press(result, "Picture")
+        assert result.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        press(result, "Stop")
+    expect(answered(panel).locator(".line")).to_have_text(["A line of my own", expected])
+    lines.first.click()
+    press(result, first)
+    expect(result.locator("img")).to_have_count(0)  # It showed other words.
+
+
+def test_a_chosen_reading_stays_when_stops_are_added(page):
+    panel = open_tab(page, "Segment")
+    result = submit(panel, "choosespain")
+    prose = result.locator(".prose")
+    first, second = prose.inner_text(), result.get_by_role("group").get_by_role("button").first.inner_text()
+    assert {first, second} == {"choose spain", "chooses pain"}
+    with held(page, "segment"):
+        press(result, second)
+        expect(result.get_by_role("button", name="Copy")).to_be_disabled()
+    expect(prose).to_have_text(second)
+    press(result, "Add stops and capitals")
+    expect(result.get_by_role("button", name="Spaces only")).to_be_visible()
+    expect(prose).to_contain_text(second, ignore_case=True)
+    press(result, "Spaces only")
+    press(result, first)
+    expect(prose).to_have_text(first)
+    assert submit(panel, "").get_by_role("alert").locator("code").inner_text() == "thisisatest"
+    expect(prose).to_have_text(first)
+
+
+def test_text_from_a_pdf_gets_a_button_to_mend_it(page):
+    result = submit(
+        open_tab(page, "Segment"), "The new govern-\nment was slow to act on the ﬁrst re-\nport of the year."
+    )
+    expect(result).not_to_contain_text("option")
+    press(result, "Mend lines and words")
+    expect(result.locator(".prose")).to_contain_text("government was slow")
