@@ -12,12 +12,13 @@ serve: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q --noconftest tests/test_imports.py
+	npm run --silent lint
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -45,4 +46,9 @@ EXTRAS_bench := [broker,dev,bench]
 .venv/.run .venv/.dev .venv/.fit .venv/.bench: .venv/.%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv. This takes a minute or two, once."
 	@$(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt -e '.$(EXTRAS_$*)'
+	@touch $@
+
+# Tools that check the web page's scripts. Needs Node.js.
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --ignore-scripts
 	@touch $@
