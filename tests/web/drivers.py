@@ -1,4 +1,4 @@
-"""Debian's Firefox over WebDriver BiDi, and its WebKit over WebDriver. Playwright drives only its own builds."""
+"""Firefox over WebDriver BiDi, and WebKit over WebDriver. Playwright drives only its own builds."""
 
 import json
 import os

@@ -11,7 +11,7 @@ from tests.web.test_write import corrected
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 FAULTS = """async () => {
     const { violations } = await axe.run({ rules: { "target-size": { enabled: true } } });
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    return violations.flatMap(({ nodes }) => nodes.map((node) => `${node.html} ${node.failureSummary}`));
 }"""
 POEM = {"title": "Thaw", "lines": ["The eaves drip", "all night."], "form": "couplet"}
 

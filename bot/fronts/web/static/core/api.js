@@ -43,7 +43,10 @@ export class Api {
   sendToSelf = (message) => this.#json("POST", "v1/telegram/messages", message);
 
   async readOffer() {
-    const [{ commands, abilities }, styles] = await Promise.all([this.#json("GET", "v1/commands"), this.#json("GET", "v1/style")]);
+    const [{ commands, abilities }, styles] = await Promise.all([
+      this.#json("GET", "v1/commands"),
+      this.#json("GET", "v1/style"),
+    ]);
     return { specs: commands, hasWriter: abilities?.writer ?? true, ...styles };
   }
 

@@ -26,7 +26,7 @@ const PLAIN = {
       ["1", "The most"],
     ],
   },
-  method: { label: "Swap in", labels: Object.entries(SWAPS) },
+  method: { label: "Swap in", labels: Object.entries(SWAPS), default: "neural" },
   spintax: { label: "Show every choice", description: "As in {big|large}." },
   seed: { label: "Version number", description: "The same number gives the same result again.", placeholder: "Any" },
 };
@@ -55,9 +55,9 @@ export function RewordPanel({ spec }) {
     </div>`;
 }
 
-function captionOf({ command, body }, text) {
+function captionOf({ command, body, reply }, text) {
   const aim =
-    command === "translate" ? `Into ${body.to ?? "English"}` : body.method in SWAPS ? "quick" : (body.mode ?? "standard");
+    command === "translate" ? `Into ${body.to ?? "English"}` : reply.method in SWAPS ? "quick" : (body.mode ?? "standard");
   const source = body.file?.name ?? (body.text !== text && `from “${body.text.slice(0, 40).trim()}…”`);
   return [capitalised(aim), body.instruction && `“${body.instruction}”`, source].filter(Boolean).join(" · ");
 }
@@ -73,7 +73,13 @@ function Reworded({ job }) {
   const canReview = sentences.length > 0 && (isLocal || takes(spec, "wording"));
   const parts = sentences.map((sentence) => partOf(job, sentence.number, sentence.new));
   const wordings = parts.map(({ now }) => now);
-  const reviewed = () => ({ ...body, ...reply.replay, retry: undefined, track: undefined, ...(canReview && pinned(sentences, wordings)) });
+  const reviewed = () => ({
+    ...body,
+    ...reply.replay,
+    retry: undefined,
+    track: undefined,
+    ...(canReview && pinned(sentences, wordings)),
+  });
 
   /** Only the server can write a file, and it is asked when the file is wanted. */
   const finished = async () => (sentences.every((each, index) => each.new === wordings[index]) ? reply : job.revise(reviewed()));
