@@ -16,7 +16,7 @@ MISNAMED = ("config.yml", "config.yaml.txt")
 ACCESS_KEYS = ("allowed_users", "allowed_groups", "owners")
 """The keys under `telegram` that say who is served. Unset by a slip, they would let everyone in."""
 _COMMENT = re.compile(r"#.*")
-_KEY = re.compile(r"(\w[\w -]*)[\"']?\s*[:=](?=(\W*\d)?)")
+_KEY = re.compile(r"(\w[\w -]{0,40})[\"']?\s*[:=](?=(\W*\d)?)")
 """A key, and the start of its value if that is a number."""
 
 
