@@ -69,6 +69,7 @@ def test_a_post(newline):
     "template",
     [
         "# We purchased it\n\nSee [above](#we-purchased-it), where we @@ it.\n",
+        "We @@ it.\0",
         "We :purchased: it, and we @@ it.",
         "It is ``a `purchased` thing``, and we @@ it.",
         "::: purchased\nWe @@ it.\n:::",

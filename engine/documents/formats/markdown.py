@@ -33,7 +33,7 @@ _Found = list[tuple[SourcePiece, Role]]
 
 
 def read(file: File, layout: Layout) -> None:
-    source = re.sub(r"\r(?!\n)", "\n", layout.load(file, "markdown"))
+    source = re.sub(r"\r(?!\n)", "\n", layout.load(file, "markdown")).replace("\0", "\ufffd")
     front = found.end() if (found := _FRONT_MATTER.match(source)) else 0
     lines = [front, *(found.end() for found in re.compile("\n").finditer(source, front)), len(source)]
     is_code = bytearray(len(source))

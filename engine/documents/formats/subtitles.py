@@ -86,7 +86,7 @@ def _cues(source: str) -> list[_Cue]:
 
 def _repeated(last: _Cue, cue: _Cue) -> int:
     """How many lines a cue opens with that only stay on the screen, as they do in rolling captions."""
-    old, new = ([_WORD_TIMES.sub("", line[1]).strip() for line in each.lines] for each in (last, cue))
+    old, new = ([_WORD_TIMES.sub("", line[1]).split() for line in each.lines] for each in (last, cue))
     is_said_again = old == new and min(last.stop - last.start, cue.stop - cue.start) > INSTANT
     if is_said_again or cue.start - last.stop > INSTANT:
         return 0
