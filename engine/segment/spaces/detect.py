@@ -145,7 +145,7 @@ def _without_coinages(
     text: str, cuts: Cuts, candidates: list[_SplitCandidate], chunks: int, judge: Judge
 ) -> list[_SplitCandidate]:
     """What may be a name or a rare word is not split if the text repeats it, or shows no plainer damage."""
-    uses = Counter(_IDENTIFIER.findall(text))
+    uses = Counter(chunk.strip(punctuation) for chunk in text.split())
     likely = [
         each
         for each in _damaged(candidates, chunks, SUSPECT_SHARE)[0]
