@@ -109,3 +109,11 @@ def server_down(page):
     yield
     page.context.set_offline(False)
     page.evaluate("dispatchEvent(new Event('focus'))")
+
+
+def declare(page, client, change):
+    """Have the page see another list of commands, which `change` makes by editing the server's."""
+    listing = client.get("/v1/commands").json()
+    change(listing, {spec["name"]: spec for spec in listing["commands"]})
+    page.route("**/v1/commands", lambda route: route.fulfill(json=listing))
+    page.reload()

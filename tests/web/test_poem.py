@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.steps import answered, copied, held, open_tab, press, submit
+from tests.web.steps import answered, copied, declare, held, open_tab, press, script, submit
 
 
 def test_a_poem_arrives_and_its_lines_can_be_changed(page):
@@ -35,6 +35,26 @@ def test_a_poem_arrives_and_its_lines_can_be_changed(page):
     lines.first.click()
     press(result, first)
     expect(result.locator("img")).to_have_count(0)  # It showed other words.
+
+
+def test_alternatives_choices_and_a_request_in_words(page, client):
+    options = {name: {"type": "boolean", "default": False} for name in ("alternatives", "choices")}
+    options["instruction"] = {"type": "string"}
+    declare(page, client, lambda _, specs: specs["poem"]["request_schema"]["properties"].update(options))
+    poem = {"title": "Thaw", "lines": ["Eaves drip", "", "all night"], "form": "couplet"}
+    more = {"text": "", "alternatives": [poem | {"lines": ["Ice goes"]}], "choices": ["till dawn", "again"]}
+    sent = script(page, "poem", lambda body: poem | more)
+    result = submit(open_tab(page, "Poem"), "thaw")
+    result.locator(".line").last.click()
+    press(result, "Suggest others")
+    press(result, "again")
+    result.get_by_label("Say what to change").fill("funnier")
+    press(result, "Change it")
+    expect(result.locator(".pager")).to_contain_text("2 of 2")
+    assert (sent[0]["alternatives"], sent[1]["choices"], sent[1]["redo"]) == (True, True, 2)
+    assert (sent[2]["instruction"], sent[2]["draft"]) == ("funnier", "Thaw\n\nEaves drip\n\nagain")
+    press(result, "Ice goes")
+    assert copied(page, result) == "Thaw\n\nIce goes"
 
 
 def test_a_chosen_reading_stays_when_stops_are_added(page):

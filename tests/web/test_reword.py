@@ -9,6 +9,7 @@ from tests.documents.support import parts
 from tests.web.steps import (
     answered,
     copied,
+    declare,
     download,
     held,
     open_tab,
@@ -42,7 +43,8 @@ def tools(sentence):
 
 def edit(sentence, words):
     press(tools(sentence), "Edit")
-    sentence.page.get_by_label("Your own wording").fill(words)
+    expect(box := sentence.page.get_by_label("Your own wording")).to_be_focused()
+    box.fill(words)
 
 
 def test_what_is_copied_is_what_is_shown(page, client):
@@ -84,7 +86,9 @@ def test_own_words_outlast_another_box_a_reload_and_a_retry(page):
     press(tools(second), "My second.")
     press(result, "Another version")
     expect(result.locator(".pager")).to_contain_text("2 of 2")
+    expect(result).to_be_focused()
     press(result, "‹ Earlier")
+    expect(result.get_by_role("button", name="Earlier")).to_be_focused()
     assert copied(page, result) == "My first. My second."
 
 
@@ -130,3 +134,31 @@ def test_a_reviewed_word_file_is_saved_with_tracked_changes(page):
     assert (tracked.count("<w:ins "), tracked.count("<w:del ")) == (1, 1)
     assert "plastering" in tracked.partition("<w:ins ")[2].partition("</w:ins>")[0]
     assert docx.Document(io.BytesIO(download(page, result))).paragraphs[0].text == f"{FIRST} {own}"
+
+
+def test_a_translation_is_asked_for_in_words_and_can_be_edited(page, client):
+    def with_translate(listing, specs):
+        schema = {"properties": {name: {"type": "string"} for name in ("text", "to", "instruction")}}
+        if "translate" not in specs:
+            listing["commands"].append(specs["spin"] | {"name": "translate", "request_schema": schema})
+
+    declare(page, client, with_translate)
+    sentence = {"number": 1, "start": 0, "end": 7, "old": "Thanks.", "new": "Merci."}
+    sent = script(page, "translate", lambda body: {"text": "Merci.", "sentences": [sentence]})
+    press(panel := open_tab(page, "Reword"), "Translate")
+    panel.get_by_label("Into").fill("French")
+    panel.get_by_label("Say what to change").fill("politely")
+    result = submit(panel, "Thanks.")
+    assert sent == [{"text": "Thanks.", "to": "French", "instruction": "politely"}]
+    expect(result.locator(".caption")).to_contain_text("Into French")
+    edit(result.locator(".sentence"), "Merci bien.")
+    page.keyboard.press("Enter")
+    assert copied(page, result) == "Merci bien."
+
+
+def test_with_no_writer_only_what_works_is_offered(page, client):
+    declare(page, client, lambda listing, specs: listing.update(abilities={"writer": False}))
+    expect(page.get_by_role("button", name="Finish sentence")).to_be_visible()
+    expect(page.get_by_role("button", name="Check")).to_have_count(0)
+    expect(open_tab(page, "Reword").get_by_role("button", name="Reword")).to_be_visible()
+    expect(page.get_by_role("button", name="Formal")).to_have_count(0)

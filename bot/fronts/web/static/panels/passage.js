@@ -32,14 +32,14 @@ export function Passage({ job, sentences, parts, gaps, isCompared }) {
 
   const gapAt = (index) => gaps?.[index] ?? (index % sentences.length ? "\n\n" : "");
   return html`
-    <div class="prose passage" ref=${passage}>
+    <div class="prose passage" dir="auto" ref=${passage}>
       ${gapAt(0)}${sentences.map((sentence, index) => {
         const [part, hasTools] = [parts[index], isOpen && index === current];
         return html`
           <span class=${part.draft === undefined ? "sentence" : "sentence drafted"} role="button" tabindex=${index === current ? 0 : -1}
             aria-expanded=${hasTools} aria-describedby=${help} onClick=${(event) => onClick(event, index)} onKeyDown=${(event) => onKeyDown(event, index)}>
             <${Words} old=${isTranslated && !isCompared ? part.now : sentence.old} now=${part.now} links=${sentence.links} isCompared=${isCompared}
-              chosenAt=${hasTools ? wordAt : -1} />
+              chosenAt=${hasTools && !isTranslated ? wordAt : -1} />
           </span>
           ${
             hasTools &&

@@ -14,8 +14,8 @@ import { Passage } from "./passage.js";
 
 const SWAPS = { neural: "Words of like meaning", trigram: "Words from my style" };
 const PLAIN = {
-  instruction: { label: "Or say what to change", placeholder: "Warmer, and end with a question", isMain: true },
   to: { label: "Into", placeholder: "English", isMain: true },
+  instruction: { label: "Say what to change, if you like", placeholder: "Warmer, and end with a question", isMain: true },
   keep: { label: "Words to keep", placeholder: "With commas between" },
   rate: {
     label: "How much to change",

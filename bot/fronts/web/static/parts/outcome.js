@@ -1,6 +1,6 @@
 // Draws a job: what is running or has failed, the result in view, and the way to the others.
 
-import { html, useEffect, useRef } from "../core/view.js";
+import { html, useEffect, useLayoutEffect, useRef } from "../core/view.js";
 import { Message, Problem } from "./message.js";
 import { Reply } from "./reply.js";
 
@@ -32,9 +32,15 @@ export function Outcome({ job, Result = AnyResult, Preview = PlainPreview }) {
     wasAwaited.current = isAwaited;
   }, [isAwaited]);
 
+  // A button that brings another result goes with the old one, and would take the focus along.
+  const hadFocus = card.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (hadFocus && document.activeElement === document.body) card.current?.focus({ preventScroll: true });
+  });
+
   if (!(tasks.length || result)) return null;
   return html`
-    <div class="card result" ref=${card} aria-busy=${tasks.some(({ progress }) => progress)}>
+    <div class="card result" tabindex="-1" ref=${card} aria-busy=${tasks.some(({ progress }) => progress)}>
       ${coming.map(
         (task) => html`
         <div key=${task.lane} class="stack coming">
@@ -47,9 +53,9 @@ export function Outcome({ job, Result = AnyResult, Preview = PlainPreview }) {
         html`
         <div key=${result.id} class="stack answer">
           <${Result} job=${job} />
-          ${job.canKeep && html`<${Pager} job=${job} />`}
         </div>`
       }
+      ${job.canKeep && html`<${Pager} job=${job} />`}
       ${lesser.length > 0 && html`<div class="stack floating">${lesser.map((task) => html`<${Status} key=${task.lane} ...${task} />`)}</div>`}
     </div>`;
 }

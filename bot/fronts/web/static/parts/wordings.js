@@ -34,11 +34,11 @@ export function partOf(job, key, first) {
 export function Tools({ label, onClose, children }) {
   const panel = useRef(null);
   useLayoutEffect(() => {
-    panel.current.focus({ preventScroll: true });
+    (panel.current.querySelector("textarea") ?? panel.current).focus({ preventScroll: true });
     panel.current.scrollIntoView({ block: "nearest" });
   }, []);
   return html`
-    <div ref=${panel} class="stack menu" role="group" aria-label=${label} tabindex="-1" onKeyDown=${({ key, isComposing }) => key === "Escape" && !isComposing && onClose()}>
+    <div ref=${panel} class="stack menu" dir="ltr" role="group" aria-label=${label} tabindex="-1" onKeyDown=${({ key, isComposing }) => key === "Escape" && !isComposing && onClose()}>
       ${children}
       <button class="quiet close" aria-label="Close" title="Close" onClick=${onClose}>✕</button>
     </div>`;
@@ -57,8 +57,6 @@ export function Choices({ label, wordings, onChoose }) {
 
 /** The box for the user's own wording, which must have the words of any `links`. */
 export function EditBox({ part, links = [], onDone }) {
-  const box = useRef(null);
-  useLayoutEffect(() => box.current.focus(), []);
   const words = part.draft.trim().replace(/ *\n\s*/g, part.now.includes("\n") ? "\n" : " ");
   const isFit = words && links.every((link) => words.includes(link));
 
@@ -77,7 +75,7 @@ export function EditBox({ part, links = [], onDone }) {
 
   return html`
     <form class="stack" onSubmit=${submit}>
-      <textarea ref=${box} class="prose" aria-label="Your own wording" value=${part.draft} onInput=${({ target }) => part.setDraft(target.value)}
+      <textarea class="prose" dir="auto" aria-label="Your own wording" value=${part.draft} onInput=${({ target }) => part.setDraft(target.value)}
         onKeyDown=${(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)} />
       ${links.map((link) => html`<${Hint} text="Keep the words “${link}”, which carry a link." isPlain />`)}
       <div class="actions">
