@@ -143,7 +143,7 @@ function Instruction({ job, draft }) {
   const instruction = job.notes.instruction ?? "";
   function submit(event) {
     event.preventDefault();
-    job.follow("change", job.result.command, { ...draft, form: undefined, instruction }); // The request may name another form.
+    job.follow("change", job.result.command, { ...draft, instruction });
   }
   return html`
     <form class="controls" onSubmit=${submit}>
