@@ -8,7 +8,8 @@ resources, cache                   what is built once and loaded once
 work                               the request's progress, cancellation and cost
 erasure                            forgetting what memory holds of a user's text
 machine, disk                      the cores, memory and space that may be used
-settings, files, errors            the types that every part shares
+abilities                          what this machine can do
+settings, files, errors, problems  the types that every part shares
 """
 
 from engine.api import Engine
@@ -24,7 +25,16 @@ from engine.predict.personal import PersonalDraft
 from engine.predict.prediction import MAX_TOP, Prediction, Suggestion
 from engine.segment import Segmentation
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, Settings, SpinMethod
-from engine.spin import DEFAULT_RATES, MAX_RETRIES, MAX_VARIANTS, Change, Sentence, Spun, Synonym
+from engine.spin import (
+    DEFAULT_RATES,
+    MAX_INSTRUCTION,
+    MAX_RETRIES,
+    MAX_VARIANTS,
+    Change,
+    Sentence,
+    Spun,
+    Synonym,
+)
 from engine.spin import Mode as SpinMode
 from engine.styles import GramStats, Stats, Style, StyleInfo
 from engine.styles import names as style_names
@@ -33,6 +43,7 @@ from engine.work import Progress, Work, reserve
 __all__ = [
     "DEFAULT_RATES",
     "FORMATS",
+    "MAX_INSTRUCTION",
     "MAX_POEM_LINES",
     "MAX_RETRIES",
     "MAX_TOP",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from engine import corpus, erasure, generate, poem, predict, segment, spin, styles
+from engine import abilities, corpus, erasure, generate, poem, predict, segment, spin, styles
 from engine.predict import personal
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
@@ -45,6 +45,8 @@ class Engine:
     def run(self, operation: Operation[..., R], /, *args: Any, **kwargs: Any) -> R:
         """Carry out an operation. An engine that works elsewhere overrides this alone."""
         return operation.function(self.resources, *args, **kwargs)
+
+    abilities = Operation(abilities.abilities)
 
     learn = Operation(personal.learn)
     is_half_typed = Operation(predict.is_half_typed)

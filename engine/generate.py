@@ -8,8 +8,6 @@ from engine.errors import InputError, UnavailableError
 from engine.resources import Resources
 
 MAX_TOKENS = 500
-SECONDS_PER_TOKEN, SECONDS_PER_CHARACTER = 0.08, 0.003
-"""Rough costs of writing and of reading on two cores, for the queue."""
 
 
 def generate(
@@ -27,15 +25,15 @@ def generate(
 
     Args:
         instruction: What the answers are, as in "Each product has a short, cheerful slogan."
-        examples: Pairs of a text and its answer. The local model learns far more from three or four of
-            these than from the instruction.
+        examples: Pairs of a text and its answer. Three or four make a small model far more reliable.
         lines: The answer ends after this many.
         max_tokens: It is cut there in any case. A token is about three quarters of a word.
         temperature: From 0, for the likeliest answer, to 2.
         seed: The same seed gives the same answer on one machine.
     """
-    from engine.models.prompts import Example, Prompt, Task
-    from engine.models.writer import choose_writer, get_writer, quick_writer
+    from engine.models.writer.choice import choose_writer
+    from engine.models.writer.loading import get_writer, quick_writer
+    from engine.models.writer.types import Example, Prompt, Request
 
     if lines < 1 or not 1 <= max_tokens <= MAX_TOKENS or not 0 <= temperature <= 2:
         raise InputError(f"`lines` is 1 or more, `max_tokens` 1 to {MAX_TOKENS}, and `temperature` 0 to 2.")
@@ -44,7 +42,8 @@ def generate(
             raise UnavailableError(f"This needs a writer model, but {choose_writer(resources).reason}.")
         writer = resources.get(quick_writer)
     prompt = Prompt(instruction, tuple(Example(*example) for example in examples))
-    task = Task(text, max_tokens=max_tokens, lines=lines, temperature=temperature)
-    characters = len(instruction) + len(text) + sum(len(part) for example in examples for part in example)
-    with work.reserve(SECONDS_PER_TOKEN * max_tokens + SECONDS_PER_CHARACTER * characters):
-        return writer.write(prompt, [task], random.getrandbits(32) if seed is None else seed)[0].text
+    seed = random.getrandbits(32) if seed is None else seed
+    request = Request(text, max_tokens=max_tokens, lines=lines, temperature=temperature, seed=seed)
+    read = Request(" ".join([instruction, *(part for example in examples for part in example)]), max_tokens=0)
+    with work.reserve(writer.cost([read, request]), batched=True):
+        return writer.write(prompt, [request])[0].text

@@ -50,6 +50,7 @@ class Remote(Section):
 class ModelSettings(Section):
     language: ModelName = "HuggingFaceTB/SmolLM2-360M"
     writer: ModelName = "auto"
+    poet: ModelName = "auto"
     remote: Annotated[Remote | None, BeforeValidator(_none_if_off)] = None
     masked: ModelName = "distilbert/distilroberta-base"
     judge: ModelName = "cross-encoder/nli-MiniLM2-L6-H768"

@@ -52,7 +52,7 @@ class Work:
         """How many of those it is in the middle of."""
         self.model_seconds = 0.0
         """Model time used so far. The request that has used least gets the next turn."""
-        self.queue: Callable[[Work, float], AbstractContextManager[None]] | None = None
+        self.queue: Callable[[Work, float, bool], AbstractContextManager[None]] | None = None
         """Where `reserve` waits. Only a server has one."""
         self.share = ""
         """Whose share of that queue the request uses."""
@@ -126,7 +126,7 @@ def report(label: str, done: float = 0, total: float | None = None, preview: str
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """Mark what counts against no deadline: one-off set-up such as a download, or the writer's passes."""
+    """Mark what counts against no deadline: one-off set-up such as a download, or a wait in the queue."""
     work = current()
     work.begin_loading()
     try:
@@ -135,11 +135,12 @@ def loading() -> Iterator[None]:
         work.end_loading()
 
 
-def reserve(seconds: float) -> AbstractContextManager[None]:
+def reserve(seconds: float, batched: bool = False) -> AbstractContextManager[None]:
     """Wait in the server's queue for room to do about `seconds` of work on two cores, and hold that room.
 
     Wrap whatever grows with the input, once its size and method are known, and with no lock or model turn
     held. A small cost never waits, and nor does a nested call. The wait counts against no deadline.
+    `batched` work is the writer's, whose short requests run side by side and share its passes.
     """
     work = current()
-    return work.queue(work, seconds) if work.queue else nullcontext()
+    return work.queue(work, seconds, batched) if work.queue else nullcontext()

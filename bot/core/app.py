@@ -16,7 +16,7 @@ from bot.core.services import Services
 from bot.store import Database, Users
 from bot.store.jobs import JobStore
 from engine import Engine
-from engine.models.malloc import share_one_heap
+from engine.models.runtime.malloc import share_one_heap
 
 
 @dataclass(frozen=True, slots=True)

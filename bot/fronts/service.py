@@ -22,7 +22,7 @@ from bot.fronts.mcp.http import McpEndpoint
 from bot.fronts.web import page_address, sign_in_link
 from bot.store import StoreError
 from bot.store.keys import LINK_MINUTES, Keys
-from engine.models.writer import fetching_writer
+from engine.models.writer.loading import fetching_writer
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from engine.errors import UnavailableError
-from engine.models.filenames import CONFIG
-from engine.models.onnx.encoder import Row, Transformer, Vectors
-from engine.models.store import converted
+from engine.models.runtime.filenames import CONFIG
+from engine.models.runtime.onnx.encoder import Row, Transformer, Vectors
+from engine.models.runtime.store import converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.models.onnx.checkpoint import Checkpoint
+    from engine.models.runtime.onnx.checkpoint import Checkpoint
 
 RECIPE = "classifier-1"
 MAX_TOKENS = 250
@@ -65,7 +65,7 @@ def _columns(labels: dict[str, str]) -> list[int]:
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path) -> None:
-    from engine.models.onnx.roberta import convert_classifier
+    from engine.models.runtime.onnx.roberta import convert_classifier
 
     _columns(checkpoint.config["id2label"])
     convert_classifier(checkpoint, folder)

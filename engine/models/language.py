@@ -14,8 +14,8 @@ round a little differently.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
@@ -24,23 +24,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
-from engine.models import kv_tree
-from engine.models.adapter import Adapter
-from engine.models.filenames import CONFIG
-from engine.models.kv_tree import KVNode, Prefix
-from engine.models.onnx.decoder import ADAPTABLE_RECIPE, RECIPE, Decoder
-from engine.models.scheduler import turn
-from engine.models.store import converted
-from engine.models.tokenizer import Tokenizer
+from engine.models.runtime import kv_tree
+from engine.models.runtime.adapter import Adapter
+from engine.models.runtime.chat_template import Message
+from engine.models.runtime.filenames import CONFIG
+from engine.models.runtime.kv_tree import KVNode, Prefix
+from engine.models.runtime.onnx.decoder import FusedDecoder, LayeredDecoder
+from engine.models.runtime.onnx.shape import layer_weights
+from engine.models.runtime.recipes import Recipe
+from engine.models.runtime.store import converted
+from engine.models.runtime.tokenizer import Tokenizer
+from engine.models.runtime.turns import turn
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.models.onnx.checkpoint import Checkpoint
+    from engine.models.runtime.onnx.checkpoint import Checkpoint
 
 CHUNK = 64
 """The most tokens in one pass, which bounds its memory and how long others wait for their turn."""
 
 Branch = tuple["State", Sequence[int]]
+Segment = Sequence[KVNode]
 
 
 class State(Protocol):
@@ -58,34 +62,32 @@ class State(Protocol):
 
 
 class LanguageModel:
-    """Get the quick one, `models.language`, with `resources.get(LanguageModel)`.
+    """Get the quick one, `models.language`, with `resources.get(LanguageModel)`. `name` is for any other."""
 
-    Args:
-        name: Another model than the quick one. It is converted so that it can take adapters.
-        around_passes: Entered for each pass, and for the wait before it.
-    """
-
-    def __init__(
-        self,
-        resources: Resources,
-        name: str | None = None,
-        around_passes: Callable[[], AbstractContextManager[None]] = nullcontext,
-    ) -> None:
-        adaptable = name is not None
+    def __init__(self, resources: Resources, name: str | None = None, recipe: Recipe = Recipe.FUSED) -> None:
         if not (name := name or resources.settings.models.language):
             raise UnavailableError(
                 "This method needs the language model, and `models.language` is none. "
                 "Name a model in config.yaml, or choose another method."
             )
-        folder = fetch(resources, name, adaptable)
+        folder = fetch(resources, name, recipe)
         config = json.loads((folder / CONFIG).read_bytes())
         self.identity = folder.name
         """Names this model in whatever is cached for it."""
-        self.end_of_text: int = config["bos_token_id"]
+        self.checkpoint = folder.name.removesuffix(f"-{recipe}")
+        """Names its published weights, however they were converted."""
+        bos = config["bos_token_id"]
+        self.end_of_text: int = config["eos_token_id"] if bos is None else bos
         """The token between documents."""
         self._vocabulary_size: int = config["vocab_size"]
-        self._decoder, self._tokenizer = Decoder(resources, folder, config), Tokenizer(folder)
-        self._around_passes = around_passes
+        self.weights: int = layer_weights(config) * config["num_hidden_layers"]
+        """How many there are in its body."""
+        decoder = FusedDecoder if recipe in (Recipe.FUSED, Recipe.ADAPTABLE) else LayeredDecoder
+        self._decoder, self._tokenizer = decoder(resources, folder, config), Tokenizer(folder)
+        self.can_chat, self.is_layered = self._tokenizer.can_chat, decoder is LayeredDecoder
+        self.shares_passes = recipe == Recipe.LAYERED
+        """Whether segments are cheaper together, and still come out as they would alone. At 4 bits they
+        do not, since the kernel for one token rounds differently from that for several."""
         self._waiting: dict[KVNode, list[KVNode]] = {}
         """The branches of `turn_after` that have yet to run, by their ends."""
 
@@ -97,6 +99,10 @@ class LanguageModel:
         """The tokens that the text has when a word follows: white space at a text's end is cut otherwise."""
         return self.encode(f"{text}A")[:-1]
 
+    def encode_chat(self, messages: Sequence[Message], start: str = "") -> list[int]:
+        """For a model that `can_chat`: the messages, and the opening of its answer. They follow `blank`."""
+        return self._tokenizer.encode_chat(messages, start)
+
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(tokens)
 
@@ -105,9 +111,13 @@ class LanguageModel:
         """The UTF-8 bytes of each token. Special tokens have none."""
         return self._tokenizer.pieces(self._vocabulary_size)
 
-    def takes(self, adapter: Adapter) -> bool:
-        """Whether the adapter was trained for this model."""
-        return self.identity == f"{adapter.model}-{ADAPTABLE_RECIPE}"
+    def takes(self, trained_for: str) -> bool:
+        """Whether it can be given an adapter for that checkpoint."""
+        return self.identity == f"{trained_for}-{Recipe.ADAPTABLE}"
+
+    def blank(self, adapter: Adapter | None = None) -> State:
+        """A root with no token at all."""
+        return KVNode(Prefix.empty(self._decoder.shape, adapter))
 
     def prefill(
         self, tokens: Sequence[int], after: State | None = None, adapter: Adapter | None = None
@@ -118,7 +128,7 @@ class LanguageModel:
         A new document may be read with an `adapter` that the model `takes`.
         """
         if after is None:
-            after, tokens = KVNode(Prefix.empty(self._decoder.shape, adapter)), [self.end_of_text, *tokens]
+            after, tokens = self.blank(adapter), [self.end_of_text, *tokens]
         return _node(self.extend([(after, tokens)])[0]).as_root()
 
     def save(self, root: State, folder: Path) -> None:
@@ -143,6 +153,15 @@ class LanguageModel:
         new, ends = kv_tree.grow([(_node(state), tokens) for state, tokens in branches])
         self._fill(new)
         return list(ends)
+
+    def plan(self, branches: Iterable[Branch]) -> tuple[list[State], list[Segment]]:
+        """`extend` in two halves: the states are ready once each segment has been `run`, in order."""
+        new, ends = kv_tree.grow([(_node(state), tokens) for state, tokens in branches])
+        return list(ends), list(_segments(new))
+
+    def run(self, segments: Sequence[Segment]) -> None:
+        """One pass, with a segment of each of several requests if the model `shares_passes`."""
+        self._decoder.run(segments)
 
     def trail(self, state: State, count: int) -> list[State]:
         """The states after each of the last `count` tokens, which must all lie after the root."""
@@ -185,13 +204,17 @@ class LanguageModel:
         """Each state's last hidden layer, normalised and rotated: the input for a linear probe."""
         return np.stack([_node(state).hidden for state in states])
 
+    def middle_features(self, states: Sequence[State]) -> NDArray[np.float32] | None:
+        """The same for the layer two thirds of the way up, not normalised. Only a layered model has them."""
+        rows = [row for state in states if (row := _node(state).middle) is not None]
+        return np.stack(rows) if rows else None
+
     def log_probs(self, states: Sequence[State]) -> NDArray[np.float32]:
         """For each state, the log-probability of every token coming next."""
-        with self._around_passes():
-            rows = [
-                self._decoder.log_probs(self.features(states[start : start + CHUNK]))
-                for start in range(0, len(states), CHUNK)
-            ]
+        rows = [
+            self._decoder.log_probs(self.features(states[start : start + CHUNK]))
+            for start in range(0, len(states), CHUNK)
+        ]
         if len(rows) == 1:
             return rows[0]
         return np.vstack([np.empty((0, self._vocabulary_size), np.float32), *rows])
@@ -218,15 +241,11 @@ class LanguageModel:
         return scores
 
     def _fill(self, new: list[KVNode]) -> None:
-        """Run `new`, in which parents come before their children, in passes of about equal size."""
-        passes = -(-len(new) // CHUNK)
-        for number in range(passes):
-            nodes = new[len(new) * number // passes : len(new) * (number + 1) // passes]
-            with self._around_passes():
-                if self._waiting:
-                    self._run_with_waiting(nodes)
-                else:
-                    self._decoder.run(nodes)
+        for nodes in _segments(new):
+            if self._waiting:
+                self._run_with_waiting(nodes)
+            else:
+                self._decoder.run([nodes])
 
     def _run_with_waiting(self, nodes: list[KVNode]) -> None:
         with turn():
@@ -235,20 +254,29 @@ class LanguageModel:
                 if end.shares_root(nodes[0]) and len(nodes) + len(waiting) <= CHUNK:
                     nodes += waiting
                     carried.append(end)
-            self._decoder.run(nodes)
+            self._decoder.run([nodes])
             for end in carried:
                 self._waiting.pop(end, None)
 
 
-def fetch(resources: Resources, name: str, adaptable: bool) -> Path:
+def fetch(resources: Resources, name: str, recipe: Recipe) -> Path:
     """The folder of a language model, which is downloaded and converted if the cache lacks it."""
 
     def convert(checkpoint: "Checkpoint", folder: Path) -> None:
-        from engine.models.onnx import llama
+        from engine.models.runtime.onnx import llama
 
-        llama.convert(checkpoint, folder, adaptable)
+        if recipe in (Recipe.FUSED, Recipe.ADAPTABLE):
+            llama.convert_fused(checkpoint, folder, adaptable=recipe == Recipe.ADAPTABLE)
+        else:
+            llama.convert_layered(checkpoint, folder, bits=4 if recipe == Recipe.LAYERED_4_BITS else 8)
 
-    return converted(resources, name, ADAPTABLE_RECIPE if adaptable else RECIPE, convert)
+    return converted(resources, name, recipe, convert)
+
+
+def _segments(new: list[KVNode]) -> Iterator[list[KVNode]]:
+    """Passes of about equal size."""
+    passes = -(-len(new) // CHUNK)
+    return (new[len(new) * at // passes : len(new) * (at + 1) // passes] for at in range(passes))
 
 
 def _node(state: State) -> KVNode:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import UnavailableError
-from engine.models.onnx.encoder import Ids, Row, StandIn, Transformer, Vectors
-from engine.models.store import converted
+from engine.models.runtime.onnx.encoder import Ids, Row, StandIn, Transformer, Vectors
+from engine.models.runtime.store import converted
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.models.onnx.checkpoint import Checkpoint
+    from engine.models.runtime.onnx.checkpoint import Checkpoint
 
 __all__ = ["Encoder", "Ids", "Row", "StandIn", "Vectors"]
 
@@ -49,7 +49,7 @@ class Encoder(Transformer):
 
 
 def _convert(checkpoint: "Checkpoint", folder: Path, layers: int | None) -> None:
-    from engine.models.onnx.roberta import convert_masked
+    from engine.models.runtime.onnx.roberta import convert_masked
 
     if layers:
         checkpoint.config["num_hidden_layers"] = layers

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 __all__ = ["FORMS", "MAX_LINES", "Poem", "next_line", "poem", "poem_card", "rewrite_line", "rhymes"]
 
 MAX_LINE_LENGTH = 200
-_SECONDS_PER_LINE = 3.5
 _UNKNOWN_TOPIC = "I know none of those words in English, so the poem may stray from its title."
 _NO_MODEL = "`models.language` is none, so the markov method wrote this."
 _MARKOV_FORM = "The markov method keeps only a form's number of lines, not its metre or rhyme."
@@ -154,16 +153,17 @@ def _write(
 ) -> Poem:
     """Fill in `blank`, which has the seed and form, and the title if that is settled."""
     from engine.poem.brief import title_case
+    from engine.poem.commission import Written
     from engine.poem.source import VerseSource, open_source
 
     chosen, count = _method_name(resources, method), stop or sum(map(len, stanzas))
     work.report("Writing", 0, count)
     opened = open_source(resources, style)
-    writing: Iterable[tuple[str, Sequence[str]]]
+    writing: Iterable[Written]
     match chosen:
         case "neural":
-            from engine.poem.neural.poet import Commission
-            from engine.poem.neural.writers import knows, write
+            from engine.poem.commission import Commission
+            from engine.poem.writers import knows, write
 
             with work.loading():
                 source = opened.derived(VerseSource.of)
@@ -183,7 +183,10 @@ def _write(
                 chain = opened.derived(Chain)
             written = [line for stanza in chain.write(brief, stanzas, blank.seed) for line in stanza]
             writing = [
-                (blank.title or brief.title, [given.get(at, line) for at, line in enumerate(written[:count])])
+                Written(
+                    blank.title or brief.title,
+                    [given.get(at, line) for at, line in enumerate(written[:count])],
+                )
             ]
             notes = [
                 _NO_MODEL if method == "neural" else "",
@@ -192,12 +195,10 @@ def _write(
         case _:
             assert_never(chosen)
 
-    made = blank
-    with work.reserve(_SECONDS_PER_LINE * (count - len(given)) if chosen == "neural" else 0):
-        for title, lines in writing:
-            made = replace(blank, title=title, lines=list(_in_stanzas(lines, stanzas)))
-            work.report("Writing", len(lines), count, preview=made.text)
-    return replace(made, note=" ".join(filter(None, [opened.note, *notes])))
+    for title, lines, _, note in writing:
+        made = replace(blank, title=title, lines=list(_in_stanzas(lines, stanzas)), note=note)
+        work.report("Writing", len(lines), count, preview=made.text)
+    return replace(made, note=" ".join(filter(None, [opened.note, made.note, *notes])))
 
 
 def _method_name(resources: Resources, method: PoemMethod | None) -> PoemMethod:

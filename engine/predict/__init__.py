@@ -5,7 +5,6 @@ neural/      the default method
 ngrams       the methods `kneser-ney` and `backoff`
 caret        where the word goes, and with what capitals
 typos        what the typed letters may stand for
-spelling     the misspellings that must not be offered
 personal     learns a user's own phrases
 """
 
@@ -14,6 +13,7 @@ from functools import cache
 from typing import assert_never, get_args
 
 from engine.english.obscenity import is_obscene
+from engine.english.spelling import Spelling
 from engine.english.words import FUNCTION_WORDS, lookup_form
 from engine.errors import InputError
 from engine.predict.caret import Caret
@@ -28,7 +28,6 @@ from engine.predict.prediction import (
     Ranked,
     Suggestion,
 )
-from engine.predict.spelling import Spelling
 from engine.predict.typos import Typed
 from engine.resources import Resources
 from engine.settings import PredictMethod

@@ -1,9 +1,10 @@
 """Rewording text without changing what it says, and the alternatives for one word.
 
 results      what is asked and answered
-versions     picks a method, and turns its drafts into versions, files and notes
+versions     picks a method, and turns its drafts into versions, files and `notes`
 rewrite/     the method `rewrite`: whole sentences by the writer, checked and judged
 recent       what `rewrite` has lately written, for undo
+proofing     the corrections that need no writer
 swap/        the quick methods `neural` and `trigram`, and `/synonyms`
 analysis     a text's tokens, and which are free to change
 guards       what no method may touch; `quotations` finds those
@@ -22,6 +23,7 @@ from engine.resources import Resources
 from engine.settings import SpinMethod
 from engine.spin.results import (
     DEFAULT_RATES,
+    MAX_INSTRUCTION,
     MAX_RETRIES,
     MAX_VARIANTS,
     Mode,
@@ -35,6 +37,7 @@ from engine.styles import Style
 __all__ = [
     "DEFAULT_RATES",
     "FORMATS",
+    "MAX_INSTRUCTION",
     "MAX_RETRIES",
     "MAX_VARIANTS",
     "Change",
@@ -54,6 +57,8 @@ def spin(
     text: str,
     *,
     mode: Mode = "standard",
+    instruction: str = "",
+    to: str | None = None,
     rate: float | None = None,
     seed: int | None = None,
     method: SpinMethod | None = None,
@@ -69,7 +74,9 @@ def spin(
     """Reword a text. All but the changed words stays as it was, character for character.
 
     Args:
-        mode: What to aim for. Every mode but `standard` needs a writer.
+        mode: What to aim for. Every mode but `standard` and `correct` needs a writer, as do the next two.
+        instruction: What to change, in the caller's own words.
+        to: Translate it into this language, which is given by its English name or its code.
         rate: From 0, which changes nothing, to 1, which changes the most.
         style: The corpus that `trigram` draws from.
         keep: Words and phrases to leave alone.
@@ -83,8 +90,8 @@ def spin(
     from engine.documents.document import Document
     from engine.spin import versions
 
-    order = versions.order(resources, method, mode, rate, seed, variants, retry, style)
-    return versions.make(resources, Document(text, protect, seams), order, keep, undo, wording or {})
+    order = versions.order(resources, method, mode, rate, seed, variants, retry, style, keep, instruction, to)
+    return versions.make(resources, Document(text, protect, seams), order, undo, wording or {})
 
 
 def spin_file(
@@ -92,6 +99,8 @@ def spin_file(
     file: File,
     *,
     mode: Mode = "standard",
+    instruction: str = "",
+    to: str | None = None,
     rate: float | None = None,
     seed: int | None = None,
     method: SpinMethod | None = None,
@@ -112,8 +121,8 @@ def spin_file(
     from engine.spin import versions
 
     document = open_document(file)
-    order = versions.order(resources, method, mode, rate, seed, variants, retry, style)
-    return versions.make(resources, document, order, keep, undo, wording or {}, track)
+    order = versions.order(resources, method, mode, rate, seed, variants, retry, style, keep, instruction, to)
+    return versions.make(resources, document, order, undo, wording or {}, track)
 
 
 def synonyms(resources: Resources, text: str, start: int, end: int, *, top: int = 8) -> list[Synonym]:

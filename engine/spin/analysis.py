@@ -13,7 +13,7 @@ from engine.spin.lexicon import NOUNS, Words
 MAX_SENTENCE = 64
 """In tokens. Longer ones are cut, which keeps the model's time linear in the text."""
 ENGLISH = 0.62
-"""The share of a sentence's words, names aside, that must be in the dictionary."""
+"""The share of a sentence's words, names aside, that must be in the dictionary. 0 takes any language."""
 ROUGH_ENGLISH = 0.3
 """The same, where shorthand and misspellings are expected."""
 
@@ -37,6 +37,7 @@ class Analysis:
         protect: Sequence[tuple[int, int]] = (),
         seams: Sequence[int] = (),
         english: float = ENGLISH,
+        locks: guards.Locks = "figures",
     ) -> None:
         self.text = text
         self.words = words
@@ -50,11 +51,13 @@ class Analysis:
         foreign = [sentence for sentence in self.sentences if not self._is_english(sentence, english)]
         self.foreign = 2 * sum(map(len, foreign)) > len(self.tokens)
         """Whether most of the text is in another language."""
+        self.skipped = len(foreign)
+        """How many sentences are in another language."""
         spans = [(0, len(text))] if self.foreign else [self.span(sentence) for sentence in foreign]
-        for start, end in chain(spans, protect, guards.protected(text, keep)):
+        for start, end in chain(spans, protect, guards.protected(text, keep, locks)):
             self._locked[start:end] = b"\1" * len(self._locked[start:end])
 
-        self._terms = {start for start, _ in guards.terms(text)}
+        self._terms = dict(guards.terms(text))
 
         british = sum(key in words.american for key in self.keys) + text.count("£")
         american = sum(key in words.british for key in self.keys)
@@ -96,6 +99,10 @@ class Analysis:
     def locked(self, start: int, end: int) -> list[tuple[int, int]]:
         """The protected spans between two offsets, counted from the first."""
         return [found.span() for found in re.finditer(b"\1+", self._locked[start:end])]
+
+    def terms(self, start: int, end: int) -> tuple[str, ...]:
+        """The technical terms between two offsets."""
+        return tuple(self.text[at : self._terms[at]] for at in range(start, end) if at in self._terms)
 
     def is_number(self, at: int) -> bool:
         return self.tokens[at].kind == "number" or self.keys[at] in NUMBERS
@@ -168,4 +175,4 @@ class Analysis:
             word in FUNCTION_WORDS or guards.is_fixed(word) or (len(word) > 2 and self.words.tags(word) > 0)
             for word in plain
         )
-        return known - sum(word in _FOREIGN for word in plain) >= share * len(plain)
+        return not share or known - sum(word in _FOREIGN for word in plain) >= share * len(plain)

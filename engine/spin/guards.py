@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import Literal
 
 from engine.english.words import MODALS, NEGATIONS, NUMBERS, ORDINALS, SPANS, word_set
 from engine.errors import InputError
@@ -22,10 +23,14 @@ _FIXED = NEGATIONS | MODALS | NUMBERS | ORDINALS | SPANS | MEASURES | TIMES
 UNITS = word_set("cup foot yard degree stone barrel point bit dose")
 """Everyday words that are units even two words after a number, as in "2 level cups"."""
 
+Locks = Literal["code", "quotations", "figures"]
+"""How much is protected. Each level includes those before it."""
+
+# Straight marks do not show which way they face, so plain pairs count too.
+_QUOTED = [re.compile(r'"[^"\n]*+"'), re.compile(r"(?m)^[^\S\n]*+>.*")]
+_FIGURE = re.compile(r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++")
+"""Anything between spaces that holds a digit, a symbol, a call, an option or an inner stop."""
 _PATTERNS = [
-    # Straight marks do not show which way they face, so plain pairs count too.
-    r'"[^"\n]*+"',
-    r"(?m)^[^\S\n]*+>.*",
     r"(?ms)^[^\S\n]*+(```|~~~).*?(?:^[^\S\n]*+\1|\Z)",
     r"(`{1,3}+)(?:(?!\n[^\S\n]*\n)[^`])++\1",
     r"(?is)<(code|pre|script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)",
@@ -42,8 +47,8 @@ _PATTERNS = [
     r"(?m)^[^\S\n]*+(?:for|while|if|elif|with) .*:\r?\n(?=[ \t])",
     # An indented block that starts as no sentence does, after a blank line or a colon.
     r"(?m)(?:^[^\S\n]*+|:\r?)\n(?: {4}|\t)[^\S\n]*+[a-z].*(?:\n[ \t].*)*",
-    # Anything between spaces that holds a digit, a symbol, a call, an option or an inner stop.
-    r"(?<!\S)(?=\S*?(?:[\d_/\\@#=$%^+|]|&\w|\w[.:]+\w|\w\()|--?\w)\S++",
+    # An address, a handle, a path, an identifier, an option or a file's name.
+    r"(?<!\S)(?=\S*?(?:[_\\=^|]|[@#]\w|://|/\w+/|\w\(\)|\w\.[a-z]{2,4}\b)|--\w|[/~]\w)\S++",
 ]
 _COMPILED = [re.compile(pattern) for pattern in _PATTERNS]
 
@@ -83,12 +88,14 @@ def is_fixed(word: str) -> bool:
     return word in _FIXED or word.endswith("n't")
 
 
-def protected(text: str, keep: Sequence[str]) -> Iterator[tuple[int, int]]:
+def protected(text: str, keep: Sequence[str], locks: Locks = "figures") -> Iterator[tuple[int, int]]:
     """Spans of the text that must stay as they are. They may overlap."""
     if len(keep) > MAX_KEPT:
         raise InputError(f"`keep` takes up to {MAX_KEPT} words and phrases.")
-    yield from quotations(text)
-    for pattern in chain(_COMPILED, filter(None, map(_kept, keep))):
+    if locks != "code":
+        yield from quotations(text)
+    by_level = {"code": [], "quotations": _QUOTED, "figures": [*_QUOTED, _FIGURE]}
+    for pattern in chain(_COMPILED, by_level[locks], filter(None, map(_kept, keep))):
         yield from (found.span() for found in pattern.finditer(text))
 
 

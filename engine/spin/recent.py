@@ -1,42 +1,36 @@
 """A short-lived cache of what `rewrite` has written and judged."""
 
 import threading
-import time
-from collections import OrderedDict
 from typing import TYPE_CHECKING
+
+from cachetools import TTLCache
 
 from engine.resources import Resources
 
 if TYPE_CHECKING:
-    from engine.spin.rewrite.alignment import Option
+    from engine.spin.rewrite.attempts import Outcome
 
 MAX_BATCHES, KEPT_SECONDS = 2000, 1800
 
-Pools = list[list["Option"]]
-
 
 class RecentBatches:
-    """The options of recent batches, so that a button which puts one sentence back rewrites none.
+    """The outcomes of recent batches, so that a button which puts one sentence back rewrites none.
 
     A key is a digest of the text, so only whoever has the text can reach its entry.
     """
 
     def __init__(self, _: Resources) -> None:
-        self._entries: OrderedDict[bytes, tuple[float, Pools]] = OrderedDict()
+        self._entries: TTLCache[bytes, list[Outcome]] = TTLCache(MAX_BATCHES, KEPT_SECONDS)
         self._lock = threading.Lock()
 
-    def get(self, key: bytes) -> Pools | None:
+    def get(self, key: bytes) -> "list[Outcome] | None":
         with self._lock:
-            while self._entries and next(iter(self._entries.values()))[0] < time.monotonic():
-                self._entries.popitem(last=False)
-            return self._entries[key][1] if key in self._entries else None
+            self._entries.expire()
+            return self._entries.get(key)
 
-    def put(self, key: bytes, pools: Pools) -> None:
+    def put(self, key: bytes, outcomes: "list[Outcome]") -> None:
         with self._lock:
-            self._entries[key] = time.monotonic() + KEPT_SECONDS, pools
-            self._entries.move_to_end(key)
-            if len(self._entries) > MAX_BATCHES:
-                self._entries.popitem(last=False)
+            self._entries[key] = outcomes
 
     def clear(self) -> None:
         with self._lock:

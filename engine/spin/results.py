@@ -6,14 +6,16 @@ from typing import Literal
 
 from engine.documents.edits import Change
 from engine.files import File
+from engine.problems import Problem
 from engine.settings import SpinMethod
 from engine.styles import Style
 
-Mode = Literal["standard", "simple", "formal", "shorter", "correct"]
+Mode = Literal["standard", "simple", "formal", "casual", "shorter", "correct"]
 
 DEFAULT_RATES: dict[SpinMethod, float] = {"rewrite": 0.5, "neural": 0.5, "trigram": 0.3}
 MAX_VARIANTS = 10
 MAX_RETRIES = 50
+MAX_INSTRUCTION = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,10 @@ class Order:
     variants: int
     retry: Sequence[int]
     style: Style | str | None
+    keep: Sequence[str]
+    instruction: str = ""
+    to: str = ""
+    """For a translation, the language's code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +46,8 @@ class Draft:
     spintax: list[list[Change]]
     """For each place that changes in the first variant, all that it may become."""
     alternatives: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """Why what was asked could not be done, if so."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +89,8 @@ class Spun:
     sentences: list[Sentence] = field(default_factory=list)
     can_rewrite: bool = False
     """Whether there is a writer, and so whether `rewrite` and its modes can be asked for."""
+    kinds: list[str] = field(default_factory=list)
+    """In the mode `correct`, what kind of mistake each of the `changes` mends."""
 
     @property
     def text(self) -> str:

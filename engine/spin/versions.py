@@ -6,17 +6,21 @@ from dataclasses import replace
 from typing import assert_never, get_args
 
 from engine import work
+from engine.abilities import why_no_writer
 from engine.documents import edits
-from engine.documents.document import NO_TRACKING, Document
+from engine.documents.document import NO_TRACKING, Document, FileDocument
 from engine.documents.edits import Change
 from engine.errors import InputError, UnavailableError
-from engine.models.writer import choose_writer, get_writer
+from engine.models.writer.loading import get_writer
 from engine.resources import Resources
 from engine.settings import SpinMethod
+from engine.spin import notes
 from engine.spin.analysis import ENGLISH, ROUGH_ENGLISH, Analysis
+from engine.spin.guards import Locks
 from engine.spin.lexicon import Words
 from engine.spin.results import (
     DEFAULT_RATES,
+    MAX_INSTRUCTION,
     MAX_RETRIES,
     MAX_VARIANTS,
     Draft,
@@ -31,17 +35,6 @@ from engine.styles import Style
 ANALYSIS_SECONDS = 5e-6
 """For each character."""
 MAX_LONGER = 500
-NOT_ENGLISH = "This does not look like English, the only language I can reword, so it is unchanged."
-NOTHING_SAFE = "I found nothing that I could safely change. Names, numbers, quotations and code always stay."
-NO_MISTAKES = "I found no mistakes."
-SMALL_STYLE = "Nothing changed. Try a style with more text."
-LOW_RATE = "Nothing changed this time. Try a higher rate."
-_WANTED: dict[Mode, str] = {
-    "standard": "rewrite",
-    "simple": "way to make {} simpler",
-    "formal": "way to make {} more formal",
-    "shorter": "way to shorten {}",
-}
 
 
 def order(
@@ -53,58 +46,61 @@ def order(
     variants: int,
     retry: Sequence[int],
     style: Style | str | None,
+    keep: Sequence[str],
+    instruction: str,
+    to: str | None,
 ) -> Order:
-    """Check the options. Only a plain request makes do with word swaps when there is no writer."""
+    """Check the options. With no writer, `standard` swaps words and `correct` mends spelling."""
     if method and method not in DEFAULT_RATES:
         raise InputError(f"There is no method `{method}`. Use one of: {', '.join(DEFAULT_RATES)}.")
     if mode not in get_args(Mode):
         raise InputError(f"There is no mode `{mode}`. Use one of: {', '.join(get_args(Mode))}.")
-    if mode != "standard" and method not in (None, "rewrite"):
-        raise InputError(f"`method={method}` only swaps words, so it has no `mode={mode}`. Leave one out.")
+    instruction = instruction.strip()
+    wish = "`instruction`" if instruction else f"`mode={mode}`" if mode != "standard" else ""
+    wish = wish if to is None else "Translation"
+    if wish and method not in (None, "rewrite"):
+        raise InputError(f"`method={method}` only swaps words, so it has no {wish}. Leave one out.")
     if not ((rate is None or 0 <= rate <= 1) and 1 <= variants <= MAX_VARIANTS):
         raise InputError(f"Give a `rate` from 0 to 1, and from 1 to {MAX_VARIANTS} `variants`.")
     if len(retry) > MAX_RETRIES:
         raise InputError(f"`retry` takes up to {MAX_RETRIES} tries. Ask for another version instead.")
+    if len(instruction) > MAX_INSTRUCTION:
+        raise InputError(f"An instruction may have up to {MAX_INSTRUCTION} characters.")
+    if to is not None:
+        from engine.spin.rewrite.translation import language_code
 
-    insisted = f"`mode={mode}`" if mode != "standard" else f"`method={method}`" if method else ""
+        to = language_code(to)
+
+    insisted = wish or (f"`method={method}`" if method else "")
     method = method or ("rewrite" if insisted else resources.settings.spin.method)
-    if method == "rewrite" and rate != 0 and (_obstacle(resources) or not get_writer(resources)):
-        if insisted:
+    if method == "rewrite" and rate != 0 and (why_no_writer(resources) or not get_writer(resources)):
+        if insisted not in ("", "`mode=correct`"):
             raise UnavailableError(
-                f"{insisted} needs a writer model, and there is none: {_obstacle(resources)}. "
-                "Word swaps (`method=neural`) work without one."
+                f"{insisted} needs a writer model, and there is none. "
+                f"That is because {why_no_writer(resources)}."
             )
         method = "neural"
     rate = DEFAULT_RATES[method] if rate is None else rate
-    return Order(
-        method, mode, rate, secrets.randbelow(10**6) if seed is None else seed, variants, retry, style
-    )
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    keep = [keep] if isinstance(keep, str) else keep
+    return Order(method, mode, rate, seed, variants, retry, style, keep, instruction, to or "")
 
 
 def make(
     resources: Resources,
     document: Document,
     order: Order,
-    keep: Sequence[str],
     undo: Collection[int],
     wording: Mapping[int, str],
     track: bool = False,
 ) -> Spun:
     if track and not document.can_track:
         raise InputError(NO_TRACKING)
-    with work.reserve(ANALYSIS_SECONDS * len(document.prose)):
-        analysis = Analysis(
-            document.prose,
-            resources.get(Words),
-            [keep] if isinstance(keep, str) else keep,
-            document.protect,
-            document.seams,
-            ROUGH_ENGLISH if order.mode in ("formal", "correct") else ENGLISH,
-        )
-    drafts = _drafts(resources, analysis, order) if order.rate and not analysis.foreign else []
+    order = _keeping(order, document.prose)
+    analysis, drafts = _drafts(resources, document, order)
     if missing := [number for number in (*undo, *wording, *order.retry) if not 1 <= number <= len(drafts)]:
         raise InputError(f"There is no sentence {missing[0]}. This text has {len(drafts):,} that may change.")
-    note = NOT_ENGLISH if analysis.foreign else _note(drafts, order)
+    note = notes.note(analysis, drafts, order)
 
     for number, words in wording.items():
         drafts[number - 1] = _reworded(document, drafts[number - 1], words)
@@ -124,46 +120,60 @@ def make(
         f"{note} {document.note}".strip(),
         order.method,
         [_sentence(document, number, draft, number in undone) for number, draft in enumerate(drafts, 1)],
-        can_rewrite=not _obstacle(resources),
+        can_rewrite=not why_no_writer(resources),
+        kinds=_kinds(resources, versions[0].changes) if order.mode == "correct" else [],
     )
 
 
-def _obstacle(resources: Resources) -> str:
-    """Why sentences cannot be rewritten here, if they cannot."""
-    if not resources.settings.models.judge:
-        return "`models.judge` is none, so nothing could check its work"
-    choice = choose_writer(resources)
-    return "" if choice.name else choice.reason
+def _keeping(order: Order, text: str) -> Order:
+    """ "Keep the word brutal", said of a text that has it, asks for the usual rewording around it."""
+    if not order.instruction:
+        return order
+    from engine.spin.rewrite.instructions import word_to_keep
+
+    if (word := word_to_keep(order.instruction)) and word.lower() in text.lower():
+        return replace(order, keep=[*order.keep, word], instruction="")
+    return order
 
 
-def _drafts(resources: Resources, analysis: Analysis, order: Order) -> list[Draft]:
+def _drafts(resources: Resources, document: Document, order: Order) -> tuple[Analysis, list[Draft]]:
+    def analysed(locks: Locks) -> Analysis:
+        english = 0 if order.to else ENGLISH if locks == "figures" else ROUGH_ENGLISH
+        protect = (
+            [*document.code, *document.links]
+            if locks == "code" and isinstance(document, FileDocument)
+            else document.protect
+        )
+        with work.reserve(ANALYSIS_SECONDS * len(document.prose)):
+            return Analysis(
+                document.prose, resources.get(Words), order.keep, protect, document.seams, english, locks
+            )
+
+    if not order.rate:
+        return analysed("code"), []
     match order.method:
         case "rewrite":
-            from engine.spin.rewrite.drafts import rewritten
+            from engine.spin.rewrite.rewriter import aim_of, rewritten
 
-            return rewritten(resources, analysis, order)
+            aim = aim_of(resources, order, document.prose, document.is_plain)
+            return (analysis := analysed(aim.locks)), rewritten(resources, analysis, order, aim)
+        case _ if order.mode == "correct":
+            from engine.spin.proofing import proofread_drafts
+
+            return (analysis := analysed("code")), proofread_drafts(resources, analysis, order.variants)
         case "neural" | "trigram":
             from engine.spin.swap.drafts import swapped
 
-            return swapped(resources, analysis, order)
+            analysis = analysed("figures")
+            return analysis, [] if analysis.foreign else swapped(resources, analysis, order)
         case _:
             assert_never(order.method)
 
 
-def _note(drafts: Sequence[Draft], order: Order) -> str:
-    stayed = sum(not draft.versions[0] for draft in drafts)
-    is_light = order.rate < DEFAULT_RATES[order.method] and order.mode == "standard"
-    if not order.rate:
-        return ""
-    if stayed == len(drafts):
-        if order.mode == "correct":
-            return NO_MISTAKES
-        return LOW_RATE if is_light else SMALL_STYLE if order.method == "trigram" else NOTHING_SAFE
-    if not stayed or order.method != "rewrite" or order.mode == "correct":
-        return ""
-    count = f"{stayed:,} of {len(drafts):,} sentences stayed as {'it was' if stayed == 1 else 'they were'}"
-    reason = _WANTED[order.mode].format("it" if stayed == 1 else "them")
-    return f"{count}." if is_light else f"{count}: I found no safe {reason}."
+def _kinds(resources: Resources, changes: Sequence[Change]) -> list[str]:
+    from engine.spin.rewrite.corrections import kind
+
+    return [kind(change, resources.get(Words)) for change in changes]
 
 
 def _reworded(document: Document, draft: Draft, words: str) -> Draft:

@@ -1,8 +1,8 @@
-"""Trains the writer's LoRA adapters with PyTorch, on the processor: `python -m evaluation.adapters.fit`.
+"""Trains the poet's LoRA adapter with PyTorch, on the processor: `python -m evaluation.adapters.fit`.
 
-fit       which adapters there are, and the training loop
+fit       the training loop
 packing   examples that share a beginning, packed into sequences with a tree mask
-model     the writer as the runtime holds it, in 8 bits, with gradients for its adapter
+model     the poet as the runtime holds it, in 8 bits, with gradients for its adapter
 
-Each job's folder has the examples, in `examples.py`.
+The examples come from `evaluation.poem.examples`.
 """

@@ -1,11 +1,9 @@
-"""Trains the adapters: `python -m evaluation.adapters.fit [JOB ...]`, with the `fit` extra installed.
+"""Trains the poet's adapter: `python -m evaluation.adapters.fit`, with the `fit` extra installed.
 
 One epoch of supervised fine-tuning, with the loss on the answers alone. The first few batches are held out.
 """
 
-import importlib
 import random
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,16 +13,16 @@ import torch
 from huggingface_hub import snapshot_download
 from torch.nn import functional
 
-from engine.models.adapter import Adapter
-from engine.models.filenames import FILES
-from engine.models.onnx.checkpoint import Checkpoint
-from engine.models.store import REVISIONS, identity
-from engine.models.tokenizer import Tokenizer
-from engine.models.writer import DEFAULT_WRITER
+from engine.models.runtime.adapter import Adapter
+from engine.models.runtime.filenames import CONFIG, TOKENIZER, WEIGHTS
+from engine.models.runtime.onnx.checkpoint import Checkpoint
+from engine.models.runtime.store import REVISIONS, identity
+from engine.models.runtime.tokenizer import Tokenizer
+from engine.models.writer.choice import DEFAULT_POET
 from evaluation.adapters.model import Llama
 from evaluation.adapters.packing import Batch, pack
+from evaluation.poem import examples
 
-JOBS = ("spin", "poem")
 BATCH_TOKENS = 280
 HELD_OUT = 4
 """Batches."""
@@ -68,21 +66,23 @@ def train(model: Llama, batches: Sequence[Batch]) -> None:
 
 
 def main() -> None:
-    source = Path(snapshot_download(DEFAULT_WRITER, revision=REVISIONS[DEFAULT_WRITER], allow_patterns=FILES))
+    source = Path(
+        snapshot_download(
+            DEFAULT_POET, revision=REVISIONS[DEFAULT_POET], allow_patterns=[CONFIG, TOKENIZER, WEIGHTS]
+        )
+    )
     checkpoint = Checkpoint(source)
     torch.set_flush_denormal(True)
-    for job in sys.argv[1:] or JOBS:
-        torch.manual_seed(0)
-        examples = importlib.import_module(f"evaluation.{job}.examples")
-        lessons = list(examples.lessons())
-        random.Random(0).shuffle(lessons)
-        batches = list(pack(lessons, Tokenizer(source), checkpoint.config["bos_token_id"], BATCH_TOKENS))
-        print(f"{job}: {sum(len(batch.tokens) for batch in batches):,} tokens", flush=True)
-        model = Llama(checkpoint)
-        validate(model, batches[:HELD_OUT])
-        train(model, batches[HELD_OUT:])
-        Adapter(identity(DEFAULT_WRITER), model.factors()).save(examples.ADAPTER)
-        validate(model, batches[:HELD_OUT])
+    torch.manual_seed(0)
+    lessons = list(examples.lessons())
+    random.Random(0).shuffle(lessons)
+    batches = list(pack(lessons, Tokenizer(source), checkpoint.config["bos_token_id"], BATCH_TOKENS))
+    print(f"{sum(len(batch.tokens) for batch in batches):,} tokens", flush=True)
+    model = Llama(checkpoint)
+    validate(model, batches[:HELD_OUT])
+    train(model, batches[HELD_OUT:])
+    Adapter(identity(DEFAULT_POET), model.factors()).save(examples.ADAPTER)
+    validate(model, batches[:HELD_OUT])
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.models.onnx import llama
-from engine.models.onnx.checkpoint import Checkpoint
-from engine.models.onnx.quantization import Floats, quantize, rotate, rotation
-from engine.models.onnx.shape import PROJECTIONS, Shape
+from engine.models.runtime.onnx import llama
+from engine.models.runtime.onnx.checkpoint import Checkpoint
+from engine.models.runtime.onnx.quantization import Floats, quantize, rotate, rotation
+from engine.models.runtime.onnx.shape import PROJECTIONS, Shape
 
 RANK = 8
 SCALE = 2.0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from engine.models.tokenizer import Tokenizer
+from engine.models.runtime.tokenizer import Tokenizer
 
 Lesson = Sequence[tuple[str, str]]
 """Examples that begin alike, each as a context and the target text that should follow it."""

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from bot.core.config import load_config
 from engine import Engine
-from engine.poem.neural.judge import Features, LineJudge, Reading
+from engine.poem.search.judge import Features, LineJudge, Reading
 
 REQUESTS = Path(__file__).parent / "data" / "training_requests.txt"
 

@@ -7,10 +7,9 @@ rhyme on. Cues are side branches, which the rest of the poem never sees.
 from collections.abc import Iterator
 from random import Random
 
-from engine.models.prompts import Prompt
+from engine.poem.bank import Specimen, specimens
 from engine.poem.forms import plan
-from engine.poem.neural.bank import Specimen, specimens
-from engine.poem.neural.poet import ADAPTER, CUE, TITLE, label
+from engine.poem.search.poet import ADAPTER, CUE, label, opening
 from engine.poem.source import spellings
 from evaluation.adapters.packing import Lesson
 
@@ -27,7 +26,7 @@ def lessons() -> Iterator[Lesson]:
 
 def _examples(poem: Specimen, random: Random) -> Iterator[tuple[str, str]]:
     count = len(poem.lines)
-    context = f"{Prompt('', label='Request').question(poem.request, label(poem.form, count))}\n{TITLE}"
+    context = opening(poem.request, label(poem.form, count))
     yield context, f" {poem.title}\n"
     context += f" {poem.title}\n"
     rhymes = [line.rhyme for stanza in plan(poem.form, count, "a" * count) for line in stanza]

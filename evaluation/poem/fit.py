@@ -1,6 +1,6 @@
 """Fits the judge of lines: `python -m evaluation.poem.fit`.
 
-`data/adapted_lines.jsonl` and `data/few_shot_lines.jsonl` hold lines that the default writer offered for
+`data/adapted_lines.jsonl` and `data/few_shot_lines.jsonl` hold lines that the default poet offered for
 training requests, with and without its adapter (see `collect.py`). Each has its features and a model-labelled
 grade: 2 for a line that makes plain sense where it stands, 1 for one that is awkward or weak, and 0 for
 nonsense, bad grammar or a word that is there to rhyme.
@@ -24,12 +24,12 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from bot.core.config import load_config
 from engine import Engine
 from engine.english.pronunciation import Pronunciations
-from engine.models.adapter import Adapter
 from engine.models.language import LanguageModel
-from engine.models.prompts import Prompt
-from engine.models.writer import DEFAULT_WRITER
-from engine.poem.neural.judge import PAUSES, Weights
-from engine.poem.neural.poet import ADAPTER, LABEL, TITLE
+from engine.models.runtime.adapter import Adapter
+from engine.models.runtime.recipes import Recipe
+from engine.models.writer.choice import DEFAULT_POET
+from engine.poem.search.judge import PAUSES, Weights
+from engine.poem.search.poet import ADAPTER, LABEL, opening
 from engine.poem.source import words
 from engine.resources import Resources
 
@@ -73,9 +73,9 @@ def report(name: str, scores: Array, grades: Array, places: NDArray[np.intp]) ->
 
 def hidden_states(resources: Resources, rows: list[Row]) -> Array:
     """The adapted writer's, at each line's last word."""
-    model, states = LanguageModel(resources, DEFAULT_WRITER), []
+    model, states = LanguageModel(resources, DEFAULT_POET, Recipe.ADAPTABLE), []
     for (request, title), group in groupby(rows, lambda row: (row["request"], row["title"])):
-        heading = f"{Prompt('', label='Request').question(request, LABEL)}\n{TITLE} {title}\n"
+        heading = f"{opening(request, LABEL)} {title}\n"
         start = model.prefill(model.encode(heading), adapter=Adapter.load(ADAPTER))
         poems = ("\n".join([*row["before"], row["line"].rstrip("".join(PAUSES))]) for row in group)
         states.append(model.features(model.extend((start, model.encode(poem)) for poem in poems)))

@@ -1,56 +1,106 @@
-"""Fits the judge of `rewrite`, and reports it on held-out sources."""
+"""Fits the judge of `rewrite`, and reports by cross-validation what it and the hard checks refuse."""
 
+import hashlib
 import json
-from itertools import combinations, groupby
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import Ridge
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
 from bot.core.config import load_config
 from engine import Engine
+from engine.models.runtime.store import identity
+from engine.models.writer.choice import DEFAULT_WRITER
 from engine.resources import Resources
-from engine.spin.rewrite import judge
-from engine.spin.rewrite.alignment import Edit
+from engine.spin.rewrite import features, judge
+from engine.spin.rewrite.attempts import tidied
+from engine.spin.rewrite.facts import Rewrite, problems
+from engine.spin.rewrite.modes import JUDGED
 from evaluation import regression
-from evaluation.regression import Features
+from evaluation.spin.candidates import rows, states, whole
 
-DATA = Path(__file__).parent / "data"
-JUDGE_PENALTY = 30.0
-"""The strength of the L2 penalty."""
+PENALTY, PROBE_PENALTY = 10.0, 10_000.0
+"""The strengths of the L2 penalties, on the features and on the probe's standardised channels."""
+GRADES = {"ok": 0.0, "minor": 0.35, "wrong": 1.0}
 
-
-def passages(name: str) -> list[str]:
-    return [line.split("\t")[1] for line in (DATA / f"{name}.tsv").read_text("utf-8").splitlines()]
+Row = dict[str, Any]
 
 
-def fit_judge(resources: Resources) -> None:
-    rows, described = _rows("edits"), []
-    for (text, mode), group in groupby(rows, lambda row: (row["text"], row["mode"])):
-        edits = [Edit(**{name: row[name] for name in Edit.__slots__ if name in row}) for row in group]
-        described += judge.describe(resources, text, edits, mode)
-    save_judge(rows, described)
+def prompts_digest() -> str:
+    """Changes whenever the writer would be in another state at the probe."""
+    told = [
+        (aim.prompt.instruction, aim.prompt.examples, aim.request("", 0, 0).text) for aim in JUDGED.values()
+    ]
+    return hashlib.sha256(ascii((told, features.PROBE)).encode()).hexdigest()[:16]
 
 
-def save_judge(rows: list[dict[str, Any]], described: list[dict[str, Features]]) -> None:
-    labels, fitted = [row["label"] for row in rows], {}
-    for size in range(len(judge.OPTIONAL) + 1):
-        for present in combinations(judge.OPTIONAL, size):
-            table = [judge.joined(groups, present) for groups in described]
-            fitted[" ".join(present)] = regression.fit(table, labels, JUDGE_PENALTY)
-            risks = regression.cross_validate(table, labels, [row["text"] for row in rows], JUDGE_PENALTY)
-            print(f"judge with {present}: {regression.summary(risks, labels, (0.02, 0.05, 0.1))}")
-    _save(judge.WEIGHTS, fitted)
+def described(resources: Resources) -> list[Row]:
+    """Each labelled candidate that changes anything, with its features and the hard checks' verdict."""
+    found = []
+    for mode, group in groupby(rows("candidates"), lambda row: row["mode"]):
+        aim, batch = JUDGED[mode], list(group)
+        read = states(resources, aim, [(row["text"], row["answer"]) for row in batch])
+        for row, own in zip(batch, read, strict=True):
+            source = whole(resources, row["text"], aim)
+            if (new := tidied(resources, aim, source, row["answer"])) != row["text"]:
+                (own_features,) = judge.describe(resources, mode, [(row["text"], new)])
+                refused = bool(problems(Rewrite(source, new), aim.checks))
+                found.append(
+                    row | {"refused": refused, "features": own_features, "state": features.probed(own)}
+                )
+    return found
 
 
-def _rows(name: str) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text("utf-8").splitlines()]
+def fit_probe(found: list[Row]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Ridge regression on the grades: its weights, and each row's score by a fit that never saw its text."""
+    table, grades = np.array([row["state"] for row in found], float), [GRADES[row["label"]] for row in found]
+    mean, spread, model = table.mean(axis=0), table.std(axis=0), Ridge(PROBE_PENALTY)
+    scaled, texts = (table - mean) / spread, [row["text"] for row in found]
+    held_out = cross_val_predict(model, scaled, grades, groups=texts, cv=GroupKFold(regression.FOLDS))
+    weights = 10 * model.fit(scaled, grades).coef_ / spread
+    return weights, 10 * (held_out - model.intercept_) + mean @ weights
 
 
-def _save(place: object, weights: dict[str, Features]) -> None:
-    Path(str(place)).write_text(json.dumps(weights, indent=1) + "\n", "utf-8")
+def report(name: str, found: list[Row], risks: NDArray[np.float64]) -> None:
+    wrong, refused = (
+        np.array([row[key] in (True, "wrong") for row in found]) for key in ("label", "refused")
+    )
+    passes = ~refused & (risks <= [JUDGED[row["mode"]].max_risk for row in found])
+    print(f"\n{name}: AUC {roc_auc_score(wrong, risks):.2f}\n")
+    print("| Mode | Candidates | Wrong | Good, refused: check | judge | Wrong, passed | Of those passed |")
+    for mode in (*JUDGED, "all"):
+        own = np.array([mode in (row["mode"], "all") for row in found])
+        good = own & ~wrong
+        shares = (
+            wrong[own],
+            refused[good],
+            (~refused & ~passes)[good],
+            passes[own & wrong],
+            wrong[own & passes],
+        )
+        print(f"| {mode} | {own.sum()} |", " | ".join(f"{share.mean():.0%}" for share in shares), "|")
+
+
+def fit(found: list[Row]) -> judge.Weights:
+    labels, texts = [row["label"] for row in found], [row["text"] for row in found]
+    probe, scores = fit_probe(found)
+    plain = [row["features"] for row in found]
+    probed = [each | {"probe": score} for each, score in zip(plain, scores, strict=True)]
+    for name, table in (("Any writer", plain), ("With the probe", probed)):
+        report(name, found, regression.cross_validate(table, labels, texts, PENALTY))
+    fitted = (regression.fit(table, labels, PENALTY) for table in (plain, probed))
+    return judge.Weights(identity(DEFAULT_WRITER), prompts_digest(), *fitted, probe.round(3).tolist())
 
 
 def main() -> None:
-    fit_judge(Engine(load_config()).resources)
+    weights = fit(described(Engine(load_config()).resources))
+    Path(str(judge.WEIGHTS)).write_text(json.dumps(asdict(weights)) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

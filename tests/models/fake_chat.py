@@ -6,14 +6,18 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(text, finish_reason="stop"):
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+def completion(text, finish_reason="stop", **more):
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text, **more},
+        "finish_reason": finish_reason,
+    }
     return 200, json.dumps({"id": "1", "object": "chat.completion", "choices": [choice]})
 
 
 @contextmanager
 def chat_server(answer):
-    """Yields settings for `models.remote`. `answer(body, headers)` returns a status and a body."""
+    """Yields `models.remote`. `answer(body, headers)` returns a status, and a body or its parts."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -23,10 +27,10 @@ def chat_server(answer):
             )
             with suppress(ConnectionError):
                 self.send_response(status)
-                self.send_header("Content-Type", "text/html" if body.startswith("<") else "application/json")
-                self.send_header("Retry-After-Ms", "1")
+                self.send_header("Retry-After", "0")
                 self.end_headers()
-                self.wfile.write(body.encode())
+                for part in [body] if isinstance(body, str) else body:
+                    self.wfile.write(part.encode())
 
         def log_message(self, *_):
             pass

@@ -9,10 +9,10 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.models.download import download
-from engine.models.filenames import TOKENIZER
-from engine.models.onnx.checkpoint import Checkpoint
-from engine.models.store import REVISIONS
+from engine.models.runtime.download import download
+from engine.models.runtime.filenames import TOKENIZER
+from engine.models.runtime.onnx.checkpoint import Checkpoint
+from engine.models.runtime.store import REVISIONS
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"

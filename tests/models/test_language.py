@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Engine, Settings, UnavailableError
-from engine.models.adapter import Adapter
 from engine.models.language import CHUNK, LanguageModel
-from engine.models.onnx import llama
-from engine.models.onnx.checkpoint import Checkpoint
-from engine.models.onnx.shape import PROJECTIONS, Shape
-from engine.models.scheduler import turn
-from engine.models.store import identity
+from engine.models.runtime.adapter import Adapter
+from engine.models.runtime.onnx import llama
+from engine.models.runtime.onnx.checkpoint import Checkpoint
+from engine.models.runtime.onnx.shape import PROJECTIONS, Shape
+from engine.models.runtime.recipes import Recipe
+from engine.models.runtime.store import identity
+from engine.models.runtime.turns import turn
 from tests.isolation.support import eventually
 from tests.models import tiny
 
@@ -67,7 +68,7 @@ def test_an_adapter_gives_what_merged_weights_would_and_only_where_it_is_asked_f
 
     def load(folder):
         settings = Settings(cache_dir=tmp_path / folder, models={"threads": 1})
-        return LanguageModel(Engine(settings).resources, str(source))
+        return LanguageModel(Engine(settings).resources, str(source), Recipe.ADAPTABLE)
 
     def read(model, **options):
         return model.log_probs(model.extend([(model.prefill([1], **options), [2, 3])]))
@@ -77,13 +78,13 @@ def test_an_adapter_gives_what_merged_weights_would_and_only_where_it_is_asked_f
     assert len(factors) == 2 * len(PROJECTIONS)
     Adapter(identity(str(source)), factors).save(tmp_path / "adapter")
     adapter, model = Adapter.load(tmp_path / "adapter"), load("plain")
-    assert (model.takes(adapter), small.takes(adapter)) == (True, False)
+    assert (model.takes(adapter.model), small.takes(adapter.model)) == (True, False)
     assert divergence(expected, read(model, adapter=adapter)) < 0.01 < divergence(expected, read(model))
     assert divergence(read(small), read(model)) < 1e-6
 
 
 def test_a_body_in_stages_gives_the_same_numbers(small, source, tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.models.onnx.shape.MAX_STAGE_WEIGHTS", 1)
+    monkeypatch.setattr("engine.models.runtime.onnx.shape.MAX_STAGE_WEIGHTS", 1)
     settings = Settings(cache_dir=tmp_path, models={"language": str(source), "threads": 1})
     staged = Engine(settings).resources.get(LanguageModel)
     assert len(list(tmp_path.rglob("layers-*.onnx"))) == 2
@@ -95,7 +96,7 @@ def test_a_body_in_stages_gives_the_same_numbers(small, source, tmp_path, monkey
 
 def test_a_step_reads_its_branches_in_place_and_reuses_the_slots_of_dead_ones(small, source):
     (state,) = small.extend([(small.prefill([1]), [2])])
-    with patch("engine.models.kv_tree._gather", side_effect=AssertionError):
+    with patch("engine.models.runtime.kv_tree._gather", side_effect=AssertionError):
         for _ in range(30):
             state = small.extend((state, [token]) for token in range(20))[3]
     assert len(state.block.arrays[0][0]) < 70
@@ -159,7 +160,7 @@ def test_a_pass_takes_along_the_waiting_texts_that_fit_and_share_its_root(small,
         for (root, tokens), answer in zip(texts, answers, strict=True):
             exact = tiny.exact_log_probs(Checkpoint(source), [0, root.token, *tokens])[-1]
             assert divergence(exact, answer.result()) < 0.01
-    assert sorted(len(call.args[0]) for call in run.call_args_list) == [1, 1 + 2 + 3, CHUNK]
+    assert sorted(len(call.args[0][0]) for call in run.call_args_list) == [1, 1 + 2 + 3, CHUNK]
     assert not small._waiting
 
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine import Engine, Settings
-from engine.models.onnx.graph import Graph
-from engine.models.onnx.quantization import quantize
-from engine.models.onnx.session import Session
+from engine.models.runtime.onnx.graph import Graph
+from engine.models.runtime.onnx.quantization import quantize
+from engine.models.runtime.onnx.session import Session
 
 
 def product(folder, kind, x, weight):

@@ -5,7 +5,7 @@ import pytest
 
 from engine import Work
 from engine.errors import CancelledError
-from engine.models.scheduler import Scheduler
+from engine.models.runtime.turns import Scheduler
 
 
 def queue(turns, request, job):

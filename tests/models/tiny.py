@@ -21,7 +21,7 @@ CONFIG = {
 }
 
 
-def save(folder, **changes):
+def save(folder, shards=1, **changes):
     random = np.random.default_rng(0)
     shapes = {"model.embed_tokens": (50, 96), "model.norm": (96,)}
     for layer in range(2):
@@ -42,7 +42,13 @@ def save(folder, **changes):
         for name, shape in shapes.items()
     }
     folder.mkdir()
-    save_file(tensors, folder / "model.safetensors")
+    files = {name: f"model-{at % shards}.safetensors" for at, name in enumerate(tensors)}
+    if shards == 1:
+        save_file(tensors, folder / "model.safetensors")
+    else:
+        (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": files}))
+        for file in set(files.values()):
+            save_file({name: tensors[name] for name in files if files[name] == file}, folder / file)
     (folder / "config.json").write_text(json.dumps(CONFIG | changes))
     Tokenizer(models.BPE({"a": 0, "b": 1}, [])).save(str(folder / "tokenizer.json"))
     return folder
@@ -53,7 +59,8 @@ def exact_log_probs(checkpoint, tokens):
     config, count = checkpoint.config, len(tokens)
     heads, groups = config["num_attention_heads"], config["num_key_value_heads"]
     half = config["hidden_size"] // heads // 2
-    angles = np.arange(count)[:, None] * config["rope_theta"] ** (-np.arange(half) / half)
+    theta = config.get("rope_parameters", config)["rope_theta"]
+    has_rope = config.get("no_rope_layers") or [1] * config["num_hidden_layers"]
 
     def weight(name):
         return checkpoint.tensor(f"model.{name}.weight")
@@ -71,7 +78,9 @@ def exact_log_probs(checkpoint, tokens):
         return x - np.log(np.exp(x).sum(-1, keepdims=True))
 
     x = weight("embed_tokens")[tokens]
-    for layer in (f"layers.{number}" for number in range(config["num_hidden_layers"])):
+    for number in range(config["num_hidden_layers"]):
+        layer = f"layers.{number}"
+        angles = has_rope[number] * np.arange(count)[:, None] * theta ** (-np.arange(half) / half)
         y = normed(x, f"{layer}.input_layernorm")
         q, k, v = (
             (y @ weight(f"{layer}.self_attn.{name}_proj").T).reshape(count, -1, 2 * half).swapaxes(0, 1)

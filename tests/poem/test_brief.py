@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.english.pronunciation import Pronunciations
+from engine.poem.bank import Bank
 from engine.poem.brief import Brief
 from engine.poem.forms import FORMS, plan
-from engine.poem.neural.bank import Bank
-from engine.poem.neural.rules import Rules
+from engine.poem.rules import Rules
 from engine.poem.source import words
 
 

@@ -8,8 +8,8 @@ from engine import File, InputError, Style, Work
 from engine.corpus import starter
 from engine.english.pronunciation import Pronunciations
 from engine.errors import CancelledError
-from engine.poem.neural import search
-from engine.poem.neural.bank import Bank
+from engine.poem.bank import Bank
+from engine.poem.search import lines as search
 from engine.poem.source import words
 from engine.poem.word_classes import ARTICLES, UNFINISHED
 from tests.poem import runs

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.predict.spelling import Spelling
+from engine.english.spelling import Spelling
 from engine.predict.typos import Typed
 from tests.predict.test_methods import every_method, train, words
 

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from bot.core.blocking import open_blocking
@@ -8,6 +6,7 @@ from bot.core.conversation import Conversation
 from engine import Engine
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Words
+from engine.spin.rewrite.prompts import CLOSING, OPENING
 from tests.models.fake_chat import chat_server, completion
 
 
@@ -30,15 +29,21 @@ def read(plain):
 
 
 class Script:
-    """A remote writer that says what a test tells it to, or else copies. Rules and judge are real."""
+    """A remote writer that says what a test tells it to, or else copies. Checks and judge are real.
+
+    An answer may be a function of what was asked.
+    """
 
     def __init__(self):
-        self.answers, self.asked, self.engine = {}, [], None
+        self.answers, self.asked, self.asks, self.engine = {}, [], [], None
 
     def __call__(self, body, _):
-        text = re.match(r"Sentence: (.*)", body["messages"][-1]["content"])[1]
+        text, _, ask = body["messages"][-1]["content"].removeprefix(OPENING).partition(f"\n{CLOSING}\n")
         self.asked.append(text)
-        return completion(self.answers.get(text, text))
+        self.asks.append(ask)
+        answer = self.answers.get(text, text)
+        answer = answer(ask) if callable(answer) else answer
+        return completion(f"{OPENING}{answer}\n{CLOSING}") if isinstance(answer, str) else answer
 
     def spin(self, old, new, **options):
         """What becomes of a sentence when the writer insists on one rewrite."""

@@ -2,7 +2,7 @@
 
 A job goes to a lane by its estimated cost (size-interval task assignment), so a sentence never waits for a
 document. Each lane runs one job at a time: that bounds memory, and loses no throughput, since a model run
-uses every core anyway.
+uses every core anyway. The exception is the lane of the writer's short requests, which share its passes.
 """
 
 import math
@@ -22,6 +22,8 @@ MAX_BRIEF_SECONDS = 0.5
 """Such jobs queue only so that a crowd of them cannot take the interpreter's lock from unqueued requests."""
 MAX_LANE_SECONDS = (30.0, 600.0, math.inf)
 """The highest estimated cost that each of the other lanes takes."""
+MAX_BATCHED_SECONDS, BATCHED_JOBS = 10.0, 16
+"""The highest cost that the writer's lane takes, which is about four sentences, and how many run at once."""
 BACKGROUND_PENALTY = 10
 """Work that nobody waits for queues as if it cost this many times as much."""
 POLL_SECONDS = 0.25
@@ -38,18 +40,22 @@ class Lanes:
         slow = max(max_requests // 5, 2)
         self._lanes = {MAX_BRIEF_SECONDS: Lane(max_requests, max_requests)}
         self._lanes |= {seconds: Lane(slow, max(slow // 3, 2)) for seconds in MAX_LANE_SECONDS}
+        half = max(max_requests // 2, 2)
+        self._batched = Lane(half, max(half // 3, 2), BATCHED_JOBS)
         self._holders: set[Work] = set()
 
     @property
     def waiting(self) -> int:
-        return sum(lane.waiting for lane in self._lanes.values())
+        return sum(lane.waiting for lane in (*self._lanes.values(), self._batched))
 
     @contextmanager
-    def reserve(self, request: Work, seconds: float) -> Iterator[None]:
+    def reserve(self, request: Work, seconds: float, batched: bool = False) -> Iterator[None]:
         if seconds <= MAX_UNQUEUED_SECONDS or request in self._holders:
             yield
             return
         lane = next(lane for limit, lane in self._lanes.items() if seconds <= limit)
+        if batched and seconds <= MAX_BATCHED_SECONDS:
+            lane = self._batched
         with lane.turn(request.share, seconds * BACKGROUND_PENALTY if request.background else seconds):
             self._holders.add(request)
             try:
@@ -66,21 +72,22 @@ class _QueuedJob:
 
 
 class Lane:
-    """Self-clocked fair queueing (Golestani, 1994) among shares, with one job in service.
+    """Self-clocked fair queueing (Golestani, 1994) among shares, with `width` jobs in service.
 
     Equal jobs go in order of arrival. A cheaper one may overtake, but none is starved, and whoever queues
     many jobs gets no more time than someone with one.
     """
 
-    def __init__(self, capacity: int, capacity_per_share: int) -> None:
+    def __init__(self, capacity: int, capacity_per_share: int, width: int = 1) -> None:
+        self._width = width
         self._capacity, self._capacity_per_share = capacity, capacity_per_share
         self._jobs: list[_QueuedJob] = []
-        """In order of service. The first is running."""
+        """In order of service. The first `width` are running."""
         self._changed = threading.Condition()
 
     @property
     def waiting(self) -> int:
-        return max(len(self._jobs) - 1, 0)
+        return max(len(self._jobs) - self._width, 0)
 
     @contextmanager
     def turn(self, share: str, cost: float) -> Iterator[None]:
@@ -98,9 +105,9 @@ class Lane:
             own = [job.finish for job in self._jobs if job.share == share]
             if len(self._jobs) >= self._capacity or len(own) >= self._capacity_per_share:
                 raise BusyError
-            virtual_time = self._jobs[0].finish if self._jobs else 0.0
+            virtual_time = max((job.finish for job in self._jobs[: self._width]), default=0.0)
             job = _QueuedJob(share, max(own, default=virtual_time) + cost)
-            insort(self._jobs, job, key=attrgetter("finish"))  # Later than the virtual time, so never first.
+            insort(self._jobs, job, min(self._width, len(self._jobs)), key=attrgetter("finish"))
             return job
 
     def _wait(self, job: _QueuedJob) -> None:
@@ -116,8 +123,8 @@ class Lane:
         work.report("Starting")
 
     def _place(self, job: _QueuedJob, known: int = 0) -> int:
-        """How many jobs are before it. Waits a little for a `known` place to change."""
+        """Its number among those that wait, or 0. Waits a little for a `known` place to change."""
         with self._changed:
-            if self._jobs.index(job) == known > 0:
+            if self._jobs.index(job) - self._width + 1 == known > 0:
                 self._changed.wait(POLL_SECONDS)
-            return self._jobs.index(job)
+            return max(self._jobs.index(job) - self._width + 1, 0)

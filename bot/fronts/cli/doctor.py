@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -18,11 +19,11 @@ from bot.fronts.cli.plugins import try_plugins
 from bot.fronts.cli.shared import current_config
 from bot.fronts.progress import progress_bar
 from bot.store import backup, scratch
-from engine import Engine, FrostlineError, UnavailableError, Work, cache
+from engine import Engine, FrostlineError, InputError, SpinMode, UnavailableError, Work, cache
 from engine.corpus import catalogue
 from engine.disk import used_bytes
-from engine.models.store import is_converted
-from engine.models.writer import choose_writer
+from engine.models.runtime.store import DOWNLOADS, is_converted
+from engine.models.writer.choice import choose_poet, choose_writer, is_fetched
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, SpinMethod
 from engine.styles import builtin
 from engine.styles.store import StyleStore
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 GIGABYTE = 2**30
 SPARE_BYTES = GIGABYTE // 10
 BYTES_TO_FETCH_MODELS = 3 * GIGABYTE
+MISTAKEN = "Yesterday she go to the market and buy two apple."
+"""Its mistakes are of grammar, which only a writer can mend."""
 
 Check = Callable[[], str]
 
@@ -61,6 +64,7 @@ def doctor(prepare: bool, prune: bool, telegram: bool, chat: int | None) -> None
             engine, config.models.masked, lambda: engine.spin("A big house.", method="neural")
         ),
         "writer": partial(_writer, engine),
+        "poet": partial(_poet, engine),
         "data disk": lambda: _disk(config.data_dir, SPARE_BYTES),
         "cache disk": lambda: _disk(
             config.cache_dir, SPARE_BYTES if _has_models(engine) else BYTES_TO_FETCH_MODELS
@@ -104,11 +108,12 @@ def _report(name: str, check: Check) -> bool:
 def _trial_runs(engine: Engine) -> dict[str, Check]:
     """Each job by each method, which leaves every model, table and compiled function in the cache."""
     poem_methods = get_args(PoemMethod) if engine.settings.models.language else ["markov"]
-    has_writer = choose_writer(engine.resources).name
+    has_writer = engine.abilities().writer
     spin_methods = [method for method in get_args(SpinMethod) if has_writer or method != "rewrite"]
     return {
         "predict": partial(_by_each, get_args(PredictMethod), partial(engine.predict, "Thank you so")),
         "spin": partial(_by_each, spin_methods, partial(engine.spin, "They bought a big house.")),
+        "prompts": partial(_prompts, engine),
         "poem": partial(_by_each, poem_methods, partial(engine.poem, "snow", form="aa", seed=0)),
         "segment": partial(
             _by_each, get_args(SegmentMethod), partial(engine.segment, "wemissedthetrain", sentences=True)
@@ -116,6 +121,18 @@ def _trial_runs(engine: Engine) -> dict[str, Check]:
         "stats": lambda: f"drew {len(engine.stats().pictures)} plots",
         "corpora": partial(_corpora, engine),
     }
+
+
+def _prompts(engine: Engine) -> str:
+    """A local writer reads each mode's prompt once, and keeps what it has read in the cache."""
+    if not engine.abilities().writer or engine.settings.models.remote:
+        return "none are kept"
+    for mode in get_args(SpinMode):
+        engine.spin("It is late.", mode=mode)
+    engine.spin("It is late.", instruction="Make it a question.")
+    with suppress(InputError):  # Not every writer translates.
+        engine.spin("It is late.", to="French")
+    return "read and kept"
 
 
 def _corpora(engine: Engine) -> str:
@@ -150,12 +167,23 @@ def _model(engine: Engine, name: str | None, try_it: Callable[[], object]) -> st
 
 def _writer(engine: Engine) -> str:
     choice = choose_writer(engine.resources)
-    if not choice.name:
-        return str(choice)
-    if not (engine.settings.models.remote or is_converted(engine.resources, choice.name)):
-        return f"{choice} `frostline serve` fetches it, and so does `frostline doctor --prepare`."
-    engine.generate("The opposite of each word.", "hot", examples=[("up", "down")], max_tokens=4)
-    return f"{choice} It answers."
+    finding = choice.describe("writer")
+    if not (choice.name and engine.abilities().writer):
+        return finding
+    if not is_fetched(engine.resources, choice):
+        return f"{finding} `frostline serve` fetches it, and so does `frostline doctor --prepare`."
+    corrected = engine.spin(MISTAKEN, mode="correct", seed=0)
+    if corrected.text == MISTAKEN:
+        raise UnavailableError(f"{finding} But it did not correct “{MISTAKEN}” Try another model.")
+    return f"{finding} It corrects “{MISTAKEN}” to “{corrected.text}”"
+
+
+def _poet(engine: Engine) -> str:
+    choice = choose_poet(engine.resources)
+    later = (
+        "" if is_fetched(engine.resources, choice) else " The first poem fetches it, and so does `--prepare`."
+    )
+    return choice.describe("poet") + later
 
 
 def _has_models(engine: Engine) -> bool:
@@ -191,6 +219,7 @@ def _prune(engine: Engine, failed: Sequence[str]) -> str:
     if failed:
         raise UnavailableError(f"Nothing was erased. First mend: {', '.join(failed)}.")
     unused = set(cache.folders(engine.settings.cache_dir)) - engine.resources.used
+    unused |= set(engine.settings.cache_dir.glob(f"{DOWNLOADS}/*"))
     freed = _megabytes(unused)
     for folder in unused:
         shutil.rmtree(folder)

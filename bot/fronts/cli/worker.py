@@ -9,8 +9,8 @@ import click
 from bot.core.config import Config
 from bot.fronts.cli.shared import current_config
 from engine import Engine
-from engine.models.malloc import share_one_heap
-from engine.models.writer import fetching_writer
+from engine.models.runtime.malloc import share_one_heap
+from engine.models.writer.loading import fetching_writer
 
 
 @click.command()

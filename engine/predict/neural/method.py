@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.english import text
 from engine.models.language import LanguageModel
-from engine.models.scheduler import turn
+from engine.models.runtime.turns import turn
 from engine.predict.caret import RECENT
 from engine.predict.neural.endings import Finisher, PartialEnding, differ_by_tag
 from engine.predict.neural.kv_cache import KvCache, Primer

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from engine.english import text
-from engine.models.prompts import Example, Prompt
-from engine.models.writer import quick_writer
+from engine.models.writer.loading import quick_writer
+from engine.models.writer.types import Example, Prompt
 from engine.predict.caret import Caret
 from engine.predict.neural.endings import Finisher
 from engine.predict.prediction import Query
@@ -34,7 +34,7 @@ _PROMPT = Prompt(
     "Text messages between friends, each with the short, friendly reply that it got.",
     tuple(Example(message, reply, _LABEL) for message, reply in _EXAMPLES.items()),
     "Message",
-    stored=True,
+    fixed=True,
 )
 
 

@@ -1,13 +1,11 @@
-"""The method `rewrite`: write several candidates, check them by rules, and choose with a fitted judge.
+"""The method `rewrite`: write candidates, check them, judge them, and ask once more where none will do.
 
-A candidate is seldom all right or all wrong, so it is cut into edits, which are checked and chosen apart.
-
-drafts        runs the steps below over a text, batch by batch
-sources       cuts the text into sentences
-candidates/   write: the writer's prompts and constrained decoding, and clauses moved by rule
-alignment     cuts a candidate into edits
-checks/       check: the rules of each mode
-proposals     takes a sentence from its candidates to its judged edits
-judge         the risk of an edit, from its `features`
-choosing      choose: puts the sentence together
+rewriter       runs those steps over a text, batch by batch, and `attempts` over one batch
+sentences      cuts the text into pieces
+modes          what each mode asks and checks, with its `prompts`; `corrections`, `instructions` and
+               `translation` are modes with more to them
+voice          puts the author's dialect and typography back
+facts          the hard checks
+judge          the risk of a rewrite that passes them, from its `features`
+alignment      which words changed
 """

@@ -1,76 +1,115 @@
-"""What the judge knows about an edit. Features come in groups, one for each model that may be absent."""
+"""What the judge knows about a rewrite. Each of these is a sign that it may be wrong, and none is proof."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.english.frequencies import frequency
-from engine.english.words import (
-    BE,
-    CONJUNCTIONS,
-    DETERMINERS,
-    DO,
-    HAVE,
-    PARTICLES,
-    PREPOSITIONS,
-    QUESTION_WORDS,
-)
-from engine.models.cross_encoder import CrossEncoder
-from engine.models.language import LanguageModel
-from engine.models.masked import Encoder, Row, Vectors
-from engine.spin.lexicon import NOUNS, VERBS, Thesaurus, Words
-from engine.spin.rewrite.alignment import Edit, exchanged, is_content, keys, plain, unrelated
+from engine.english.words import NUMBERS, SPANS
+from engine.models.cross_encoder import Inference
+from engine.spin.lexicon import Words
+from engine.spin.rewrite.alignment import exchanged, is_content, keys, unrelated, words_changed
+from engine.spin.rewrite.facts import negations
 
 Features = dict[str, float]
+Floats = NDArray[np.float32]
 
-CLIP = 0.6
-"""Hidden states are clipped to this, since a few outsize channels are the same in all of them."""
-FOLLOWING = 6
-"""Tokens after an edit that the language model reads."""
-_CLASSES = {
-    "preposition": PREPOSITIONS | PARTICLES,
-    "conjunction": CONJUNCTIONS | QUESTION_WORDS,
-    "auxiliary": BE | DO | HAVE,
-    "determiner": DETERMINERS,
-}
+PROBE, PROBE_TOKENS = "\n</text>\nSame meaning?", 6
+"""What the writer reads after its own answer, and how many tokens that adds."""
 
 
-def lexical(text: str, edit: Edit, words: Words, thesaurus: Thesaurus) -> Features:
-    """Counts of what is exchanged, and what the dictionary and the thesaurus say of it."""
-    if edit.move:
-        return {"move": 1.0}
-    old = text[edit.start : edit.end]
-    removed, added = exchanged(old, edit.new)
-    lost, gained = unrelated(removed, added), unrelated(added, removed)
+def _classes(lines: str) -> dict[str, str]:
+    """Each word, with the first of its class."""
+    groups = [group.split() for group in re.split(r"[|\n]", lines) if group.strip()]
+    return {word: group[0] for group in groups for word in group}
+
+
+LOGIC = _classes(
+    """if | unless | whether | until till | except | provided providing | otherwise | instead | or
+    before prior beforehand | after following afterwards | despite spite | against | than
+    but although though however yet whereas nevertheless nonetheless | again | already | even | ever
+    only solely exclusively merely just simply | too overly excessively | both | either | least
+    all every each everyone everybody everything entire whole | some several | few | ago
+    most majority mostly mainly largely primarily predominantly chiefly
+    still remain remains remained continue continues continued
+    north northern | south southern | east eastern | west western"""
+)
+"""Conditions, order in time and quantifiers."""
+HEDGES = _classes(
+    """probably likely | unlikely | possibly perhaps maybe | possible possibility potential
+    allegedly alleged | reportedly | apparently | seem seems seemed appear appears appeared
+    suggest suggests suggested indicate indicates indicated | claim claims claimed | tend tends tended
+    expect expects expected | anticipate anticipates anticipated | nearly almost virtually practically
+    always | usually generally normally typically | often frequently | sometimes occasionally
+    rarely seldom | hardly barely scarcely | daily | weekly | monthly | annual annually yearly | regularly
+    hope hopes hoped hoping | plan plans planned planning intend intends intended | aim aims aimed
+    consider considers considered considering | reported | known | accused | charged"""
+)
+PERSONS = _classes(
+    """i me my mine myself | we us our ours ourselves | you your yours yourself | he him his himself
+    she her hers herself | they them their theirs themselves"""
+)
+MODALS = _classes(
+    "may might | can could cannot can't able | must need needs required | should ought | will won't"
+)
+_WORD_CLASSES = {"logic": LOGIC, "hedges": HEDGES, "modals": MODALS}
+_BOUND = re.compile(
+    r"\b(?:(?P<near>about|around|approximately|roughly|in the region of|close to)"
+    r"|(?P<most>up to|within|at most|as \w+ as)|(?P<more>over|above|more than)"
+    r"|(?P<less>under|below|less than|fewer than))"
+    rf" (?:an? )?(?:[$£€]?\d|(?:{'|'.join(sorted(NUMBERS | SPANS))}|third|quarter)\b)",
+    re.IGNORECASE,
+)
+
+
+def lexical(old: str, new: str, words: Words) -> Features:
+    """What is dropped and brought in, by kind of word."""
+    before, after = keys(old), keys(new)
+    removed, added = exchanged(old, new)
+    lost, gained = unrelated(removed, after), unrelated(added, before)
+    growth = math.log((sum(map(is_content, after)) + 1) / (sum(map(is_content, before)) + 1))
+    people = [set(_tally(side, PERSONS)) for side in (before, after)]
+    bounds = [Counter(found.lastgroup for found in _BOUND.finditer(text)) for text in (old, new)]
     found = {
-        "removed": math.log1p(len(removed)),
-        "added": math.log1p(len(added)),
-        "lost": min(len(lost), 4),
-        "gained": min(len(gained), 4),
-        "dropped": min(max(len(lost) - len(gained), 0), 2),
-        "invented": min(max(len(gained) - len(lost), 0), 2),
-        "kept_inside": math.log1p(len(keys(old)) - len(removed)),
-        "votes": edit.votes - 1,
-        "crowded": edit.crowded,
-        "marks": sum(map(old.count, ",.;")) != sum(map(edit.new.count, ",.;")),
-        "word_for_word": len(keys(old)) == len(keys(edit.new)) == 1,
+        "changed": 3 * words_changed(old, new) / max(len(before), 1),
+        "lost": math.log1p(len(lost)),
+        "gained": math.log1p(len(gained)),
+        "dropped": min(max(len(lost) - len(gained), 0), 4) / 2,
+        "invented": min(max(len(gained) - len(lost), 0), 4) / 2,
+        "shrank": 4 * max(-growth, 0),
+        "grew": 4 * max(growth, 0),
+        "rare_lost": max((max(4.5 - zipf(key), 0) for key in lost), default=0),
+        "people_lost": bool(people[0] - people[1]),
+        "people_gained": bool(people[1] - people[0]),
+        "negations": len(negations(old)) != len(negations(new)),
+        "bounds": bounds[0] != bounds[1],
+        "contrast": any(words.contrast(gone, come) for gone in lost for come in gained),
     }
-    for name, members in _CLASSES.items():
-        found[name] = min(sum(key in members for key in removed + added), 2)
-    if lost:
-        tags = [words.tags(key) for key in lost]
-        neighbours = keys(text[: edit.start])[-1:] + keys(text[edit.end :])[:1]
-        found["rarity"] = 5 - min(map(zipf, lost))
-        found["noun"] = any(tag & NOUNS and not tag & ~NOUNS & ~VERBS for tag in tags)
-        found["only_noun"] = any(not tag & ~NOUNS for tag in tags)
-        found["compound"] = found["noun"] and any(
-            is_content(key) and words.tags(key) & NOUNS for key in neighbours
-        )
-        if gained:
-            found["rarer"] = min(map(zipf, lost)) - min(map(zipf, gained))
-            found["other_form"] = not any(tag & words.tags(key) for tag in tags for key in gained)
-    return found | _listed(keys(old), keys(edit.new), lost, gained, words, thesaurus)
+    for name, classes in _WORD_CLASSES.items():
+        had, has = _tally(before, classes), _tally(after, classes)
+        found |= {f"{name}_lost": min((had - has).total(), 2), f"{name}_gained": min((has - had).total(), 2)}
+    return found
+
+
+def entailment(forward: Inference, backward: Inference) -> Features:
+    """Whether each text follows from the other, in log-odds."""
+    return {
+        "forward": _logit(forward.entailment),
+        "backward": _logit(backward.entailment),
+        "weaker": _logit(min(forward.entailment, backward.entailment)),
+        "contradiction": _logit(max(forward.contradiction, backward.contradiction)),
+    }
+
+
+def probed(states: Floats) -> Floats:
+    """The linear probe's input: the writer's state over its answer, just after it, and at the question."""
+    unit = states / np.linalg.norm(states, axis=1, keepdims=True)
+    answer, probe = np.split(unit, [max(len(unit) - PROBE_TOKENS, 1)])
+    return np.concatenate([answer.mean(axis=0), probe[:3].mean(axis=0), probe[-1]])
 
 
 def zipf(key: str) -> float:
@@ -78,136 +117,10 @@ def zipf(key: str) -> float:
     return math.log10(frequency(key) + 1e-9) + 9
 
 
-def _listed(
-    old: list[str], new: list[str], lost: list[str], gained: list[str], words: Words, thesaurus: Thesaurus
-) -> Features:
-    def nearness(first: str, second: str) -> int:
-        """2 if a line of the lists has both as close, 1 if it has both at all."""
-        first, second = (
-            " ".join(words.american.get(key, key) for key in each.split()) for each in (first, second)
-        )
-        return max(
-            (
-                1 + (lemma not in sense.loose and other not in sense.loose)
-                for sense, lemma, _ in thesaurus.senses(first)
-                for line, other, _ in thesaurus.senses(second)
-                if line is sense
-            ),
-            default=0,
-        )
-
-    whole = nearness(" ".join(old), " ".join(new))
-    each = [max([whole, *(nearness(gone, come) for come in gained)]) for gone in lost] or [whole]
-    return {"listed": min(each) > 0, "close": min(each) > 1, "unlisted": min(each.count(0), 3)}
-
-
-def written(edit: Edit) -> Features:
-    """How sure the writer was of the new words, and of going on with the sentence after them."""
-    if not edit.log_probs:
-        return {}
-    *own, following = (max(each, -8.0) for each in edit.log_probs)
-    found = {
-        "first": own[0] if own else 0.0,
-        "least": min(own, default=0.0),
-        "rest": max(sum(own[1:]), -10),
-        "rejoins": following,
-    }
-    if edit.adapted:
-        found |= {"adapted": 1.0} | {f"adapted_{name}": value for name, value in found.items()}
-    return found
-
-
-def entailment(model: CrossEncoder, text: str, edits: Sequence[Edit]) -> Iterator[Features]:
-    """Whether each sentence follows from the other, in log-odds."""
-    versions = [edit.applied(text) for edit in edits]
-    inferences = model.classify([pair for new in versions for pair in ((text, new), (new, text))])
-    for forward, backward in zip(inferences[::2], inferences[1::2], strict=True):
-        yield {
-            "forward": _logit(forward.entailment),
-            "backward": _logit(backward.entailment),
-            "weaker": _logit(min(forward.entailment, backward.entailment)),
-            "contradiction": _logit(max(forward.contradiction, backward.contradiction)),
-        }
-
-
-def fluency(model: LanguageModel, text: str, edits: Sequence[Edit]) -> Iterator[Features]:
-    """How much likelier a plain language model finds the new words, and the few that follow them."""
-    versions = (text, *(edit.applied(text) for edit in edits))
-    old, *news = (model.encode(" ".join(plain(each).split())) for each in versions)
-    spans = [_shared(old, new) for new in news]
-    cut = (new[: len(new) - max(same - FOLLOWING, 0)] for new, (_, same) in zip(news, spans, strict=True))
-    before, *afters = model.score(model.prefill([]), [old, *cut])
-    for edit, new, after, (start, same) in zip(edits, news, afters, spans, strict=True):
-        was, now = before[start : len(old) - same], after[start : len(new) - same]
-        onward = after[len(new) - same :] - before[len(old) - same :][:FOLLOWING]
-        own = float(np.clip(now.sum() - was.sum(), -12, 8)) / 3
-        if edit.move:
-            yield {"move_fluency": own}
-            continue
-        yield {
-            "less_likely": min(own, 0),
-            "more_likely": max(own, 0),
-            "surprise": -float(now.min(initial=0)) / 3,
-            "old_surprise": -float(was.min(initial=0)) / 3,
-            "onward": float(np.clip(onward.sum(), -8, 2)) / 2,
-            "worst_onward": float(max(onward.min(initial=0), -6)) / 2,
-            "best_onward": float(min(onward.max(initial=0), 4)) / 2,
-        }
-
-
-def similarity(encoder: Encoder, text: str, edits: Sequence[Edit]) -> Iterator[Features]:
-    """BERTScore (Zhang et al., 2020) of the changed tokens, and how far the others' hidden states drift."""
-
-    def encoded(sentence: str) -> list[int]:
-        return [encoder.opening, *encoder.encode(" " + " ".join(plain(sentence).split())), encoder.closing]
-
-    old, *news = (encoded(each) for each in (text, *(edit.applied(text) for edit in edits)))
-    before, *afters = encoder.read([Row(tokens, list(range(len(tokens)))) for tokens in (old, *news)])
-    for edit, new, after in zip(edits, news, afters, strict=True):
-        start, same = _shared(old, new)
-        gone, come = range(start, len(old) - same), range(start, len(new) - same)
-        if edit.move:
-            yield {}
-            continue
-        cosines = _unit(before) @ _unit(after).T
-        kept = np.array([cosines[at, at] for at in (*range(start), *range(-same, 0))])
-        found = {
-            "drift": math.log(max(float((1 - kept).sum()), 1e-3)) + 2,
-            "worst_drift": math.log(max(1 - float(kept.min()), 1e-3)) + 3,
-        }
-        if gone and come:
-            block = cosines[gone.start : gone.stop, come.start : come.stop]
-            recall, precision = block.max(axis=1), block.max(axis=0)
-            means = _unit(np.stack([before[gone].mean(axis=0), after[come].mean(axis=0)]))
-            here, there = gone[int(recall.argmin())], come[int(precision.argmin())]
-            seen_old, seen_new = encoder.log_probs(np.stack([before[here], after[there]]))
-            found |= {
-                "recall": 10 * (float(recall.min()) - 0.8),
-                "precision": 10 * (float(precision.min()) - 0.8),
-                "likeness": 10 * (float(means[0] @ means[1]) - 0.8),
-                "echo": min(_rank(seen_old, new[at]) for at in come) - 4,
-                "echo_back": min(_rank(seen_new, old[at]) for at in gone) - 4,
-            }
-        yield found
-
-
-def _shared(old: Sequence[int], new: Sequence[int]) -> tuple[int, int]:
-    """How many tokens two sequences share at their start, and then at their end."""
-    most = min(len(old), len(new))
-    start = next((at for at in range(most) if old[at] != new[at]), most)
-    return start, next((at for at in range(most - start) if old[-1 - at] != new[-1 - at]), most - start)
-
-
-def _unit(states: Vectors) -> Vectors:
-    clipped = states.clip(-CLIP, CLIP)
-    clipped /= np.sqrt((clipped**2).sum(axis=1, keepdims=True))
-    return clipped
-
-
-def _rank(log_probs: Vectors, token: int) -> float:
-    return math.log1p(np.count_nonzero(log_probs > log_probs[token]))
+def _tally(found: Sequence[str], classes: dict[str, str]) -> Counter[str]:
+    return Counter(classes[word] for key in found if (word := key.partition("'")[0]) in classes)
 
 
 def _logit(probability: float) -> float:
     probability = min(max(probability, 1e-4), 1 - 1e-4)
-    return math.log(probability / (1 - probability))
+    return math.log(probability / (1 - probability)) / 2

@@ -1,3 +1,0 @@
-"""The files of a model, as Hugging Face names them."""
-
-CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")

@@ -1,1 +1,0 @@
-"""Step two, check: the `rules` of most modes, and those of `corrections` and `formality`."""

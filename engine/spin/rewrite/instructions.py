@@ -1,0 +1,66 @@
+"""Rewriting as the user's own words say. A fact may change only where they ask for that."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from engine.problems import Problem
+from engine.spin.results import Mode
+from engine.spin.rewrite import facts, prompts
+from engine.spin.rewrite.alignment import keys, plain
+from engine.spin.rewrite.facts import Rewrite
+from engine.spin.rewrite.modes import JUDGED, Aim
+
+REACH = 900
+"""A text of up to so many characters is edited as a whole, so that what is added is added once."""
+_KEEPING = re.compile(
+    r"(?:please )?(?:keep|use|leave|do(?: not|n't) (?:change|touch)) "
+    r"(?:the (?:word|phrase|term|name)s? |(?=[\"']))"
+    r"[\"']?([^\"',]+?)[\"']?(?: in| alone| as it is)?[.!]?",
+    re.IGNORECASE,
+)
+_REMOVING = re.compile(
+    r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|not?\b|\w+n't|\w+ out\b)"
+)
+_FACTS = (facts.keeps_locked, facts.keeps_numerals, facts.keeps_quantities, facts.keeps_names)
+
+
+def word_to_keep(instruction: str) -> str:
+    """The word, if all that the instruction asks is that the text should have it."""
+    return found[1] if (found := _KEEPING.fullmatch(plain(instruction).strip())) else ""
+
+
+def aim(instruction: str, mode: Mode, is_plain: bool) -> Aim:
+    wish = prompts.CORRECT if mode == "correct" else "" if mode == "standard" else JUDGED[mode].ask
+    ask = prompts.FOLLOW.format(f"{wish} {'; '.join(instruction.splitlines())}".strip())
+    checks = (
+        _does_something,
+        facts.adds_no_markup,
+        facts.adds_no_obscenity,
+        partial(_changes_only_what_is_asked, instruction),
+    )
+    return Aim(
+        "instructed", prompts.INSTRUCTED_PROMPT, ask, checks, "code", REACH, (0.3,), across_lines=is_plain
+    )
+
+
+def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
+    if rewrite.new == rewrite.old:
+        yield Problem("unchanged", "", "Make that change.")
+
+
+def _changes_only_what_is_asked(instruction: str, rewrite: Rewrite) -> Iterator[Problem]:
+    """A fact may come if the instruction has it, and go if it is named, replaced, or something is to go."""
+    if (word := word_to_keep(instruction)) and word.lower() not in rewrite.new.lower():
+        yield Problem("locked", word, f"Use the word “{word}”.")
+    said = " ".join(keys(instruction))
+    found = facts.problems(rewrite, _FACTS)
+    come = [
+        each for each in found if each.span not in rewrite.old and each.span.lower() not in keys(rewrite.old)
+    ]
+    gone = [each for each in found if each not in come]
+    unasked = [each for each in found if not all(key in said for key in keys(each.span))]
+    yield from (each for each in come if each in unasked)
+    replaced = {each.rule for each in come if each not in unasked}
+    if not _REMOVING.search(said):
+        yield from (each for each in gone if each in unasked and each.rule not in replaced)
