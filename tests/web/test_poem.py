@@ -1,8 +1,27 @@
 """Poem and Segment."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.web.steps import answered, copied, declare, held, open_tab, press, script, submit
+from tests.web.steps import (
+    PHONE,
+    answered,
+    copied,
+    declare,
+    held,
+    open_tab,
+    press,
+    script,
+    server_down,
+    submit,
+)
+
+COVERED = """(place) => [...place.querySelectorAll("button, input")].filter((control) => {
+    control.scrollIntoView({ block: "center" });
+    const { left, right, top, bottom } = control.getBoundingClientRect();
+    const shown = [top + 1, bottom - 1].map((y) => document.elementFromPoint((left + right) / 2, y));
+    return !shown.every((each) => control.contains(each));
+}).map((control) => control.outerHTML)"""
 
 
 def test_a_poem_arrives_and_its_lines_can_be_changed(page):
@@ -35,6 +54,22 @@ def test_a_poem_arrives_and_its_lines_can_be_changed(page):
     lines.first.click()
     press(result, first)
     expect(result.locator("img")).to_have_count(0)  # It showed other words.
+
+
+@pytest.mark.parametrize("device", [PHONE])
+def test_an_error_is_in_view_on_a_phone_and_covers_no_button(page):
+    lines = [f"This is line {number} of a long poem" for number in range(14)]
+    script(page, "poem", lambda body: {"text": "", "title": "Thaw", "lines": lines, "form": "sonnet"})
+    result = submit(open_tab(page, "Poem"), "thaw")
+    page.unroute_all()
+    with server_down(page):
+        result.locator(".line").first.tap()
+        press(result, "Suggest others")
+        expect(error := result.get_by_role("alert")).to_contain_text("cannot be reached")
+        expect(error).to_be_in_viewport(ratio=1)
+        assert result.evaluate(COVERED) == []
+        press(result, "Close")
+        expect(error).to_have_count(0)
 
 
 def test_alternatives_choices_and_a_request_in_words(page, client):
