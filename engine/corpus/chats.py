@@ -18,14 +18,15 @@ _TEXT_FIELDS = ("blocks", "items", "cells", "summary", "text", "caption")
 _NOT_PROSE = ("pre", "preformatted", "code", "blockquote")
 _TELEGRAM_PAGE = re.compile(r'<div class="(?:history"|message (?:default|service))')
 
-_DATE = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?"
+_DATE = r"\d{1,4}\u200f?[./-]\s?\d{1,2}\u200f?[./-]\s?\d{1,4}\.?"
 _WORDS = r"[^\d\n:\[\]]{0,24}?"
 """Whatever a locale writes around a time: "at", "PM", "nachm.", "in the afternoon"."""
-_TIME = r"\d{1,2}(?:[:.]| ?h ?)\d{2}(?:(?:[:.]| min )\d{2})?"
+_TIME = r"\d{1,2}(?:[:.]|\s?h\s?)\d{2}(?:(?:[:.]|\smin\s)\d{2})?"
 _STAMP = rf"(?:{_DATE}{_WORDS}{_TIME}{_WORDS}|{_TIME}{_WORDS}{_DATE})"
 _WHATSAPP_LINE = re.compile(
-    rf"[\u200e\u200f]?(?:\[{_STAMP}\] |{_STAMP} [-–] )(?:(?P<author>[^:\n]{{1,80}}): ?)?"
+    rf"[\u200e\u200f]?(?:\[{_STAMP}\]\s|{_STAMP}\s[-–]\s)(?:(?P<author>[^:\n]{{1,80}}):\s?)?"
 )
+MAX_TITLE_LINES = 5
 _PLACEHOLDER = re.compile(
     r"<[^<>]*>|null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|POLL:"
     r"|(?:This message was deleted|You deleted this message|Waiting for this message|Missed \w+ call)\.?"
@@ -134,12 +135,12 @@ class _TelegramPage(HTMLParser):
 
 
 def is_whatsapp(head: str) -> bool:
-    """Whether a text begins as an export does. Most of its dated lines then name an author."""
-    lines = head.lstrip().split("\n", 200)[:200]
-    stamps = [found for line in lines if (found := _WHATSAPP_LINE.match(line))]
-    return bool(_WHATSAPP_LINE.match(lines[0])) and 2 * sum(bool(each["author"]) for each in stamps) >= len(
-        stamps
-    )
+    """Whether a text begins as an export does, perhaps under a title, and most stamps name an author."""
+    lines = [_WHATSAPP_LINE.match(line) for line in head.lstrip().split("\n", 200)[:200] if line.strip()]
+    authored = sum(bool(found and found["author"]) for found in lines)
+    if lines and lines[0]:
+        return 2 * authored >= sum(map(bool, lines))
+    return any(lines[: MAX_TITLE_LINES + 1]) and 2 * authored > len(lines)
 
 
 def whatsapp(lines: Iterable[str]) -> Iterator[LabelledText]:
@@ -148,14 +149,12 @@ def whatsapp(lines: Iterable[str]) -> Iterator[LabelledText]:
     for line in lines:
         text = line.rstrip()
         if found := _WHATSAPP_LINE.match(line):
-            author, text = (
-                (found["author"] or "").strip("\u200e\u202a\u202c\u202f\u00a0~ "),
-                text[found.end() :],
-            )
+            author = " ".join((found["author"] or "").split()).strip("\u200e\u202a\u202c~ ")
+            text = text[found.end() :]
             if text == "POLL:" or text.startswith("\u200ePOLL:"):
                 author = ""
         text = (
             _EDITED.sub("", text).partition("\u200e")[0].strip() if "<" in text or "\u200e" in text else text
         )
-        if author and text and not _PLACEHOLDER.fullmatch(text):
+        if author and text and not _PLACEHOLDER.fullmatch(" ".join(text.split())):
             yield LabelledText(author, text)

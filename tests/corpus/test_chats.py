@@ -72,6 +72,7 @@ def test_telegram_html():
         "01/03/2024, 9:10 in the evening - ",
         "01.03.24, 9:10 nachm. - ",
         "2024-03-01 21 h 10 - ",
+        "2024-03-01\u00a021\u00a0h\u00a010\u00a0-\u00a0",
         "[2024-03-01, 21 h 10 min 11 s] ",
         "2024/3/1 晚上9:10 - ",
         "1.3.2024 klo 21.10 - ",
@@ -86,6 +87,7 @@ def test_whatsapp(stamp):
         "Club: \u200eAnn created this group",
         "Ann: Lunch: at one?\nOr two",
         "Bob: <Media omitted>",
+        "Bob\u00a0:\u00a0image\u00a0omitted",
         "Bob: \u200eimage omitted",
         "Bob: IMG-1.jpg (file attached)",
         "Bob: This message was deleted",
@@ -98,6 +100,13 @@ def test_whatsapp(stamp):
     packed = file("a.zip", zipped({"_chat.txt": export, "notes.txt": "An attachment"}))
     assert read(packed, label="bob") == ["Yes (maybe)"]
     assert "An attachment" not in read(packed)
+
+
+def test_whatsapp_under_a_title_but_not_a_chat_that_a_letter_quotes():
+    export = ["3/1/24, 9:10 - Ann: Lunch", "3/1/24, 9:11 - Bob: <Media omitted>", "3/1/24, 9:12 - Bob: Yes"]
+    assert read(file("a.txt", "\n".join(["Our chat", "", *export]))) == ["Lunch", "Yes"]
+    letter = ["Dear Cy,", "She wrote:", export[0], "So I went."]
+    assert read(file("a.txt", "\n".join(letter))) == letter
 
 
 def test_a_dated_diary_is_no_chat():
