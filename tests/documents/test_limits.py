@@ -48,7 +48,7 @@ def test_a_cancelled_parser_is_killed():
 
 @pytest.mark.parametrize("method", ["chat_authors", "segment_file"])
 def test_even_a_small_file_waits_for_a_lane(engine, method):
-    def queue(_, seconds):
+    def queue(_, seconds, batched):
         raise BusyError if seconds > MAX_BRIEF_SECONDS else AssertionError
 
     with Work() as work:
