@@ -7,7 +7,7 @@ import click
 
 from bot.core.blocking import open_blocking
 from bot.core.config import load_config
-from evaluation.scoring import poem, predict, segment, spin
+from evaluation.scoring import intent, poem, predict, segment, spin
 from evaluation.scoring.suite import NoCasesError, Subject, Suite
 
 SUITES: dict[str, Suite] = {
@@ -17,6 +17,7 @@ SUITES: dict[str, Suite] = {
         *(spin.reword, spin.simple, spin.correct, spin.shorter, spin.synonyms),
         *(poem.poem, poem.requests),
         *(segment.segment, segment.sentences, segment.transcripts, segment.repair),
+        *(intent.intent, intent.plain),
     )
 }
 GATE = {
@@ -28,6 +29,8 @@ GATE = {
     "segment": 30,
     "transcripts": 3,
     "repair": 10,
+    "intent": 40,
+    "plain": 40,
 }
 """The suites of the quality gate, and how many cases each takes."""
 
