@@ -132,11 +132,12 @@ def _is_half_typed(
     return known and next(iter(words)).replace("'", "").startswith(typed)
 
 
-def replies(resources: Resources, message: str) -> list[str]:
+def replies(resources: Resources, message: str, *, style: Style | str | None = None) -> list[str]:
     """Up to three short replies to someone's message. It needs `models.language`."""
     from engine.predict.neural.replies import write_replies
+    from engine.styles.cache import open_style
 
-    return write_replies(resources, message, _obscenity_filter(resources))
+    return write_replies(resources, message, open_style(resources, style), _obscenity_filter(resources))
 
 
 def forget_session(resources: Resources, session: str) -> None:

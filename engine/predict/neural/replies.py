@@ -3,20 +3,24 @@
 from collections.abc import Callable
 
 from engine.english import text
-from engine.models.writer.loading import quick_writer
-from engine.models.writer.types import Example, Prompt
+from engine.models.language import LanguageModel, State
 from engine.predict.caret import Caret
 from engine.predict.neural.endings import Finisher
+from engine.predict.neural.kv_cache import KvCache, Primer
 from engine.predict.prediction import Query
 from engine.predict.typos import Typed
 from engine.resources import Resources
+from engine.styles.stored import OpenStyle
 
 MAX_CHARACTERS = 400
 """The model reads so much of the message's end."""
 MAX_OVERLAP = 0.5
 """The share of a reply's words that another may have too."""
 
-_LABEL = "Reply"
+SAMPLES, SAMPLE_WORDS = 14, 12
+"""The model reads so many lines of a trained style, of about that length."""
+MAX_SAMPLE_TOKENS = 260
+
 _EXAMPLES = {
     "Are you free for lunch on Friday?": "Yes, I'd love to!",
     "Can you send me the report by five?": "Sorry, I need a bit more time.",
@@ -30,19 +34,35 @@ _EXAMPLES = {
     "Running late, be there in 15": "OK, see you soon.",
 }
 """Model-written."""
-_PROMPT = Prompt(
-    "Text messages between friends, each with the short, friendly reply that it got.",
-    tuple(Example(message, reply, _LABEL) for message, reply in _EXAMPLES.items()),
-    "Message",
-    fixed=True,
+_PROMPT = "Text messages between friends, each with the short, friendly reply that it got.\n\n" + "".join(
+    f"Message: {message}\nReply: {reply}\n\n" for message, reply in _EXAMPLES.items()
 )
+_OWN = "Sam replies in a voice of their own, with these words and this spelling."
 
 
-def write_replies(resources: Resources, message: str, allowed: Callable[[str], bool]) -> list[str]:
-    message, finisher = message[-MAX_CHARACTERS:], resources.get(Finisher)
-    state = resources.get(quick_writer).prefill(_PROMPT, message, _LABEL)
+def write_replies(
+    resources: Resources, message: str, style: OpenStyle, allowed: Callable[[str], bool]
+) -> list[str]:
+    """A trained style lends them its voice. A built-in one is for prose, and has none to lend."""
+    model, finisher = resources.get(LanguageModel), resources.get(Finisher)
+    message = " ".join(message[-MAX_CHARACTERS:].split())
+    question = model.encode(f"Message: {message}\n{'Sam' if style.trained else 'Reply'}:")
+    (state,) = model.extend([(_primed(resources, style), question)])
     query = Query(Caret(f"{message}\n", ""), Typed(""), allowed)
     return finisher.finish(query, finisher.openings(state), _say_the_same)
+
+
+def _primed(resources: Resources, style: OpenStyle) -> State:
+    model, cache = resources.get(LanguageModel), resources.get(KvCache)
+    name = f"replies {style.identity}" if style.trained else "replies"
+    if not (primer := cache.primer(name)):
+        tokens = model.encode_before_word(_PROMPT)
+        if style.trained:
+            lines = [line for part in style.passages(SAMPLES, SAMPLE_WORDS) for line in part.splitlines()]
+            samples = "".join(f"\nSam: {line}" for line in dict.fromkeys(lines) if line.strip())
+            tokens += model.encode(_OWN + samples)[:MAX_SAMPLE_TOKENS] + model.encode_before_word("\n\n")
+        cache.keep_primer(name, primer := Primer(model.prefill(tokens), "", style.owner))
+    return primer.root
 
 
 def _say_the_same(one: str, other: str) -> bool:
