@@ -1,10 +1,12 @@
 """/daily: a poem each day, for a person or a group."""
 
 import re
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 
 from bot.plugin import Action, Button, Context, InputError, Job, Mark, Reply, command
+from bot.plugins._places import city_of, is_well_known, zones_abbreviated, zones_of
+from bot.plugins._times import Reading, read_time
 from engine import Engine, Style
 
 KEY = "daily poem"
@@ -13,17 +15,17 @@ AHEAD = timedelta(hours=6)
 MAX_TOPIC_CHARACTERS = 200
 STOP_WORDS = ("off", "stop", "cancel")
 
-_TIME = re.compile(
-    r"(?:at\s+)?(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d))?(?:\s*(?P<half>[ap])\.?m\.?)?(?:[\s,]+|$)",
-    re.IGNORECASE,
-)
+WORDS = ("cat", "central", "eastern", "eat", "mountain", "pacific", "west", "wet", "wit")
+"""These abbreviate time zones too. In lower case and with no "time" after them, they are topics."""
 
 
 @command(
     examples={
         "08:00 the sea": re.compile(r"about the sea every day at 08:00"),
+        "half past 7 in the evening": re.compile(r"every day at 19:30"),
         "off": "There is no daily poem to stop.",
     },
+    phrases=["send me a poem every day", "a poem each morning", "daily poem"],
     category="chat",
     deadline=300,
 )
@@ -43,26 +45,50 @@ def daily(ctx: Context, text: str = "") -> Reply:
         for job in jobs:
             ctx.jobs.cancel(job.id)
         return Reply("The daily poem is stopped." if jobs else "There is no daily poem to stop.")
-    time_of_day, topic = _parse(text)
+    if len(text) > 2 * MAX_TOPIC_CHARACTERS or not (reading := read_time(text)):
+        raise InputError("Give a time and a short topic, as in `/daily 08:00` or `/daily 7:30pm the sea`.")
+    zones, topic = _zones_and_topic(reading.rest)
+    if len(topic) > MAX_TOPIC_CHARACTERS:
+        raise InputError(f"Keep the topic under {MAX_TOPIC_CHARACTERS} characters.")
+    if question := _question(reading, zones, topic):
+        return question
     for job in jobs:
         if not job.mine:
             ctx.jobs.cancel(job.id)
-    return _status(ctx, ctx.later(Action(text=topic), daily=time_of_day, key=KEY, ahead=AHEAD))
+    if zones:
+        ctx.jobs.choose_time_zone(zones[0])
+    topic = re.sub("(?i)^(a poem )?about |^a poem$", "", topic)
+    return _status(ctx, ctx.later(Action(text=topic), daily=reading.times[0], key=KEY, ahead=AHEAD))
 
 
-def _parse(text: str) -> tuple[time, str]:
-    """The time of day and the topic, in "08:00 the sea", "8am" or "at 7.30 pm about rain"."""
-    if not (found := _TIME.match(text)):
-        raise InputError("Give the time first, as in `/daily 08:00` or `/daily 7:30pm the sea`.")
-    hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["half"] or "").lower()
-    if minute > 59 or hour not in (range(1, 13) if half else range(24)):
-        raise InputError(f"`{found[0].strip()}` is no time of day. Give one such as `08:00` or `7:30pm`.")
-    if half:
-        hour = hour % 12 + (12 if half == "p" else 0)
-    topic = text[found.end() :].removeprefix("about ")
-    if len(topic) > MAX_TOPIC_CHARACTERS:
-        raise InputError(f"Keep the topic under {MAX_TOPIC_CHARACTERS} characters.")
-    return time(hour, minute), topic
+def _zones_and_topic(rest: str) -> tuple[list[str], str]:
+    """What follows the time, as in "EST the sea" or "New York time about rain"."""
+    if (found := re.match(r"(?i)(.{2,40}?) time\b[ ,]*", rest)) and (zones := zones_of(found[1])):
+        return zones, rest[found.end() :]
+    first, _, others = rest.partition(" ")
+    zones = (
+        zones_abbreviated(first.strip("(),"))
+        if (first and first.lower() not in WORDS) or first.isupper()
+        else []
+    )
+    return zones, others if zones else rest
+
+
+def _question(reading: Reading, zones: list[str], topic: str) -> Reply | None:
+    """Each of its buttons says the same again, with one doubt less."""
+    at, place = f"{reading.times[0]:%H:%M}", topic.removeprefix("in ")
+    if len(reading.times) > 1:
+        question = "In the morning, or later in the day?"
+        choices = {f"{each:%H:%M}": f"{each:%H:%M} {reading.rest}" for each in reading.times}
+    elif len(zones) > 1:
+        question = "In which time zone?"
+        choices = {city_of(zone): f"{at} {zone} time {topic}" for zone in zones}
+    elif place and not zones and is_well_known(place):
+        question = f"Is {place} where you are, or what to write about?"
+        choices = {f"{place} time": f"{at} {place} time", f"Poems about {place}": f"{at} about {place}"}
+    else:
+        return None
+    return Reply(question, buttons=[[Button(label, text=text) for label, text in choices.items()]])
 
 
 def _invitation() -> Reply:

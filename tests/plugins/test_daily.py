@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -52,22 +52,48 @@ def test_a_group_has_one_daily_poem(bot):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("8", (time(8), "")),
-        ("0730 the sea", (time(7, 30), "the sea")),
-        ("at 7.30 p.m. about rain", (time(19, 30), "rain")),
-        ("12am", (time(0), "")),
-        ("8 a mountain", (time(8), "a mountain")),
-        ("08:00 america", (time(8), "america")),
+        ("8", "every day at 08:00 (UTC)"),
+        ("0730 the sea", "about the sea every day at 07:30"),
+        ("at 7.30 p.m. about rain", "about rain every day at 19:30"),
+        ("12am", "every day at 00:00"),
+        ("8 a mountain", "about a mountain every day at 08:00"),
+        ("08:00 america", "about america every day at 08:00"),
+        ("8 in the evening", "every day at 20:00"),
+        ("9 tonight", "every day at 21:00"),
+        ("12 at night", "every day at 00:00"),
+        ("8 30", "every day at 08:30"),
+        ("every morning at 8", "every day at 08:00"),
+        ("Half past 7 in the evening, cats", "about cats every day at 19:30"),
+        ("quarter to nine", "every day at 08:45"),
+        ("ten to midnight", "every day at 23:50"),
+        ("seven thirty pm", "every day at 19:30"),
+        ("8 o'clock every day", "every day at 08:00"),
+        ("the sea every evening at 6", "about the sea every day at 18:00"),
+        ("8am cat", "about cat every day at 08:00 (UTC)"),
+        ("8 bed time", "about bed time every day at 08:00 (UTC)"),
+        ("9am EST", "every day at 09:00 (America/New_York)"),
+        ("9am utc+2 snow", "about snow every day at 09:00 (UTC+02:00)"),
+        ("noon Mumbai time about rain", "about rain every day at 12:00 (Asia/Kolkata)"),
     ],
 )
-def test_times_as_people_type_them(typed, expected):
-    assert daily._parse(typed) == expected
+def test_times_as_people_type_them(bot, typed, expected):
+    assert bot.say(f"/daily {typed}").text.startswith(f"A poem {expected}")
+
+
+def test_what_is_in_doubt_gets_a_question(bot):
+    bot.say("/daily 5 IST tea")
+    bot.press("17:00")
+    assert bot.press("Dublin").text.startswith("A poem about tea every day at 17:00 (Europe/Dublin)")
+    bot.say("/daily 8am in Tokyo")
+    assert bot.press("Tokyo time").text.startswith("A poem every day at 08:00 (Asia/Tokyo)")
+    bot.say("/daily 8am Paris")
+    assert bot.press("Poems about Paris").text.startswith("A poem about Paris every day at 08:00 (Asia")
 
 
 @pytest.mark.parametrize("typed", ["25:00", "8:75", "13pm", "the sea", "8:5"])
-def test_what_is_no_time_is_refused(typed):
+def test_what_is_no_time_is_refused(bot, typed):
     with pytest.raises(InputError, match="08:00"):
-        daily._parse(typed)
+        bot.say(f"/daily {typed}")
 
 
 def test_time_zones_as_people_type_them(chat):
@@ -75,16 +101,24 @@ def test_time_zones_as_people_type_them(chat):
         ("são paulo", "America/Sao_Paulo"),
         ("Germany", "Europe/Berlin"),
         ("UK", "Europe/London"),
-        ("Kiev", "Europe/Kiev"),
+        ("Kiev", "Europe/Kyiv"),
         ("asia/kolkata", "Asia/Kolkata"),
         ("GMT-3", "UTC-03:00"),
+        *[(city, "Asia/Kolkata") for city in ("Mumbai", "Delhi", "Bombay")],
+        ("Beijing", "Asia/Shanghai"),
+        *[(city, "Europe/Berlin") for city in ("Munich", "München", "CEST")],
+        *[(name, "America/New_York") for name in ("Boston", "EST", "Eastern Time", "Portland, Maine")],
+        *[(name, "America/Los_Angeles") for name in ("San Francisco", "California", "PT")],
+        ("Birmingham UK", "Europe/London"),
+        ("Türkiye", "Europe/Istanbul"),
     ]:
         chat.say(f"/timezone {typed}")
-        assert f"is {zone}," in chat.say("/timezone").text
-    chat.say("USA")
-    chicago = next(button for button in chat.buttons if button.label.startswith("Chicago"))
-    assert "America/Chicago" in chat.press(chicago).text
-    for typed in ("EST", "../etc/passwd", "UTC+25"):
+        assert f"is {zone}," in chat.say("/timezone").text, typed
+    for typed in ("USA", "CST"):
+        chat.say(f"/timezone {typed}")
+        chicago = next(button for button in chat.buttons if button.label.startswith("Chicago"))
+        assert "America/Chicago" in chat.press(chicago).text
+    for typed in ("Narnia", "../etc/passwd", "UTC+25", "?"):
         with pytest.raises(InputError, match="no time zone"):
             chat.say(f"/timezone {typed}")
 
