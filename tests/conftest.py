@@ -13,7 +13,8 @@ from bot.core.app import open_app
 from bot.core.blocking import open_blocking
 from bot.core.config import Config
 from bot.core.conversation import Conversation
-from engine import Engine
+from engine import Engine, Settings
+from engine.models.language import LanguageModel
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -47,6 +48,16 @@ def environment(tmp_path_factory):
 def engine(environment):
     """One engine for the whole run, so that models load once. Its styles folder is shared too."""
     return Engine(Config())
+
+
+@pytest.fixture(scope="session")
+def reading_engine(environment):
+    """One with the default quick model, to which the intent classifier is fitted."""
+    config = Config()
+    models = config.models.model_copy(update={"language": Settings().models.language})
+    engine = Engine(config.model_copy(update={"models": models}))
+    engine.resources.get(LanguageModel)
+    return engine
 
 
 @pytest.fixture

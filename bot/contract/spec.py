@@ -61,6 +61,11 @@ class CommandSpec(Declaration):
     """JSON Schema of the request: `text`, `file` and the options."""
 
     @property
+    def works_on_text(self) -> bool:
+        """As opposed to a command whose text is a word, such as a style's name."""
+        return self.category == "writing" and self.text != "none" and (self.long_text or not self.files)
+
+    @property
     def endings(self) -> tuple[str, ...]:
         """The kinds of file that it takes: its own, or else plain text in place of `text`."""
         if ".jpeg" in self.files and ".jpg" not in self.files:  # A chat's photos have the shorter ending.

@@ -10,7 +10,10 @@ from bot.contract.request import Request
 from bot.core.blocking import BlockingApp
 from bot.core.caller import Caller
 from bot.core.chat import follow
-from bot.core.chat.names import command_in
+from bot.core.chat.answer import Answer
+from bot.core.chat.names import CANCEL, command_in
+from bot.core.chat.offers import pressed
+from bot.core.chat.understanding import Setting, Understanding
 from engine import File, InputError, Progress
 
 OnProgress = Callable[[Progress], None] | None
@@ -54,6 +57,10 @@ class Conversation:
         self._latest: Turn | None = None
         self._waiting: Turn | None = None
         """The turn whose follow-up takes the next plain message."""
+        self._understanding = Understanding(app.app.services)
+        self.answer: Answer | None = None
+        """The last piece of writing, which a plain message may change."""
+        self._before: Answer | None = None
 
     @property
     def buttons(self) -> list[Button]:
@@ -85,12 +92,29 @@ class Conversation:
             return self._ask(request, caller, self._row_of(turn), on_progress)
         return self._tell_listeners(line, caller)
 
+    def ask(self, line: str, file: File | None = None, on_progress: OnProgress = None) -> Reply:
+        """Like `say`, but a plain message that nothing else takes is read for what it asks."""
+        app, turn = self._app, self._waiting
+        is_sentence = turn and turn.reply.follow_up and turn.request.then(turn.reply.follow_up).text
+        if is_sentence and not line.startswith("/") and app.wait(self._understanding.is_new_subject(line)):
+            self._waiting = None
+        app.app.registry.await_start()
+        is_taken = line.startswith("/") or self._waiting or (app.app.registry.matchers and not file)
+        if is_taken and (reply := self.say(line, file, on_progress)):
+            return reply
+        setting = Setting(self._caller.user, self.answer, self._before, private=self._caller.private)
+        meaning = app.wait(self._understanding.of(Request(command="", text=line, file=file), setting))
+        assert meaning, "Only what was overheard goes unanswered."
+        if not meaning.reply:
+            return self._ask(meaning.request, replace(self._caller, cause=_new_id()), None, on_progress)
+        self._take(Turn(self._caller.user, meaning.request, meaning.reply), meaning.answer)
+        return meaning.reply
+
     def amend(self, words: str, on_progress: OnProgress = None) -> Reply:
-        """Change the latest reply, as a message does that is taken for an amendment."""
-        if not ((turn := self._latest) and turn.reply.amend):
+        """Change the last answer, as a message does that is taken for an amendment."""
+        if not (self.answer and (request := self.answer.to_amend())):
             raise InputError("There is no answer here that can be changed.")
-        request = turn.request.then(turn.reply.amend).instructed(words)
-        return self._ask(request, replace(self._caller, cause=_new_id()), None, on_progress)
+        return self._ask(request.instructed(words), replace(self._caller, cause=_new_id()), None, on_progress)
 
     def press(self, button: Button | str, on_progress: OnProgress = None) -> Reply:
         """Press one of the latest reply's buttons, given itself or its label."""
@@ -102,9 +126,8 @@ class Conversation:
         if turn.user != self._caller.user and not found.anyone:
             raise InputError("That button is someone else's.")
         caller = replace(self._caller, cause=_new_id())
-        return self._ask(
-            turn.request.then(found), caller, self._row_of(turn) if found.replace else None, on_progress
-        )
+        request = pressed(turn.request, found, self._app.app.registry)
+        return self._ask(request, caller, self._row_of(turn) if found.replace else None, on_progress)
 
     def receive(self, request: Request, reply: Reply) -> None:
         """Take a reply that came unasked. It leaves alone a prompt that the user may be answering."""
@@ -135,9 +158,14 @@ class Conversation:
     def _ask(self, request: Request, caller: Caller, exchange: str | None, on_progress: OnProgress) -> Reply:
         exchange = exchange or _new_id()
         reply = self._app.ask(request, caller, exchange=exchange, on_progress=on_progress)
-        self._take(Turn(caller.user, request, reply, exchange))
+        if request.command == CANCEL:
+            self.answer = self._before = None
+        answer = Answer.of(request, reply, self._app.app.registry[request.command].spec)
+        self._take(Turn(caller.user, request, reply, exchange), answer)
         return reply
 
-    def _take(self, turn: Turn) -> None:
+    def _take(self, turn: Turn, answer: Answer | None = None) -> None:
+        if answer and answer is not self.answer:
+            self.answer, self._before = answer, self.answer
         self._latest, self._waiting = turn, turn if turn.reply.follow_up else None
         self._show(turn)

@@ -12,6 +12,7 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.caller import Caller
 from bot.core.chat import trailing_option
+from bot.core.chat.offers import LINK, is_links
 from bot.core.context.running import run_in_context
 from bot.core.errors import CommandFailedError, UnconfirmedError
 from bot.core.logs import traceback_without
@@ -94,7 +95,7 @@ class Dispatcher:
             return Reply(confirmation.DECLINED)
         if caller.chat:
             caller = replace(caller, can_confirm=not (confirmed or caller.scheduled))
-        _check_shape(spec, request, caller)
+        _check_shape(spec, request, caller, spec.plugin in self._services.registry.built_in)
         file_bytes = download.size if download else len(request.file.data) if request.file else 0
         async with self._scheduler.admitted(spec, caller, work, file_bytes):
             if download:
@@ -155,11 +156,13 @@ class Dispatcher:
             raise CommandFailedError(f"/{command.name} failed. The operator's log has the details.") from None
 
 
-def _check_shape(spec: CommandSpec, request: Request, caller: Caller) -> None:
+def _check_shape(spec: CommandSpec, request: Request, caller: Caller, is_built_in: bool) -> None:
     """Refuse text or a kind of file that the command does not take, before anything is downloaded."""
     # Such words were meant to narrow it, as in `/forget letters` or `/history 2`.
     if spec.text == "none" and request.text.strip() and (spec.destructive or spec.options):
         raise InputError(f"/{spec.name} takes no text, so nothing was done. See `/help {spec.name}`.")
+    if caller.chat and is_built_in and spec.works_on_text and not request.file and is_links(request.text):
+        raise InputError(LINK)
     if file := request.file:
         if file.suffix not in spec.endings:
             kinds = f"{', '.join(filter(None, spec.endings))} files" if spec.endings else "no file"

@@ -91,6 +91,8 @@ class Registry:
     def with_built_ins(cls, configs: Mapping[str, Mapping[str, Any]]) -> "Registry":
         registry = cls()
         for found in pkgutil.iter_modules(bot.plugins.__path__):
+            if found.name.startswith("_"):
+                continue
             module = importlib.import_module(f"bot.plugins.{found.name}")
             name = found.name if found.name in RESERVED_PLUGINS else BUILT_IN_PREFIX + found.name
             registry.built_in |= {name}

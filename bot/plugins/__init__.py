@@ -4,5 +4,6 @@ predict, spin, poem, segment   the four jobs
 styles, stats                  choosing, training and describing a style
 chain, daily                   a chat's shared poem; a poem each day
 listen, schedule               a chat's listeners; stored jobs and time zones
-account, help                  a user's data; /start and /help
+account, help, paste           a user's data; /start and /help; what a pasted text gets
+_tasks, _times, _places        no plugins: everyday names and the menu; times of day; time zones
 """

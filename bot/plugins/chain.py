@@ -8,6 +8,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Annotated, Any, NamedTuple, cast
 
 from bot.plugin import Action, Button, Context, Field, InputError, Mark, Reply, command
@@ -30,6 +31,8 @@ class Line(NamedTuple):
     text: str
     by: str
     user: str
+    hidden: bool = False
+    """Whether it came with a spoiler."""
 
 
 class ChainReply(Reply):
@@ -39,6 +42,7 @@ class ChainReply(Reply):
 
 @command(
     examples={"The snow came down on Christmas Day": re.compile("rhyme with “Day”")},
+    help_options=[],
     category="chat",
     deadline=300,
 )
@@ -112,7 +116,9 @@ def _add_theirs(ctx: Context, text: str) -> None:
     if not _is_one_line(text):
         raise InputError(f"One line at a time, please, of at most {MAX_LINE_CHARACTERS} characters.")
     key = _new_key(ctx)
-    ctx.contributions.set(key, {"text": " ".join(text.split()), "by": ctx.name, "user": ctx.user})
+    hidden = any(mark.kind == "spoiler" for mark in ctx.marks)
+    line = Line(key, " ".join(text.split()), ctx.name, ctx.user, hidden)._asdict()
+    ctx.contributions.set(line.pop("key"), line)
     _reorder(ctx, lambda keys: keys if key in keys else [*keys, key])
 
 
@@ -190,6 +196,8 @@ def _so_far(ctx: Context, lines: list[Line]) -> ChainReply:
         task = (
             f"The next line should rhyme with “{rhyme}”. " if rhyme else "The next line starts a new rhyme. "
         )
+        if rhyme and lines[-1].hidden:
+            task = "The next line should rhyme with the hidden one. "
         moves = {
             "Write one for me": f"next #{first}",
             "Undo": f"undo #{lines[-1].key}",
@@ -198,6 +206,7 @@ def _so_far(ctx: Context, lines: list[Line]) -> ChainReply:
     buttons = [Button(label, text=move, replace=False, anyone=True) for label, move in moves.items()]
     return ChainReply(
         text=text,
+        marks=_spoilers(lines),
         note=task + how if ctx.chat else task.strip(),
         buttons=[buttons] if verse and ctx.chat else [],
         follow_up=Action(text="", options={"ask": True}, anyone=True) if ctx.chat else None,
@@ -216,11 +225,20 @@ def _finish(ctx: Context) -> ChainReply:
     card = Button("Picture card", command="card", text=poem, replace=False, anyone=True)
     return ChainReply(
         text=text,
-        marks=[Mark(start=len(text) - len(credit), end=len(text), kind="italic")],
+        marks=[*_spoilers(lines), Mark(start=len(text) - len(credit), end=len(text), kind="italic")],
         buttons=[[card, Button("New poem", text="", replace=False, anyone=True)]] if ctx.chat else [],
         lines=verse,
         finished=True,
     )
+
+
+def _spoilers(lines: list[Line]) -> list[Mark]:
+    ends = accumulate(len(line.text) + 1 for line in lines)
+    return [
+        Mark(start=end - 1 - len(line.text), end=end - 1, kind="spoiler")
+        for line, end in zip(lines, ends, strict=True)
+        if line.hidden
+    ]
 
 
 def _credit(lines: list[Line], nameless: str) -> str:

@@ -1,120 +1,111 @@
 """/start, /help and /cancel. The first two are made from the commands' own declarations."""
 
 import re
-from typing import NamedTuple
 
 from bot.plugin import Button, CommandSpec, Context, InputError, Mark, Reply, command
+from bot.plugins._tasks import MENU, Task, possible_tasks, task_named
 
-MAX_OTHERS = 12
-
-
-class MenuEntry(NamedTuple):
-    purpose: str
-    label: str
-    example: str
-
-
-JOBS = {
-    "spin": MenuEntry(
-        "says it in other words and keeps the facts: for an email, a post or a whole document. "
-        "/fix only corrects it.",
+EXAMPLES_SHOWN = 2
+TRIALS = {
+    "fix": ("Fix a sentence", "Sorry, I cant come tomorow because my son have a appointment."),
+    "formal": ("Make it polite", "send me the report by friday, its late again"),
+    "reword": (
         "Reword a sentence",
-        "I am sorry that I cannot come to Friday's meeting, because I have to take my son to the dentist.",
+        "I am sorry that I cannot come, because I have to take my son to school.",
     ),
-    "poem": MenuEntry(
-        "writes verse that rhymes and scans: for a birthday, a thank-you or any subject.",
-        "Write a poem",
-        "the first snow of winter",
+    "poem": ("Write a poem", "the first snow of winter"),
+    "punctuate": (
+        "Punctuate dictation",
+        "we missed the last train so we took a taxi did you get home safely",
     ),
-    "segment": MenuEntry(
-        "restores spaces, stops and capitals: for dictation, a transcript or text from a PDF.",
-        "Punctuate a transcript",
-        "we missed the last train so we took a taxi it was raining hard did you get home safely",
-    ),
-    "predict": MenuEntry("suggests your next words as you write.", "Suggest the next word", "Thank you so"),
+    "predict": ("Suggest the next word", "Thank you so"),
 }
-HEADINGS = {"writing": "Writing", "chat": "In a chat", "settings": "Settings", "about": "About"}
-
-
-@command(examples={"": re.compile(r"/poem writes verse")}, category="about", history=False)
-def start(ctx: Context) -> Reply:
-    """Say hello and show what to try."""
-    specs = [spec for spec in ctx.account.commands() if spec.category in ("writing", "chat")]
-    others = [f"/{spec.name}" for spec in specs if spec.name not in JOBS][:MAX_OTHERS]
-    paragraphs = [
-        "Hello, I am Frostline. I help you write.",
-        *(f"/{name} {job.purpose}" for name, job in JOBS.items()),
-        f"There is also {', '.join(others)}. /help explains each, and /privacy says what I keep.",
-    ]
-    if not ctx.chat:
-        return Reply("\n\n".join(paragraphs))
-    tries = [
-        Button(job.label, command=name, text=job.example, replace=False, anyone=True)
-        for name, job in JOBS.items()
-    ]
-    return Reply("\n\n".join([*paragraphs, "Try an example:"]), buttons=[tries[:2], tries[2:]])
-
-
-@command(
-    "help",
-    examples={"": re.compile(r"/predict — "), "poem": re.compile(r"• form")},
-    category="about",
-    history=False,
-)
-def show_help(ctx: Context, text: str = "") -> Reply:
-    """List the commands, or explain one."""
-    specs = {spec.name: spec for spec in ctx.account.commands()}
-    if name := text.strip().removeprefix("/").lower():
-        if name not in specs:
-            raise InputError(f"There is no command /{name[:40]}. /help lists them.")
-        return _explain(specs[name])
-    lines = []
-    for category, heading in HEADINGS.items():
-        listed = [spec for spec in specs.values() if spec.category == category]
-        lines += [f"{heading}:"] if listed else []
-        for spec in listed:
-            lines.append(f"/{spec.name} — {spec.summary}")
-            short = [example for example in _examples(spec) if "\n" not in example]
-            lines += short[:1] if category in ("writing", "chat") else []
-        lines += [""] if listed else []
-    return _with_examples(
-        [*lines, "/help NAME shows a command's options. /rephrase, /fix and /punctuate work too."]
-    )
-
-
-@command(examples={"": "All right. Send a command when you like."}, category="about", history=False)
-def cancel() -> Reply:
-    """Stop the request that is running, or the wait for its text."""
-    return Reply("All right. Send a command when you like.")
-
-
-def _explain(spec: CommandSpec) -> Reply:
-    lines = [f"/{spec.name} — {spec.summary}"]
-    for paragraph in filter(None, spec.description.split("\n\n")):
-        lines += ["", " ".join(paragraph.split())]
-    if spec.options:
-        lines += ["", "Options go before the text, as name=value:"]
-    for name, schema in spec.options.items():
-        choices = f" ({', '.join(spec.choices(name))})" if spec.choices(name) else ""
-        meaning = f" — {schema['description']}" if "description" in schema else ""
-        lines.append(f"• {name}{choices}{meaning}")
-    if examples := _examples(spec):
-        lines += ["", "Examples:", *examples]
-    return _with_examples(lines)
-
+"""By task: a button's label and text."""
+HEADINGS = {"writing": "More writing", "chat": "In a chat", "settings": "Settings", "about": "About"}
 
 _INDENT = "    "
 
 
-def _examples(spec: CommandSpec) -> list[str]:
-    return [f"{_INDENT}/{spec.name} {example}" for example in spec.examples if example]
+@command(examples={"": re.compile(r"/poem — Write")}, category="about", history=False)
+def start(ctx: Context) -> Reply:
+    """Say hello and show what to try."""
+    abilities = ctx.engine.abilities()
+    tasks = possible_tasks(ctx.account.commands(), abilities)
+    paragraphs = [
+        "Hello, I am Frostline. I help you write.",
+        "\n".join(_line(name, tasks[name]) for name in MENU if name in tasks),
+    ]
+    if not ctx.chat:
+        return Reply("\n\n".join(paragraphs))
+    amending = " To change an answer, tell me how: “shorter”, “mention her cat”." * abilities.writer
+    paragraphs += [
+        f"Or just paste a text, or ask in your own words: “a poem for my sister”.{amending}",
+        "/privacy says what I keep. Try an example:",
+    ]
+    tries = [
+        Button(label, command=task.command, options=task.options, text=text, replace=False, anyone=True)
+        for name, (label, text) in TRIALS.items()
+        if (task := tasks.get(name))
+    ]
+    return Reply("\n\n".join(paragraphs), buttons=[tries[at : at + 2] for at in range(0, len(tries), 2)])
 
 
-def _with_examples(lines: list[str]) -> Reply:
-    """Examples are marked as code, which a tap copies whole."""
+@command(
+    "help",
+    examples={
+        "poem": re.compile(r"• form"),
+        "fix": re.compile("^/fix — Correct"),
+        "": re.compile("/predict — "),
+    },
+    category="about",
+    history=False,
+)
+def show_help(ctx: Context, text: str = "") -> Reply:
+    """List all that I can do, or explain one command."""
+    commands, abilities = ctx.account.commands(), ctx.engine.abilities()
+    specs = {spec.name: spec for spec in commands}
+    if name := text.strip().removeprefix("/").lower():
+        if not (task := task_named(name, specs)):
+            raise InputError(f"There is no command /{name[:40]}. /help lists them.")
+        if not task.is_possible(specs[task.command], abilities):
+            raise InputError(f"This bot is not set up for /{name}. /help lists what it can do.")
+        return _explain(name, task, specs[task.command])
+    tasks = possible_tasks(commands, abilities)
+    sections = [[_line(name, tasks.pop(name)) for name in MENU if name in tasks]]
+    for category, heading in HEADINGS.items():
+        lines = [
+            _line(name, task) for name, task in tasks.items() if specs[task.command].category == category
+        ]
+        sections += [[f"{heading}:", *lines]] if lines else []
+    sections.append(["For examples and options, name the command, as in /help poem."])
+    return Reply("\n\n".join(map("\n".join, sections)))
+
+
+@command(examples={"": "All right. Send a command when you like."}, category="about", history=False)
+def cancel() -> Reply:
+    """Stop the request that is running, or start afresh."""
+    return Reply("All right. Send a command when you like.")
+
+
+def _line(name: str, task: Task) -> str:
+    return f"/{name} — {task.summary}"
+
+
+def _explain(name: str, task: Task, spec: CommandSpec) -> Reply:
+    lines = [_line(name, task)]
+    for paragraph in filter(None, spec.description.split("\n\n")) if name == spec.name else ():
+        lines += ["", " ".join(paragraph.split())]
+    if task.examples:
+        lines += ["", "Examples:", *(f"{_INDENT}/{name} {typed}" for typed in task.examples[:EXAMPLES_SHOWN])]
+    if options := [option for option in task.help_options if option in spec.options]:
+        lines += ["", "Options go before the text, as name=value:"]
+    for option in options:
+        choices = f" ({', '.join(spec.choices(option))})" if spec.choices(option) else ""
+        meaning = spec.options[option].get("description")
+        lines.append(f"• {option}{choices}" + (f" — {meaning}" if meaning else ""))
     marks, at = [], 0
     for line in lines:
-        if line.startswith(_INDENT):
+        if line.startswith(_INDENT):  # A tap copies code whole.
             marks.append(Mark(start=at + len(_INDENT), end=at + len(line), kind="code"))
         at += len(line) + 1
     return Reply("\n".join(lines), marks=marks)

@@ -46,10 +46,11 @@ class Suggestions(Reply):
 @command(
     examples={
         "Thank you so": re.compile(r"\bmuch\b"),
-        "partial=true See you tomo": re.compile(r"\btomorrow\b"),
         "style=news The mayor said": re.compile(r"\b(?:the|he|that)\b"),
+        "partial=true See you tomo": re.compile(r"\btomorrow\b"),
     },
     prompt="Send the first few words, and I will suggest the next.",
+    help_options=["top", "style"],
     inline=True,
 )
 def predict(
@@ -84,7 +85,7 @@ def predict(
     if done:
         return _done(text)
     if reply or (reply is None and not resume and _is_someones_message(ctx, text)):
-        return _replies(ctx, text)
+        return _replies(ctx, text, style)
     conversing = ctx.chat or ctx.inline
     # Only the typist sees an inline list, whichever chat it is in.
     chosen = replace(ctx.style(style), owner=ctx.user) if ctx.inline else ctx.style(style)
@@ -177,8 +178,8 @@ def _is_someones_message(ctx: Context, text: str) -> bool:
     return bool(replied and not replied.from_bot and replied.text.strip() == text.strip())
 
 
-def _replies(ctx: Context, message: str) -> Suggestions:
-    replies = ctx.engine.replies(message)
+def _replies(ctx: Context, message: str, style: str | None) -> Suggestions:
+    replies = ctx.engine.replies(message, style=ctx.style(style))
     buttons = [[Button(reply, text=reply, options=GO_ON | {"added": len(reply)})] for reply in replies]
     return Suggestions(
         text="\n".join(replies) or "I have no reply to suggest.",

@@ -20,6 +20,7 @@ class Styles(Reply):
 
 @command(
     examples={"": re.compile("Your style is default"), "news": re.compile("Your style is news")},
+    help_options=["delete"],
     category="settings",
     history=False,
 )
@@ -72,10 +73,12 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
     if StyleInfo(name, "private") not in styles:
         raise InputError("You have no private style of that name. /style lists yours.")
     if not (confirmed or ctx.chat):
-        raise InputError(f"Erasing {name} cannot be undone. Set the option `confirm` to go ahead.")
+        raise InputError(
+            f"Erasing the style “{name}” cannot be undone. Set the option `confirm` to go ahead."
+        )
     if not confirmed:
         buttons = [[Button("Erase it", options={"confirm": True}), Button("Keep it", text="", options=PLAIN)]]
-        question = f"Erase {name} and the text it learnt from? That cannot be undone."
+        question = f"Erase the style “{name}” and the text it learnt from? That cannot be undone."
         return Styles(
             text=question, current=ctx.chosen_style or style_names.DEFAULT, styles=styles, buttons=buttons
         )
@@ -83,13 +86,15 @@ def _delete(ctx: Context, name: str, confirmed: bool) -> Styles:
     ctx.engine.forget_session(ctx.user)
     chosen = "" if ctx.chosen_style == name else ctx.chosen_style
     ctx.account.choose_style(chosen)
-    return _menu(ctx, chosen, f"Erased {name}. ")
+    return _menu(ctx, chosen, f"Erased the style “{name}”. ")
 
 
 @command(
-    examples={"letters": "Now send the file to learn letters from."},
+    examples={"letters": "Now send the file to learn from. The style will be called “letters”."},
     prompt=ASK_NAME,
     files=TRAINING_FORMATS,
+    phrases=["learn my writing style"],
+    help_options=["author", "column"],
     deadline=300,
     private=True,
     category="settings",
@@ -121,19 +126,29 @@ def train(
     if file is None:
         if not ctx.chat:
             raise InputError("Attach the file to learn from.")
-        return Reply(f"Now send the file to learn {name} from.", follow_up=Action(text=name))
+        return Reply(
+            f"Now send the file to learn from. The style will be called “{name}”.",
+            follow_up=Action(text=name),
+        )
     if ctx.chat and not (author or label or everyone) and len(authors := ctx.engine.chat_authors(file)) > 1:
         rows = [
             [Button(f"{who} ({words:,} words)", options={"author": who})] for who, words in authors.items()
         ]
         rows.append([Button("Everyone", options={"everyone": True})])
-        return Reply(f"Whose messages should {name} learn from?", buttons=rows)
+        return Reply("Whose messages shall I learn from?", buttons=rows)
     if StyleInfo(name, "private") in ctx.engine.styles(ctx.user):
         ctx.account.confirm(
-            f"You already have a style called {name}. Replace it, and the text it learnt from?"
+            f"You already have a style called “{name}”. Replace it, and the text it learnt from?"
         )
     trained = ctx.engine.train(name, [file], ctx.user, column=column, label=author or label)
     if trained.replaced:
         ctx.engine.forget_session(ctx.user)
-    use = Button(f"Write in {trained.name}", command="style", text=trained.name, replace=False)
-    return Reply(trained.summary(), note=trained.note(), buttons=[[use]] if ctx.chat else [])
+    if not ctx.chat:
+        return Reply(trained.summary(), note=trained.note())
+    ctx.account.choose_style(trained.name)
+    other = Button("Choose another style", command="style", replace=False)
+    return Reply(
+        f"“{trained.name}” is now your style. I learnt it from {trained.words:,} words.",
+        note=trained.note(),
+        buttons=[[other]],
+    )

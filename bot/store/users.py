@@ -21,6 +21,7 @@ from bot.contract.request import Request
 from bot.store import erasure
 from bot.store.database import Database, Statement
 from bot.store.errors import StoreError
+from bot.store.quota import CORE
 from bot.store.receipts import ReceiptStore
 
 MAX_FILE_CHARACTERS = 20_000
@@ -32,6 +33,8 @@ STILL_READ = (
     "The last copy on disk goes as soon as that ends."
 )
 
+LAST_ANSWER = (CORE, "last_answer")
+"""The plugin and key under which the terminal keeps it. It goes when the history does."""
 _VALUE = "user = ? AND plugin = ? AND key = ?"
 _DROP_STALE_QUOTES = """
     DELETE FROM quotes WHERE at < ? AND exchange NOT IN (
@@ -213,7 +216,8 @@ class Users:
 
     async def clear_history(self, user: str) -> None:
         clear = ("DELETE FROM history WHERE user = ?", (user,))
-        await self._database.write(clear, erasure.remembering(user, erasure.HISTORY), durable=True)
+        last = (f"DELETE FROM plugin_storage WHERE {_VALUE}", (user, *LAST_ANSWER))
+        await self._database.write(clear, last, erasure.remembering(user, erasure.HISTORY), durable=True)
         await self._scrub()
 
     def stored_bytes(self, user: str) -> int:

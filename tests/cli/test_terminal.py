@@ -18,7 +18,7 @@ def test_piped_lines_are_a_chat_with_numbered_choices(frostline, tmp_path):
         "/export",
     ]
     shown = frostline(stdin="\n".join([*lines, "/quit", "/privacy"])).stdout
-    assert "Start with a command" in shown
+    assert "I am Frostline" in shown
     assert "Cannot read gone.md" in shown
     assert "[1] the" in shown
     assert "one of the best" in shown
@@ -28,6 +28,22 @@ def test_piped_lines_are_a_chat_with_numbered_choices(frostline, tmp_path):
         "frostline-export.json",
     ]
     assert "operator" not in shown
+
+
+def test_the_last_answer_outlives_a_restart_but_not_the_history(frostline, config):
+    plugins = config.data_dir / "plugins"
+    plugins.mkdir(parents=True)
+    (plugins / "cheer.py").write_text(
+        "from bot.plugin import Action, Button, Reply, command\n"
+        "@command()\n"
+        "def cheer(text: str, instruction: str = '') -> Reply:\n"
+        "    quiet = Button('Quiet', text='hush', more=True)\n"
+        "    return Reply(f'{text}! {instruction}', amend=Action(text=f'{text}!'), buttons=[[quiet]])\n"
+    )
+    first = frostline(stdin="/cheer go\n1\n1").stdout
+    assert first.index("[1] More") < first.index("[1] Quiet") < first.index("hush!")
+    assert "hush!! make it funnier" in frostline(stdin="make it funnier").stdout
+    assert "hush" not in frostline(stdin="/history clear=true\n1\nmake it sadder").stdout
 
 
 def test_completion_offers_commands_options_and_values(blocking_app):

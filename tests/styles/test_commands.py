@@ -34,8 +34,7 @@ def test_choosing_a_style(chat):
 
 
 def test_a_private_style_from_upload_to_deletion(chat):
-    assert chat.say("/train Diary", DIARY).text == "Trained diary on 15 words, 5 of them distinct."
-    chat.press("Write in diary")
+    assert chat.say("/train Diary", DIARY).text == "“diary” is now your style. I learnt it from 15 words."
     assert chat.say("/predict method=kneser-ney to the").words[0].word == "lighthouse"
     chat.say("/style")
     chat.press("Delete diary")
@@ -78,9 +77,9 @@ def test_train_asks_for_what_is_missing(chat):
     assert "file" in chat.say("diary").text
     with pytest.raises(InputError, match="send its text as a file"):
         chat.say("Here is my text.")
-    assert chat.say("", DIARY).text.startswith("Trained diary")
+    assert chat.say("", DIARY).text.startswith("“diary” is now")
     assert "name" in chat.say("/train", DIARY).text
-    assert chat.say("second").text.startswith("Trained second")
+    assert chat.say("second").text.startswith("“second” is now")
 
 
 def test_one_author_of_an_export(chat):

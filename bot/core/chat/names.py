@@ -1,16 +1,18 @@
 """Aliases: the everyday names by which people look for the built-in commands."""
 
+import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-
-from pydantic import JsonValue
 
 from bot.contract.reply import Mark
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat.syntax import parse
 from bot.core.registry import Registry
+from bot.plugins._tasks import MENU, SYNONYMS, possible_tasks
+from bot.plugins._tasks import TASKS as TASKS
+from bot.plugins._tasks import Task as Task
+from engine import Abilities, Engine, FrostlineError
 
 START, HELP, CANCEL = "start", "help", "cancel"
 MIN_TRANSCRIPT_WORDS = 12
@@ -18,61 +20,61 @@ MIN_TRANSCRIPT_WORDS = 12
 _RUN_TOGETHER = re.compile(r"(?<![^\s#])[A-Za-z]{22,}|^#\w{8,}$|^[A-Za-z]{14,}$")
 _SENTENCE_END = re.compile(r"[.!?…。](?:\W*$|\W*\s)")
 
-
-@dataclass(frozen=True, slots=True)
-class Shortcut:
-    """A command with some of its options set."""
-
-    command: str
-    options: dict[str, JsonValue] = field(default_factory=dict)
-
-    def spec(self, registry: Registry) -> CommandSpec | None:
-        """None unless the command is there, with these options."""
-        spec = registry[self.command].spec if self.command in registry else None
-        return spec if spec and self.options.keys() <= spec.options.keys() else None
-
-    def apply(self, request: Request) -> Request:
-        """Options that the user typed come first."""
-        return request.model_copy(update={"command": self.command, "options": self.options | request.options})
-
-
-REWORD = Shortcut("spin")
-CORRECT = Shortcut("spin", {"mode": "correct"})
-SHORTEN = Shortcut("spin", {"mode": "shorter"})
-SIMPLIFY = Shortcut("spin", {"mode": "simple"})
-FORMALISE = Shortcut("spin", {"mode": "formal"})
-PUNCTUATE = Shortcut("segment", {"sentences": True})
-SPACE = Shortcut("segment")
-
-ALIASES = {
-    **dict.fromkeys(("rephrase", "paraphrase", "reword", "rewrite"), REWORD),
-    **dict.fromkeys(("fix", "correct", "proofread", "grammar"), CORRECT),
-    "shorten": SHORTEN,
-    "simplify": SIMPLIFY,
-    "formal": FORMALISE,
-    "punctuate": PUNCTUATE,
-    **{form: Shortcut("poem", {"form": form}) for form in ("haiku", "limerick", "sonnet")},
+SPACE = Task("segment")
+REPLY = Task("predict", {"reply": True})
+BY_MODE = {"standard": "reword"} | {
+    str(task.options["mode"]): name for name, task in TASKS.items() if "mode" in task.options
 }
 
 
-def resolve(name: str, registry: Registry, text: str = "") -> Shortcut | None:
-    """What `/name text` stands for. A command that has the name comes before any alias."""
-    if name in registry:
-        return Shortcut(name)
-    preset = ALIASES.get(name)
-    if name == "fix":  # It means whatever the text most needs.
-        preset = SPACE if lacks_spaces(text) else PUNCTUATE if lacks_stops(text) else CORRECT
-    return preset if preset and preset.spec(registry) else None
+def resolve(name: str, registry: Registry | None, text: str = "") -> Task | None:
+    """What `/name text` stands for. A command that has the name in the registry comes before any alias."""
+    if registry and name in registry:
+        return Task(name)
+    if name == "fix" and (lacks_spaces(text) or lacks_stops(text)):  # It means what the text most needs.
+        return SPACE if lacks_spaces(text) else TASKS["punctuate"]
+    return TASKS.get(SYNONYMS.get(name, name))
+
+
+def spec_of(task: Task | None, registry: Registry, abilities: Abilities | None = None) -> CommandSpec | None:
+    """None unless the command is there with these options and, given `abilities`, this machine can do it."""
+    if not (task and task.command in registry):
+        return None
+    spec = registry[task.command].spec
+    is_possible = not abilities or task.is_possible(spec, abilities)
+    return spec if is_possible and task.options.keys() <= spec.options.keys() else None
+
+
+def apply(task: Task, request: Request) -> Request:
+    """Options that the user typed come first."""
+    return request.model_copy(update={"command": task.command, "options": task.options | request.options})
+
+
+async def abilities_of(engine: Engine) -> Abilities:
+    """An engine on other machines may not answer, and can then do nothing extra."""
+    try:
+        return await asyncio.to_thread(engine.abilities)
+    except FrostlineError:
+        return Abilities(writer=False)
+
+
+def menu(registry: Registry, abilities: Abilities, *, private: bool) -> dict[str, str]:
+    """Summaries by name: the few tasks that most people come for, and the operator's own plugins."""
+    return {
+        name: task.summary
+        for name, task in possible_tasks(registry.specs(), abilities).items()
+        if (spec := spec_of(task, registry))
+        and (name in MENU or spec.plugin not in registry.built_in)
+        and (private or not spec.private)
+    }
 
 
 def request_for(
     name: str, typed: str, registry: Registry, marks: Sequence[Mark] = (), replied: str = ""
 ) -> Request | None:
     """What `/name typed` asks, perhaps in reply to a text; None if no command goes by that name."""
-    preset = resolve(name, registry, typed.strip() or replied)
-    if name == HELP and (topic := resolve(typed.strip().removeprefix("/").lower(), registry)):
-        typed = topic.command
-    return preset.apply(parse(spec, typed, marks)) if preset and (spec := preset.spec(registry)) else None
+    task = resolve(name, registry, typed.strip() or replied)
+    return apply(task, parse(spec, typed, marks)) if task and (spec := spec_of(task, registry)) else None
 
 
 def command_in(line: str, registry: Registry) -> Request | None:

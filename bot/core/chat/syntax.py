@@ -3,12 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
-from itertools import accumulate
 
-from bot.contract.reply import Action, Mark, Reply
+from bot.contract.reply import Action, Mark
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from engine import File, FrostlineError
+from engine import File
 
 _OPTION = re.compile(r"""(\w+)=(?:["“”]([^"“”]*)["“”]|((?:\S+, +)*\S+))(?:\s+|$)""")
 
@@ -25,12 +24,20 @@ def parse(spec: CommandSpec, typed: str, marks: Sequence[Mark] = (), file: File 
         else:
             options[name] = value
         start = found.end()
+    return excerpt(
+        Request(command=spec.name, text=typed, options=options, file=file, marks=list(marks)), start
+    )
+
+
+def excerpt(request: Request, start: int, end: int | None = None) -> Request:
+    """The request with only that part of its text, and the marks on it."""
+    text = request.text[start:end]
     kept = [
-        mark.model_copy(update={"start": max(mark.start - start, 0), "end": mark.end - start})
-        for mark in marks
-        if mark.end > start
+        mark.model_copy(update={"start": max(mark.start - start, 0), "end": min(mark.end - start, len(text))})
+        for mark in request.marks
+        if mark.end > start and mark.start < start + len(text)
     ]
-    return Request(command=spec.name, text=typed[start:], options=options, file=file, marks=kept)
+    return request.model_copy(update={"text": text, "marks": kept})
 
 
 def trailing_option(spec: CommandSpec, text: str) -> str:
@@ -41,16 +48,6 @@ def trailing_option(spec: CommandSpec, text: str) -> str:
 
 def _resembles(name: str, options: Collection[str]) -> bool:
     return name in options or bool(get_close_matches(name, options, cutoff=0.8))
-
-
-def error_reply(error: FrostlineError) -> Reply:
-    """An error as a chat shows it: what its message puts in backticks is marked as code."""
-    pieces = re.split(r"`([^`\n]+)`", str(error))
-    ends = list(accumulate(map(len, pieces)))
-    marks = [
-        Mark(start=start, end=end, kind="code") for start, end in zip(ends[::2], ends[1::2], strict=False)
-    ]
-    return Reply("".join(pieces), marks=marks)
 
 
 def follow(

@@ -16,6 +16,7 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.caller import Address, Caller
+from bot.core.chat.answer import Answer
 from bot.core.config import Config
 from bot.core.conversation import Conversation, Turn
 from bot.core.isolation.sources import plugin_name
@@ -101,6 +102,9 @@ class PluginChat(Conversation):
         turn = next(turn for turn in self._turns if turn.reply is message)
         if message.follow_up and (message.follow_up.anyone or turn.user == self._caller.user):
             self._waiting = turn
+        elif message.amend and not line.startswith("/"):
+            self.answer = Answer.of(turn.request, message, None)
+            return self.amend(line)
         return self.say(line, replied=RepliedMessage(message.text, "Frostline", from_bot=True))
 
     def advance(self, by: float | timedelta | datetime, *, down: bool = False) -> list[Reply]:

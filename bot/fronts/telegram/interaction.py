@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.contract.context import RepliedMessage
-from bot.contract.reply import Action, Button
+from bot.contract.reply import Action, Button, Reply
 from bot.contract.request import Request
+from bot.core.chat.answer import Answer
 from bot.fronts.telegram.incoming import Attachment, Content, Place
 from bot.store.telegram import InteractionRow
 
@@ -32,6 +33,12 @@ class Interaction:
     """What they were added to, if they were a follow-up."""
     replied: RepliedMessage | None = None
     """The message that they replied to."""
+    earlier: Answer | None = None
+    """The answer, or the person's text, that they may speak of."""
+    hidden: str = ""
+    """In a group, the words that this or an earlier request had in a spoiler."""
+    ready: Annotated[Reply | None, Field(exclude=True)] = None
+    """The reply, if the chat has it without running the request."""
 
     version: int = 0
     """The id of the update that was answered last. Buttons drawn for an earlier one are dead."""
@@ -39,7 +46,11 @@ class Interaction:
     unasked: bool = False
     """Like a failure, it leaves an earlier prompt waiting for the user's next message."""
     buttons: list[Button] = field(default_factory=list)
+    more: list[list[Button]] = field(default_factory=list)
+    """All the buttons, if some are under More."""
     follow_up: Action | None = None
+    answer: Answer | None = None
+    """What a later message may speak of."""
     texts: list[int] = field(default_factory=list)
     """The ids of the answer's messages of text."""
     files: list[int] = field(default_factory=list)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Mapping
+from contextlib import suppress
 
 from telegram import (
     BotCommand,
@@ -17,6 +18,7 @@ from telegram.constants import BotCommandLimit
 from telegram.error import TelegramError
 
 from bot.core.app import App
+from bot.core.chat.names import abilities_of, menu
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.owner.commands import SUMMARIES
 
@@ -24,45 +26,50 @@ log = logging.getLogger(__name__)
 
 DESCRIPTION = (
     "I help you write.\n\n"
-    "• Reword or correct a text without changing what it says.\n"
+    "• Correct or reword a text without changing what it says.\n"
     "• Write a poem for any occasion.\n"
     "• Restore lost spaces, stops and capitals.\n"
     "• Suggest your next word.\n\n"
-    "Tap Start for examples, or just send me some text."
+    "Tap Start for examples, or just send a text and say what you want."
 )
 SHORT_DESCRIPTION = (
     "Rewords and corrects text, writes poems, restores punctuation and suggests your next word."
 )
 MENU_BUTTON = "Write"
+RECHECK_SECONDS = 60
 
 
 class Profile:
     def __init__(self, app: App, api: Api) -> None:
         self._app, self._api, self._bot = app, api, api.bot
+        self._menus: tuple[Mapping[str, str], ...] = ()
 
     async def keep(self) -> None:
-        """Set it all, and then the menus again whenever a plugin changes."""
+        """Set it all, and then the menus again whenever a plugin changes, or what this machine can do."""
         changed = asyncio.Event()
         self._app.registry.observers.append(changed.set)
         try:
             await self._set_menus()
             await self._logged("description", self._describe())
             await self._logged("menu button", self._set_menu_button())
-            while await changed.wait():
+            while True:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), RECHECK_SECONDS)
                 changed.clear()
                 await self._set_menus()
         finally:
             self._app.registry.observers.remove(changed.set)
 
     async def _set_menus(self) -> None:
-        specs = self._app.registry.specs()
-        everyone = {spec.name: spec.summary for spec in specs}
+        registry, abilities = self._app.registry, await abilities_of(self._app.engine)
+        everyone, groups = (menu(registry, abilities, private=private) for private in (True, False))
+        if self._menus == (everyone, groups):
+            return
+        self._menus = everyone, groups
         await self._set_menu(everyone, None)
-        await self._set_menu(
-            {spec.name: spec.summary for spec in specs if not spec.private}, BotCommandScopeAllGroupChats()
-        )
+        await self._set_menu(groups, BotCommandScopeAllGroupChats())
         for owner in self._app.config.telegram.owners:
-            own = {name: summary for name, summary in SUMMARIES.items() if name not in everyone}
+            own = {name: summary for name, summary in SUMMARIES.items() if name not in registry}
             await self._set_menu(everyone | own, BotCommandScopeChat(owner))
 
     async def _set_menu(self, summaries: Mapping[str, str], scope: BotCommandScope | None) -> None:

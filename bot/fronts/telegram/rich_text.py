@@ -1,4 +1,4 @@
-"""Rich messages (Bot API 10.1) to and from text with marks. The library has no types for them yet."""
+"""Rich messages (Bot API 10.3) to and from text with marks. The library has no types for them yet."""
 
 import html
 import re
@@ -22,6 +22,7 @@ _KINDS: dict[str, MarkKind] = {
     "mathematical_expression": "code",
     "pre": "pre",
     "blockquote": "quote",
+    "expandable_blockquote": "quote",
     "pullquote": "quote",
     "url": "link",
 }
@@ -82,12 +83,19 @@ class _Reader:
             self.blocks(node.get("blocks", ()), "\n")
         elif "items" in node:
             self.blocks(node["items"], "\n")
+        elif "buttons" in node:
+            self._node({"row": node["buttons"]})
         elif "cells" in node:
             self.blocks([*({"row": row} for row in node["cells"]), node.get("caption")], "\n")
         elif "row" in node:
             self._node([part for cell in node["row"] for part in (" | ", cell)][1:])
         else:
-            own = node.get("text") or node.get("expression") or node.get("alternative_text")
+            own = (
+                node.get("text")
+                or node.get("expression")
+                or node.get("alternative_text")
+                or node.get("button")
+            )
             inner = node.get("blocks", ())
             self.blocks([node.get("summary"), own, *inner, node.get("caption"), node.get("credit")], "\n\n")
 

@@ -7,27 +7,34 @@ screen   replies as terminal text
 import asyncio
 import sys
 import threading
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 import tzlocal
+from pydantic import JsonValue
 
-from bot.contract.reply import Reply
+from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.core.blocking import BlockingApp, open_blocking
 from bot.core.caller import Address, Caller
+from bot.core.chat.answer import RECENT_SECONDS, Answer
+from bot.core.chat.display import at_first
 from bot.core.config import Config
-from bot.core.conversation import NO_COMMAND, Conversation, Turn
+from bot.core.conversation import Conversation, Turn
 from bot.core.jobs.runner import JobRunner
 from bot.core.registry import Registry
 from bot.fronts.local import LOCAL_USER, names_a_file, read_file
 from bot.fronts.progress import progress_bar
 from bot.fronts.terminal.screen import Screen
-from engine import File, FrostlineError, InputError
+from bot.store.users import LAST_ANSWER
+from engine import File, FrostlineError
 from engine.files import decode
 
 GREETING = (
-    "Frostline. /help lists the commands, Tab completes them, a number picks a choice, and Ctrl-D leaves."
+    "Frostline. Say what you want, or paste a text. /help lists the commands, Tab completes them, "
+    "a number picks a choice, and Ctrl-D leaves."
 )
 FRONT = "terminal"
 
@@ -63,7 +70,9 @@ class _Terminal:
         )
         self._unshown: list[Turn] = []
         self._conversation = Conversation(app, caller, show=self._unshown.append)
-        self._screen = Screen()
+        self._app, self._screen = app, Screen()
+        self._choices: list[Button] = []
+        self._folded: list[Button] = []
         self._busy = threading.Lock()
 
     @property
@@ -72,15 +81,42 @@ class _Terminal:
 
     def answer(self, line: str) -> None:
         with self._busy:
-            choices = {str(number): button for number, button in enumerate(self._conversation.buttons, 1)}
+            if self._folded and line == str(len(self._choices) + 1):
+                self._choices, self._folded = self._choices + self._folded, []
+                self._screen.offer(self._choices, has_more=False)
+                return
+            choices = {str(number): button for number, button in enumerate(self._choices, 1)}
+            conversation = self._conversation
+            conversation.answer = last = self._recall()
             try:
                 with progress_bar() as listener:
                     if line in choices:
-                        self._conversation.press(choices[line], listener)
-                    elif not self._conversation.say(*_detach_file(line), listener):
-                        raise InputError(NO_COMMAND)
+                        conversation.press(choices[line], listener)
+                    else:
+                        conversation.ask(*_detach_file(line), listener)
             finally:
                 self._show()
+            if conversation.answer is not last:
+                self._remember(conversation.answer)
+
+    def _recall(self) -> Answer | None:
+        """The last answer is kept in the database, and so can be changed after a restart."""
+        stored = self._app.app.users.value(LOCAL_USER, *LAST_ANSWER, None)
+        if isinstance(stored, dict) and time.time() < float(str(stored["at"])) + RECENT_SECONDS:
+            return self._conversation.answer or Answer.model_validate(stored["answer"])
+        if stored:
+            self._remember(None)
+        last = self._conversation.answer
+        return last if last and last.request.file else None
+
+    def _remember(self, answer: Answer | None) -> None:
+        users, key = self._app.app.users, (LOCAL_USER, *LAST_ANSWER)
+        with suppress(FrostlineError):  # With no room, it lasts until the chat closes.
+            if answer and not answer.request.file:
+                value: JsonValue = {"at": time.time(), "answer": answer.model_dump(mode="json")}
+                self._app.wait(users.set_value(*key, value))
+            elif users.stored_value(*key):
+                self._app.wait(users.erase_value(*key))
 
     def admit(self, caller: Caller) -> Caller:
         return caller
@@ -96,7 +132,13 @@ class _Terminal:
 
     def _show(self) -> None:
         while self._unshown:
-            self._screen.show(self._unshown.pop(0).reply)
+            turn = self._unshown.pop(0)
+            shown = [one for row in at_first(turn.reply.buttons) for one in row if one.kind == "request"]
+            folded = [button for button in turn.buttons if button not in shown]
+            self._screen.show(turn.reply)
+            self._screen.offer(shown, has_more=bool(folded))
+            if turn.buttons == self._conversation.buttons:
+                self._choices, self._folded = shown, folded
 
 
 def _local_time_zone() -> str:

@@ -7,6 +7,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from bot.core.chat.names import TASKS
 from bot.core.registry import Registry
 
 
@@ -28,7 +29,9 @@ class CommandCompleter(Completer):
 
     def _offers(self, before: list[str], word: str) -> Iterator[tuple[str, str]]:
         if not before:
-            yield from ((f"/{spec.name}", spec.summary) for spec in self._registry.specs())
+            summaries = {name: task.summary for name, task in TASKS.items()}
+            summaries |= {spec.name: spec.summary for spec in self._registry.specs()}
+            yield from ((f"/{name}", summary) for name, summary in summaries.items())
         elif (name := before[0][1:].lower()) in self._registry and all(
             "=" in option for option in before[1:]
         ):

@@ -6,7 +6,8 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from bot.contract.reply import MarkKind, Reply
+from bot.contract.reply import Button, MarkKind, Reply
+from bot.core.chat.display import MORE
 from bot.fronts.local import printable, save_in
 
 _LOOKS: dict[MarkKind, str] = {
@@ -31,10 +32,11 @@ class Screen:
             self.remark(reply.note)
         for file in reply.files:
             self.remark(f"Saved {save_in(Path.cwd(), file)}")
-        buttons = [button for row in reply.buttons for button in row if button.kind == "request"]
+
+    def offer(self, buttons: list[Button], *, has_more: bool) -> None:
         choices = [
             Text.assemble((f"[{number}] ", "bold blue"), printable(button.label), " ✓" * button.selected)
-            for number, button in enumerate(buttons, 1)
+            for number, button in enumerate(buttons + [Button(MORE)] * has_more, 1)
         ]
         if choices:
             self._console.print(Columns(choices, padding=(0, 2)))

@@ -205,6 +205,14 @@ class Methods:
         require(new != old, "message is not modified")
         return self._draw(new)
 
+    def api_editmessagereplymarkup(self, chat_id, message_id, reply_markup):
+        self._reach(chat_id)
+        old = self.chats[chat_id].get(message_id)
+        require(old, "message to edit not found")
+        new = old | rules.markup(reply_markup)
+        require(new != old, "message is not modified")
+        return self._draw(new)
+
     def api_deletemessage(self, chat_id, message_id):
         require(self.chats[chat_id].pop(message_id, None), "message to delete not found")
         return True

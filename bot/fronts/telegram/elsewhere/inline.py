@@ -14,7 +14,6 @@ from bot.core.app import App
 from bot.core.caller import Caller
 from bot.core.chat import error_reply, parse
 from bot.core.chat.names import command_in
-from bot.core.chat.offers import works_on_text
 from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders, for_sending
@@ -122,7 +121,7 @@ class Inline:
         return []
 
     def _hint(self) -> str:
-        specs = [spec for spec in self._registry.specs() if spec.history and works_on_text(spec)]
+        specs = [spec for spec in self._registry.specs() if spec.history and spec.works_on_text]
         slowest = sorted(specs, key=lambda spec: (spec.plugin not in self._registry.built_in, -spec.deadline))
         return f"Type on, or start with {' '.join(f'/{spec.name}' for spec in slowest[:3])}"
 

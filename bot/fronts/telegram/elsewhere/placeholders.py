@@ -15,18 +15,19 @@ from telegram.ext import ExtBot
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
+from bot.core.chat.answer import NO_COMMAND
 from bot.core.chat.names import command_in
-from bot.core.chat.offers import works_on_text
 from bot.fronts.telegram.client.api import NO_PREVIEW
 from bot.fronts.telegram.entities import to_entities
 from bot.fronts.telegram.inbound.groups import NOT_YOURS
-from bot.fronts.telegram.inbound.parse import NO_COMMAND, read
+from bot.fronts.telegram.inbound.parse import Parser
 from bot.fronts.telegram.inbound.runner import Runner
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.articles import article
 from bot.fronts.telegram.outbound.keyboard import one_row
 from bot.fronts.telegram.outbound.layout import Piece, as_one
+from bot.fronts.telegram.outbound.spoilers import covered
 from bot.fronts.telegram.services import TelegramServices
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class Placeholders:
     def __init__(self, services: TelegramServices, runner: Runner) -> None:
         self._registry, self._api, self._me = services.app.registry, services.api, services.me
         self._runner, self._refusals = runner, services.refusals
+        self._parser = Parser(services.app.services, services.me)
         self._offers: OrderedDict[str, _Offer] = OrderedDict()
         """The query behind each result that was offered, since a button's data is too short to hold it."""
         self._filling: dict[str, int] = {}
@@ -61,7 +63,7 @@ class Placeholders:
 
     @staticmethod
     def can_run(spec: CommandSpec) -> bool:
-        return works_on_text(spec) and not (spec.private or spec.destructive)
+        return spec.works_on_text and not (spec.private or spec.destructive)
 
     def offer(self, sender: int, typed: str, spec: CommandSpec) -> InlineQueryResultArticle:
         """Telegram says that a result was sent only if inline feedback is on. The button works without."""
@@ -103,7 +105,7 @@ class Placeholders:
         interaction = Interaction(
             incoming.user, Place(0), 0, "", Request(command=NO_COMMAND), parts=[content]
         )
-        read(interaction, message, self._me, self._registry)
+        await self._parser.read(interaction, message)
         name = interaction.request.command
         runs = name in self._registry and self.can_run(self._registry[name].spec)
         if not (runs or content.mentions_bot or content.command):
@@ -134,6 +136,7 @@ class Placeholders:
 
     async def _answer(self, incoming: Incoming, message: str, interaction: Interaction) -> Piece:
         reply, kind = await self._runner.run(interaction, incoming, message)
+        reply = covered(reply, interaction.hidden) if kind == "answered" else reply
         if reply.files:
             return as_one(reply.model_copy(update={"note": NO_FILES}))
         return (

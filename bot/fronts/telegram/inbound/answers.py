@@ -6,7 +6,9 @@ import logging
 from telegram import Message
 
 from bot.contract.spec import DEFAULT_DEADLINE, CommandSpec
-from bot.core.chat.names import HELP, START
+from bot.core.chat.answer import Answer
+from bot.core.chat.display import for_users
+from bot.core.chat.names import CANCEL, HELP, START
 from bot.core.logs import traceback_without
 from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.retry import retry_write
@@ -20,6 +22,7 @@ from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import with_copy
 from bot.fronts.telegram.outbound.sender import Sender
+from bot.fronts.telegram.outbound.spoilers import covered
 from bot.fronts.telegram.owner.commands import ADVICE
 from bot.fronts.telegram.services import TelegramServices
 from engine import FrostlineError
@@ -122,15 +125,30 @@ class Answers:
             return False
         is_redrawn = bool(interaction.texts)
         interaction.failed, interaction.unasked = kind == "failed", False
-        if kind == "answered" and spec and _only_writes(spec):
+        if not interaction.ready:
+            interaction.answer = Answer.of(interaction.request, reply, spec) if kind == "answered" else None
+        if (
+            kind == "answered"
+            and spec
+            and _only_writes(spec)
+            and (interaction.answer or not interaction.ready)
+        ):
             reply = with_copy(reply)
+        if spec and spec.plugin in self._services.app.registry.built_in:
+            reply.note = for_users(reply.note)
+        reply = covered(reply, interaction.hidden) if kind == "answered" and spec else reply
         notes = reply.note, await self._warning(interaction, turn), await self._advice(interaction, incoming)
         reply.note = " ".join(filter(None, notes))
         await sender.draw(interaction, reply)
         incoming.erases |= bool(spec and spec.destructive)
         # A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun.
         goes_on = (
-            (spec and spec.history) or interaction.failed or interaction.buttons or interaction.follow_up
+            (spec and spec.history)
+            or interaction.failed
+            or interaction.buttons
+            or interaction.follow_up
+            or interaction.answer
+            or interaction.request.command == CANCEL  # As the latest, it ends the one before.
         )
         if goes_on and not incoming.discarded:
             return True

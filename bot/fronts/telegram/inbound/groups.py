@@ -8,6 +8,7 @@ from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.core.caller import Rights
+from bot.core.chat.names import abilities_of, menu
 from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
@@ -74,18 +75,16 @@ class Groups:
         await retry_write(lambda: self._access.store.count(joined.user, known_as(joined.author), 0, 0))
         if self._access.store.flags(chat).greeted:
             return
-        lines = [
-            f"/{spec.name}@{self._me.username} — {spec.summary}"
-            for spec in self._app.registry.specs()
-            if spec.category in ("writing", "chat") and not spec.private
-        ]
+        tasks = menu(self._app.registry, await abilities_of(self._app.engine), private=False)
+        lines = [f"/{name}@{self._me.username} — {summary}" for name, summary in tasks.items()]
         text = "\n".join(
             [
                 "Hello, I am Frostline. I help with writing.",
                 "",
                 *lines[:12],
                 "",
-                "Put the text after a command, or send the command as a reply to a message.",
+                "Put the text after a command, or send the command as a reply to a message. "
+                "Reply to an answer of mine to have it changed.",
             ]
         )
         await Sender(self._api, Place(chat)).say(Reply(text, note=await self.advice(chat)))

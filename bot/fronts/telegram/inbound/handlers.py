@@ -7,22 +7,20 @@ from telegram import CallbackQuery, Message
 
 from bot.contract.reply import Button
 from bot.contract.request import Request
-from bot.core.chat.intent import understand
+from bot.core.chat.answer import NO_COMMAND, RECENT_SECONDS
+from bot.core.chat.offers import pressed
 from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.groups import Groups
-from bot.fronts.telegram.inbound.parse import NO_COMMAND, can_take, pressed, read, spec_of
+from bot.fronts.telegram.inbound.parse import Parser, can_take, describe_replied, spec_of
 from bot.fronts.telegram.inbound.sender_queues import Turn
 from bot.fronts.telegram.incoming import Content, Incoming, Place
 from bot.fronts.telegram.interaction import Interaction, read_button_id
+from bot.fronts.telegram.outbound.keyboard import MORE_INDEX
+from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.owner.commands import OwnerCommands
 from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.unasked.courier import TelegramCourier
 from bot.fronts.telegram.unasked.listening import TelegramListeners
-
-FOLLOW_UP_SECONDS = 3600
-"""Later than this, a plain message goes on from an answer only if it replies to it."""
-MIN_REQUEST_WORDS = 3
-"""Fewer, such as "hello", may be the next words of a sentence even though they would do as a request."""
 
 EXPIRED = "This button has expired. Send the command again."
 
@@ -39,6 +37,7 @@ class Handlers:
         self._registry, self._me, self._store = services.app.registry, services.me, services.store
         self._access, self._refusals = services.access, services.refusals
         self._owner, self._groups, self._listeners, self._courier = owner, groups, listeners, courier
+        self._api, self._parser = services.api, Parser(services.app.services, services.me)
         self._albums: deque[str] = deque(maxlen=100)
 
     async def route(self, turn: Turn) -> Interaction | None:
@@ -57,7 +56,7 @@ class Handlers:
             )
         elif message and content and incoming.update.edited_message:
             await turn.wait_for()
-            return self._edit(incoming, message, content)
+            return await self._edit(incoming, message, content)
         elif message and content and not self._repeats_album(message, content):
             return await self._message(incoming, message, content, turn)
         return None
@@ -73,9 +72,9 @@ class Handlers:
     async def _message(
         self, incoming: Incoming, message: Message, content: Content, turn: Turn
     ) -> Interaction | None:
-        place, spec = Place.of(message), None
+        place, spec, last = Place.of(message), None, None
         interaction = self._begin(incoming.user, place, content.message, Request(command=NO_COMMAND))
-        is_ours = place.private or content.mentions_bot
+        is_ours, is_reply = place.private or content.mentions_bot, False
         if command := content.command:
             await self._registry.expect(command.name)
             spec = spec_of(content, self._registry)
@@ -83,49 +82,66 @@ class Handlers:
                 return None  # It may be another bot's.
         else:
             await turn.wait_for(lambda earlier: earlier.taken[0].id == turn.follows)  # It may speak of that.
-            self._follow(interaction, message, content)
-            if not (is_ours or interaction.base):
+            replied, latest = self._replied(interaction, message), self._latest(interaction)
+            await self._follow(interaction, content, replied, latest)
+            is_reply = bool(replied and replied.answer)
+            last = replied if describe_replied(message, self._me) or _heads_a_forward(turn) else latest
+            if not (is_ours or interaction.base or is_reply):
                 await self._listeners.hear(incoming)
                 return None
             if interaction.base and interaction.base.command in self._registry:
                 spec = self._registry[interaction.base.command].spec
         long_text = spec.long_text if spec else not command
         interaction.parts = await pastes.gather(turn, content, self._registry) if long_text else [content]
-        if not interaction.base and await self._listeners.hear(incoming, pastes.join(interaction.parts)):
+        whole = pastes.join(interaction.parts)
+        if not (interaction.base or is_reply) and await self._listeners.hear(incoming, whole):
             return None
-        read(interaction, message, self._me, self._registry)
-        return interaction
+        if await self._parser.read(interaction, message, last):
+            return interaction
+        await self._listeners.hear(incoming, whole)
+        return None
 
     def _is_command(self, name: str, sender: int) -> bool:
         return name in self._registry or self._owner.offers(name, sender)
 
-    def _follow(self, interaction: Interaction, message: Message, content: Content) -> None:
+    def _replied(self, interaction: Interaction, message: Message) -> Interaction | None:
+        if not (replied := message.reply_to_message):
+            return None
+        return Interaction.load(
+            self._store.interaction_answered_by(interaction.place.chat, replied.message_id)
+        )
+
+    def _latest(self, interaction: Interaction) -> Interaction | None:
+        user, place = interaction.user, interaction.place
+        return Interaction.load(self._store.latest_interaction(user, place.chat, place.topic, RECENT_SECONDS))
+
+    async def _follow(
+        self,
+        interaction: Interaction,
+        content: Content,
+        replied: Interaction | None,
+        latest: Interaction | None,
+    ) -> None:
         """Link a plain message to the answer that waits for it, if one does."""
-        user, place, replied = interaction.user, interaction.place, message.reply_to_message
-        state = self._store.interaction_answered_by(place.chat, replied.message_id) if replied else None
-        earlier, guessed = Interaction.load(state), False
-        if place.private and not (earlier and earlier.follow_up):
-            state = self._store.latest_interaction(user, place.chat, place.topic, FOLLOW_UP_SECONDS)
-            earlier, guessed = Interaction.load(state), True
+        guessed = interaction.place.private and not (replied and (replied.follow_up or replied.answer))
+        earlier, user = latest if guessed else replied, interaction.user
         if not (earlier and earlier.follow_up and (earlier.user == user or earlier.follow_up.anyone)):
             return
         base = earlier.request.then(earlier.follow_up)
         if not (content.text or can_take(base.command, content, self._registry)):
             return
-        if not (guessed and base.text and self._is_new_subject(content, base)):
+        if not (guessed and base.text and await self._is_new_subject(content, base)):
             interaction.base, interaction.attachment = base, earlier.attachment
+            interaction.hidden = earlier.hidden
             interaction.row = earlier.row if earlier.user == user else interaction.row
 
-    def _is_new_subject(self, content: Content, base: Request) -> bool:
-        """A file, an article or a request in words is not the next words of a sentence."""
+    async def _is_new_subject(self, content: Content, base: Request) -> bool:
+        """A file, a forward, a whole text or a request in words is not the next words of a sentence."""
         if content.attachment:
             return not (base.command in self._registry and self._registry[base.command].spec.files)
-        is_request = len(content.text.split()) >= MIN_REQUEST_WORDS and understand(
-            content.text, (), self._registry
-        )
-        return bool(is_request) or pastes.is_long(content)
+        return content.forwarded or await self._parser.understanding.is_new_subject(content.text)
 
-    def _edit(self, incoming: Incoming, message: Message, content: Content) -> Interaction | None:
+    async def _edit(self, incoming: Incoming, message: Message, content: Content) -> Interaction | None:
         """Telegram also reports edits that leave the text as it was, and those must run nothing."""
         state = self._store.interaction_up_to(incoming.user, message.chat.id, content.message)
         if not (interaction := Interaction.load(state)):
@@ -134,8 +150,7 @@ class Handlers:
         if parts == interaction.parts:
             return None
         interaction.parts = parts
-        read(interaction, message, self._me, self._registry)
-        return interaction
+        return interaction if await self._parser.read(interaction, message) else None
 
     async def _press(self, incoming: Incoming, query: CallbackQuery, turn: Turn) -> Interaction | None:
         found = read_button_id(query.data or "")
@@ -145,6 +160,10 @@ class Handlers:
             await self._refusals.acknowledge(incoming, EXPIRED)
             return None
         _, version, index = found
+        if index == MORE_INDEX and version == interaction.version and interaction.more:
+            await self._refusals.acknowledge(incoming)
+            await Sender(self._api, interaction.place).show_more(interaction)
+            return None
         # The second tap of a double tap finds a newer version, and does nothing.
         button = dict(enumerate(interaction.buttons)).get(index) if version == interaction.version else None
         refusal = await self._groups.refusal_to_press(interaction.user, incoming)
@@ -160,11 +179,23 @@ class Handlers:
     ) -> Interaction:
         request = pressed(earlier.request, button, self._registry)
         if button.replace and not is_shared:
-            return replace(earlier, request=request)
+            return replace(earlier, request=request, earlier=earlier.answer)
         following = self._begin(
             incoming.user if is_shared else earlier.user, earlier.place, -incoming.id, request
         )
-        return replace(following, attachment=earlier.attachment, replied=earlier.replied)
+        return replace(
+            following,
+            attachment=earlier.attachment,
+            replied=earlier.replied,
+            earlier=earlier.answer,
+            hidden=earlier.hidden,
+        )
 
     def _begin(self, user: str, place: Place, origin: int, request: Request) -> Interaction:
         return Interaction(user, place, origin, f"{self._me.id}:{place.chat}:{origin}", request)
+
+
+def _heads_a_forward(turn: Turn) -> bool:
+    """A comment on a forwarded message arrives just ahead of it, and speaks of that and not of an answer."""
+    comment, following = turn.taken[0].message, turn.queue.waiting[0].message if turn.queue.waiting else None
+    return bool(comment and following and following.forward_origin and following.chat == comment.chat)

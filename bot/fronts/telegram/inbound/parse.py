@@ -1,25 +1,24 @@
-"""What a user's messages ask for: a command, a follow-up to an answer, or nothing yet."""
+"""What a user's messages ask for: a command, a follow-up to an answer, or something in their own words."""
 
 from dataclasses import replace
 
 from telegram import Message, User
 
 from bot.contract.context import RepliedMessage
-from bot.contract.reply import Action, Button, Reply
+from bot.contract.reply import Action, Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.chat import follow, parse
-from bot.core.chat.intent import understand
-from bot.core.chat.names import START, Shortcut, request_for, resolve
-from bot.core.chat.offers import offer, works_on_text
+from bot.core.chat import follow, names
+from bot.core.chat.answer import NO_COMMAND, Answer
+from bot.core.chat.understanding import Setting, Understanding
 from bot.core.registry import Registry
+from bot.core.services import Services
 from bot.fronts.telegram.entities import shifted, to_marks
 from bot.fronts.telegram.inbound.pastes import join
 from bot.fronts.telegram.incoming import Content, Medium, display_name
 from bot.fronts.telegram.interaction import Interaction
+from bot.fronts.telegram.outbound.spoilers import hidden_in
 from engine import File
-
-NO_COMMAND = ""
 
 HINTS: dict[Medium, str] = {
     "picture": "I cannot read pictures. Copy the text out of it and paste that, or send a document.",
@@ -28,56 +27,98 @@ HINTS: dict[Medium, str] = {
 }
 
 
-def read(interaction: Interaction, message: Message, me: User, registry: Registry) -> None:
-    """Fill in the interaction's request from its parts, and from what `message` replies to."""
-    content, replied = join(interaction.parts), _replied_to(message)
-    interaction.replied = describe_replied(message, me)
-    if base := None if content.command else interaction.base:
-        file = _stand_in(content) if can_take(base.command, content, registry) else None
-        interaction.attachment = content.attachment if file else interaction.attachment
-        interaction.request = follow(base, Action(), content.text, content.marks, file)
-        return
-    if content.mentions_bot and not (content.text.strip() or content.attachment):
-        content = replace(replied, forwarded=True) if replied else replace(content, text=f"/{START}")
-    request = _request(content, replied, registry)
-    spec = registry[request.command].spec if request.command in registry else None
-    source = content if can_take(request.command, content, registry) else None
-    if spec and replied and not source:
-        lacks_text = not request.text and works_on_text(spec)
-        if can_take(spec.name, replied, registry) and (lacks_text or (spec.files and not spec.long_text)):
-            source = replied
-        elif lacks_text:
-            request = request.model_copy(update={"text": replied.text, "marks": replied.marks})
-    interaction.attachment = source.attachment if source else None
-    interaction.request = request.model_copy(update={"file": _stand_in(source) if source else None})
+class Parser:
+    def __init__(self, services: Services, me: User) -> None:
+        self._registry, self._me = services.registry, me
+        self.understanding = Understanding(services)
 
+    async def read(self, interaction: Interaction, message: Message, last: Interaction | None = None) -> bool:
+        """Fill in the interaction's request from its parts. False if they were meant for a group's members.
 
-def unasked(interaction: Interaction, registry: Registry) -> Reply:
-    """The answer to a message that names no command."""
-    request, medium = interaction.request, interaction.parts[0].medium if interaction.parts else ""
-    return Reply(HINTS[medium]) if medium and not (request.text or request.file) else offer(request, registry)
+        `last` is the interaction whose answer the message replies to, or else the latest.
+        """
+        content, replied = join(interaction.parts), _replied_to(message)
+        interaction.replied, interaction.answer = describe_replied(message, self._me), None
+        if content.mentions_bot and not (content.text.strip() or content.attachment or interaction.base):
+            start = replace(content, text=f"/{names.START}")
+            content = replace(replied, forwarded=True, mentions_bot=True) if replied else start
+        if content.command:
+            self._command(interaction, content, replied)
+        elif base := interaction.base:
+            file = _stand_in(content) if can_take(base.command, content, self._registry) else None
+            interaction.attachment = content.attachment if file else interaction.attachment
+            interaction.request = follow(base, Action(), content.text, content.marks, file)
+        elif not await self._words(interaction, content, replied, last):
+            return False
+        request, medium = interaction.request, content.medium or (replied.medium if replied else "")
+        spec = names.spec_of(names.Task(request.command), self._registry)
+        needs_text = (
+            spec.works_on_text and (spec.text == "required" or spec.long_text)
+            if spec
+            else not request.command
+        )
+        if medium and needs_text and not (request.text or request.file):
+            interaction.ready, interaction.answer = Reply(HINTS[medium]), None
+        if not interaction.place.private:
+            interaction.hidden = hidden_in(request) or interaction.hidden
+        return True
 
+    def _command(self, interaction: Interaction, content: Content, replied: Content | None) -> None:
+        command, registry = content.command, self._registry
+        assert command
+        typed, marks = content.text[command.end :], shifted(content.marks, -command.end)
+        request = names.request_for(command.name, typed, registry, marks, replied.text if replied else "")
+        request = request or Request(command=command.name, text=typed)
+        spec = registry[request.command].spec if request.command in registry else None
+        source = content if can_take(request.command, content, registry) else None
+        if spec and replied and not source:
+            lacks_text = not request.text and spec.works_on_text
+            if can_take(spec.name, replied, registry) and (lacks_text or (spec.files and not spec.long_text)):
+                source = replied
+            elif lacks_text:
+                request = request.model_copy(update={"text": replied.text, "marks": replied.marks})
+        interaction.attachment = source.attachment if source else None
+        interaction.request = request.model_copy(update={"file": _stand_in(source) if source else None})
 
-def pressed(request: Request, button: Button, registry: Registry) -> Request:
-    if request.command != NO_COMMAND or button.command is None:
-        return request.then(button)
-    asked = parse(registry[button.command].spec, request.text, request.marks, request.file)
-    return Shortcut(button.command, button.options).apply(asked)
+    async def _words(
+        self, interaction: Interaction, content: Content, replied: Content | None, last: Interaction | None
+    ) -> bool:
+        """An edit has no `last`, and speaks of what its first version did."""
+        attachment = last.attachment if last else interaction.attachment
+        if last and last.answer:
+            interaction.earlier = last.answer
+        elif replied and not interaction.earlier:
+            interaction.earlier, attachment = Answer.of_message(self._plain(replied)), replied.attachment
+        message, private = self._plain(content), interaction.place.private
+        setting = Setting(
+            interaction.user,
+            last=None if content.medium else interaction.earlier,
+            before=last.earlier if last else None,
+            replies=replied is not None,
+            private=private,
+            overheard=not (private or content.mentions_bot),
+            forwarded=content.forwarded,
+        )
+        if not (meaning := await self.understanding.of(message, setting)):
+            return False
+        interaction.request, interaction.ready = meaning.request, meaning.reply
+        interaction.answer = meaning.answer
+        if meaning.goes_on:
+            interaction.attachment = attachment
+            interaction.hidden = last.hidden if last else interaction.hidden
+        else:
+            interaction.attachment = content.attachment if message.file else None
+            interaction.earlier = interaction.earlier if meaning.reply else None
+        return True
+
+    def _plain(self, content: Content) -> Request:
+        file = _stand_in(content) if can_take(NO_COMMAND, content, self._registry) else None
+        return Request(command=NO_COMMAND, text=content.text, marks=content.marks, file=file)
 
 
 def spec_of(content: Content, registry: Registry) -> CommandSpec | None:
     """The command that the message opens with, under any of its names."""
-    preset = resolve(content.command.name, registry) if content.command else None
-    return preset.spec(registry) if preset else None
-
-
-def _request(content: Content, replied: Content | None, registry: Registry) -> Request:
-    if not (command := content.command):
-        asked = None if content.forwarded else understand(content.text, content.marks, registry)
-        return asked or Request(command=NO_COMMAND, text=content.text, marks=content.marks)
-    typed, marks = content.text[command.end :], shifted(content.marks, -command.end)
-    asked = request_for(command.name, typed, registry, marks, replied.text if replied else "")
-    return asked or Request(command=command.name, text=typed)
+    return names.spec_of(names.resolve(content.command.name, registry), registry) if content.command else None
 
 
 def can_take(name: str, content: Content, registry: Registry) -> bool:

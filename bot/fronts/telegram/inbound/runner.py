@@ -19,7 +19,6 @@ from bot.core.dispatcher import Download
 from bot.core.errors import BusyError, RateLimitedError
 from bot.core.policy.access import user_name
 from bot.fronts.telegram.inbound.groups import Groups
-from bot.fronts.telegram.inbound.parse import NO_COMMAND, unasked
 from bot.fronts.telegram.inbound.quarantine import SET_ASIDE, Quarantine, is_poison
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Attachment, Incoming
@@ -139,8 +138,8 @@ class Runner:
             raise CancelledError(STOPPED)
         if is_poison(incoming):
             raise FrostlineError(SET_ASIDE)
-        if request.command == NO_COMMAND:
-            return unasked(interaction, self._app.registry)
+        if interaction.ready:
+            return interaction.ready
         if self.owner.offers(request.command, incoming.sender):
             return await self.owner.run(interaction, incoming)
         shortcuts = spec.shortcuts if spec and not (placeholder or incoming.shortcut) else {}

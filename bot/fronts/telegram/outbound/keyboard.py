@@ -1,17 +1,19 @@
 """A reply's buttons as an inline keyboard."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from urllib.parse import quote
 
 from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.constants import InlineKeyboardButtonLimit, InlineKeyboardMarkupLimit
 
 from bot.contract.reply import Button, Reply
+from bot.core.chat.display import MORE, at_first
 from bot.fronts.telegram.interaction import Interaction
 
 MAX_IN_ROW = int(InlineKeyboardMarkupLimit.BUTTONS_PER_ROW)
 MAX_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
+MORE_INDEX = MAX_BUTTONS
+"""The number of the More button, which no other can have."""
 MAX_LABEL = 64
 MAX_COPY = int(InlineKeyboardButtonLimit.MAX_COPY_TEXT)
 MAX_SHARE_LINK = 2000
@@ -39,12 +41,24 @@ def one_row(data: Mapping[str, str]) -> InlineKeyboardMarkup:
     )
 
 
-def keyboard(interaction: Interaction, reply: Reply) -> InlineKeyboardMarkup | None:
+def under_more(reply: Reply) -> list[list[Button]]:
+    """All the buttons, each with its text, if some of them wait under More."""
+    if not any(button.more for row in reply.buttons for button in row):
+        return []
+    text = reply.text[: MAX_SHARE_LINK + 1]
+    return [
+        [one if one.kind == "request" or one.text else one.model_copy(update={"text": text}) for one in row]
+        for row in reply.buttons
+    ]
+
+
+def keyboard(interaction: Interaction, reply: Reply, *, whole: bool = False) -> InlineKeyboardMarkup | None:
     """A button whose text is more than Telegram can copy or share is left out."""
-    numbers, room, rows = count(), MAX_BUTTONS, []
-    for row in reply.buttons:
+    numbers = {id(button): number for number, button in enumerate(requests_in(reply.buttons))}
+    room, rows, shown = MAX_BUTTONS, [], reply.buttons if whole else at_first(reply.buttons)
+    for row in shown:
         drawn = (
-            _request_key(button, interaction.button_id(next(numbers)))
+            _request_key(button, interaction.button_id(numbers.get(id(button), MORE_INDEX)))
             if button.kind == "request"
             else _text_key(button, reply.text if button.text is None else button.text)
             for button in row
@@ -52,6 +66,8 @@ def keyboard(interaction: Interaction, reply: Reply) -> InlineKeyboardMarkup | N
         keys = [key for key in drawn if key][:room]
         room -= len(keys)
         rows += [keys[start : start + MAX_IN_ROW] for start in range(0, len(keys), MAX_IN_ROW)]
+    if sum(map(len, shown)) < sum(map(len, reply.buttons)):
+        rows.append([InlineKeyboardButton(MORE, callback_data=interaction.button_id(MORE_INDEX))])
     return InlineKeyboardMarkup(rows) if rows else None
 
 

@@ -19,6 +19,7 @@ from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import one_row
 from bot.fronts.telegram.outbound.layout import MAX_LENGTH
 from bot.fronts.telegram.outbound.sender import address
+from bot.fronts.telegram.outbound.spoilers import hidden_in
 from engine import Progress
 
 QUIET_SECONDS = 0.5
@@ -44,7 +45,7 @@ class ProgressDisplay(ABC):
             {label: f"{CANCEL}{update_id}:{label}" for label in shortcuts}
             | {"Cancel": f"{CANCEL}{update_id}"}
         )
-        self._hides_preview = any(mark.kind == "spoiler" for mark in request.marks)
+        self._hides_preview = bool(hidden_in(request))
         self._latest = WORKING
         self._showing: asyncio.Task[None] | None = None
         self._stopped = asyncio.Event()
@@ -115,6 +116,7 @@ class ChatProgress(ProgressDisplay):
 
     def __init__(self, api: Api, interaction: Interaction, shortcuts: Sequence[str]) -> None:
         super().__init__(api, interaction.request, interaction.version, shortcuts)
+        self._hides_preview |= bool(interaction.hidden)
         self._place, self._origin = interaction.place, interaction.origin
         # Only a new message clears a draft, and an earlier answer would be edited instead.
         can_draft = self._place.private and not (interaction.texts or shortcuts)

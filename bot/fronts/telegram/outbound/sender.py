@@ -15,7 +15,7 @@ from bot.fronts.telegram.client.api import NO_PREVIEW, Api
 from bot.fronts.telegram.entities import to_entities
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.outbound.keyboard import keyboard, requests_in
+from bot.fronts.telegram.outbound.keyboard import keyboard, requests_in, under_more
 from bot.fronts.telegram.outbound.layout import Piece, as_rich, lay_out
 from engine import File
 
@@ -72,6 +72,7 @@ class Sender:
     async def deliver(self, interaction: Interaction, reply: Reply) -> None:
         """Show the reply, and note in the interaction what can be done with it. Raises `TelegramError`."""
         interaction.buttons, interaction.follow_up = requests_in(reply.buttons), reply.follow_up
+        interaction.more = under_more(reply)
         markup: Markup = keyboard(interaction, reply)
         if reply.follow_up and not markup:
             markup = ForceReply(selective=not reply.follow_up.anyone, input_field_placeholder=PROMPT_HINT)
@@ -95,6 +96,12 @@ class Sender:
         for message in old_texts + old_files:
             with suppress(BadRequest):  # It is gone already, or too old to delete.
                 await self._bot.delete_message(self._place.chat, message)
+
+    async def show_more(self, interaction: Interaction) -> None:
+        """Put all of the answer's buttons under it."""
+        markup = keyboard(interaction, Reply("", buttons=interaction.more), whole=True)
+        with suppress(TelegramError):  # They are there already, after a double tap.
+            await self._bot.edit_message_reply_markup(self._place.chat, interaction.texts[-1], None, markup)
 
     async def _edit(self, message: int, piece: Piece, markup: Markup) -> bool:
         """Whether the message now shows the piece."""
