@@ -14,7 +14,7 @@ from engine.intent import features
 from engine.intent.classifier import TEXT, WHOLE_MESSAGES
 from engine.intent.features import BUCKETS, Array, Reader, States, Word, words_of
 from engine.intent.probe import NO_MODEL, Probe, parts
-from engine.models.store import identity
+from engine.models.runtime.store import identity
 from evaluation.intent.messages import Message, messages
 
 WEAKNESS = 30.0
