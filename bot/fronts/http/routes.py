@@ -10,7 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from bot.contract.context import HistoryEntry
 from bot.contract.spec import CommandSpec
 from bot.core.app import App
+from bot.core.chat.names import abilities_of
 from bot.fronts.http.errors import Error
+from engine import Abilities
 from engine.styles import StyleInfo
 from engine.styles.names import chosen_among
 
@@ -23,6 +25,7 @@ class Health:
 @dataclass(frozen=True, slots=True)
 class Listing:
     commands: list[CommandSpec]
+    abilities: Abilities
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +58,8 @@ def fixed_routes(app: App) -> APIRouter:
 
     @router.get("/v1/commands")
     async def list_commands() -> Listing:
-        """The commands that can be used now, each with its request's schema."""
-        return Listing(app.registry.specs())
+        """The commands that can be used now, each with its request's schema, and what this machine can do."""
+        return Listing(app.registry.specs(), await abilities_of(app.engine))
 
     @router.get("/v1/history")
     async def read_history(
