@@ -8,16 +8,19 @@ resources, cache                   what is built once and loaded once
 work                               the request's progress, cancellation and cost
 erasure                            forgetting what memory holds of a user's text
 machine, disk                      the cores, memory and space that may be used
+intent/                            what a chat message asks for
 abilities                          what this machine can do
 settings, files, errors, problems  the types that every part shares
 """
 
+from engine.abilities import Abilities
 from engine.api import Engine
 from engine.corpus import TRAINING_FORMATS
 from engine.documents import FORMATS, edits
 from engine.documents.formatting import carry
 from engine.errors import FrostlineError, InputError, UnavailableError
 from engine.files import File
+from engine.intent import Intent
 from engine.poem import FORMS as POEM_FORMS
 from engine.poem import MAX_LINES as MAX_POEM_LINES
 from engine.poem import Poem
@@ -50,12 +53,14 @@ __all__ = [
     "MAX_VARIANTS",
     "POEM_FORMS",
     "TRAINING_FORMATS",
+    "Abilities",
     "Change",
     "Engine",
     "File",
     "FrostlineError",
     "GramStats",
     "InputError",
+    "Intent",
     "PersonalDraft",
     "Poem",
     "PoemMethod",

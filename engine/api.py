@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from engine import abilities, corpus, erasure, generate, poem, predict, segment, spin, styles
+from engine import abilities, corpus, erasure, generate, intent, poem, predict, segment, spin, styles
 from engine.predict import personal
 from engine.resources import Resources, house_library_caches
 from engine.settings import Settings
@@ -68,6 +68,7 @@ class Engine:
     segment = Operation(segment.segment)
 
     generate = Operation(generate.generate)
+    intent = Operation(intent.intent)
 
     chat_authors = Operation(corpus.chat_authors)
     train = Operation(styles.train)

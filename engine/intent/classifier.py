@@ -9,7 +9,7 @@ from engine.errors import UnavailableError
 from engine.intent.features import Array, Reader, States, Word, letter_features, request_in, words_of
 from engine.intent.probe import NO_MODEL, Probe
 from engine.intent.result import Intent
-from engine.models.store import identity, is_converted
+from engine.models.runtime.store import identity, is_converted
 from engine.resources import Resources
 
 TEXT = "text"

@@ -52,7 +52,7 @@ def test_a_request_in_words_is_parted_from_its_text(chat, said, asked):
         "Please correct the total before Monday",
         "Hello, my name is Raj and I have just moved here.",
         "Can you fix the gate before the sheep get out?",
-        "forget: everything",
+        "Send me the figures by noon.",
     ],
 )
 def test_a_persons_own_text_is_no_order(chat, text):
@@ -78,10 +78,24 @@ def test_it_means_the_text_on_the_screen(chat):
     first = chat.ask("reword it").text
     assert first == "spin(The meeting was moved to Friday.) mode=standard"
     second = chat.ask("shorter").text
-    assert second == f"spin({first}) mode=shorter instruction=shorter"
+    assert second == f"spin({first}) mode=shorter"
     assert chat.ask("summarize it").text == f"tldr({second})"
     chat.ask("/cancel")
     assert "no answer here" in chat.ask("try again").text
+
+
+@pytest.mark.parametrize(
+    ("said", "options"),
+    [
+        ("more polite", "mode=formal"),
+        ("make it a bit shorter", "mode=shorter"),
+        ("cut it to 20 words", "mode=shorter instruction=cut it to 20 words"),
+        ("more polite, and mention the invoice", "instruction=more polite, and mention the invoice"),
+    ],
+)
+def test_an_amendment_that_only_names_a_mode_is_no_instruction(chat, said, options):
+    chat.ask("/spin Pay now.")
+    assert chat.ask(said).text.endswith(options)
 
 
 def test_small_talk(chat):
@@ -104,7 +118,8 @@ def test_a_pasted_text_can_get_a_command_with_no_tap(chat):
 
 def test_with_no_model_only_what_works_is_offered(config):
     models = config.models.model_copy(update={"language": None, "writer": None})
-    with open_blocking(config, engine=Engine(config.model_copy(update={"models": models}))) as app:
+    config = config.model_copy(update={"models": models})
+    with open_blocking(config, engine=Engine(config)) as app:
         chat = Conversation(app, "tester")
         shown = chat.ask("The report is late again, and nobody knows why.")
         labels = [button.label for row in shown.buttons for button in row]

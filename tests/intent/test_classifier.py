@@ -9,7 +9,7 @@ from bot.core.chat.intent import TEXT, wanted
 from engine import Settings
 from engine.intent.features import HEAD_WORDS, TAIL_WORDS, fingerprint, words_of
 from engine.intent.probe import DATA, NO_MODEL
-from engine.models.store import identity
+from engine.models.runtime.store import identity
 from evaluation.intent import messages
 
 

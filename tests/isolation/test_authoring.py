@@ -11,7 +11,7 @@ from bot.contract.command import PluginError
 from tests.conftest import ROOT
 from tests.isolation.support import HEADER, drop_in
 
-RHYMES, RHYMES_TEST, TALLY, CAFE, REMIND, SLOGAN, CHAT_TESTS = re.findall(
+RHYMES, RHYMES_TEST, TLDR, TALLY, CAFE, REMIND, SLOGAN, CHAT_TESTS = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs/plugins.md").read_text(encoding="utf-8"), re.DOTALL
 )
 
@@ -42,6 +42,17 @@ def test_a_plugin_writes_with_the_bots_model(plugin_chat, tmp_path):
     (tmp_path / "slogan.py").write_text(SLOGAN)
     [line] = plugin_chat(tmp_path / "slogan.py").say("/slogan a flower shop").text.splitlines()
     assert len(line.split()) > 1
+
+
+def test_a_plugin_is_asked_for_and_amended_in_words(plugin_chat, tmp_path):
+    (tmp_path / "tldr.py").write_text(TLDR)
+    chat = plugin_chat(tmp_path / "tldr.py")
+    first = chat.ask("summarize this: Ann missed the bus, so she walked to work.")
+    chat.reply_to(first, "no names")
+    chat.amend("be blunt")
+    asked = chat.answer.request
+    assert (asked.command, asked.text) == ("tldr", "Ann missed the bus, so she walked to work.")
+    assert asked.options == {"instruction": "no names\nbe blunt"}
 
 
 def test_a_destructive_commands_example_is_of_its_answer_and_not_of_the_question(plugin_chat, tmp_path):

@@ -69,7 +69,7 @@ def test_a_rich_message_is_answered_and_a_long_answer_is_one(api, bot, ann):
     answer = ann.ask(rich_message=rich)
     text, marks = rich_text.read_rich(answer["rich_message"])
     assert (text, len(marks)) == ("A NEW <word>." * 900, 900)
-    assert ann.ask(rich_message={"blocks": [paragraph("Plain words.")]})["text"].startswith("What shall I do")
+    assert ann.ask(rich_message={"blocks": [paragraph("It rained.")]})["text"].startswith("What shall I do")
     assert "rich_message" in api.person(1, chat=-5).ask("/echo", reply_to=answer)
     assert [call["rich_message"]["skip_entity_detection"] for call in api.called("sendRichMessage")] == [
         False,

@@ -73,10 +73,10 @@ def test_a_long_answers_changes_come_marked_in_a_second_file(api, bot, ann):
 
 
 def test_a_fault_in_the_front_is_logged_without_the_message(ann, caplog, monkeypatch):
-    def fail(interaction, *_):
+    def fail(_, interaction, *others):
         raise KeyError(interaction.parts[0].text.split()[-1])
 
-    monkeypatch.setattr("bot.fronts.telegram.inbound.handlers.read", fail)
+    monkeypatch.setattr("bot.fronts.telegram.inbound.parse.Parser.read", fail)
     assert "could not be answered" in ann.ask("/echo мой\nдиагноз")["text"]
     assert "KeyError: '…'" in caplog.text
     caplog.clear()
@@ -130,7 +130,7 @@ def test_a_command_takes_the_text_or_file_that_it_replies_to(ann):
     assert ann.ask("/echo", reply_to=article, quote=quote)["text"] == "art"
     file = ann.message("its caption", document=("a.txt", "\ufeffcafé".encode()))
     assert ann.ask("/echo times=2", reply_to=file)["text"] == "cafécafé"
-    assert "/help NAME" in ann.ask("/help", reply_to=article)["text"]
+    assert "/help poem" in ann.ask("/help", reply_to=article)["text"]
 
 
 def test_a_file_with_the_command_in_its_caption(ann):
@@ -150,17 +150,19 @@ def test_a_command_with_no_text_asks_for_it(api, bot, ann):
     assert api.called("sendMessage")[0]["reply_markup"]["force_reply"]
     assert "cannot read" in ann.ask(document=("a.pdf", b"%PDF"))["text"]
     assert ann.ask(document=("a.txt", b"ab"))["text"] == "abab"
-    assert ann.ask("more")["text"] == "What shall I do with this text?"
+    assert ann.ask("It rained.")["text"] == "What shall I do with this text?"
     assert bot.history(1) == ["abab"]
 
 
 def test_bare_text_and_files_are_offered_to_the_commands_that_take_them(ann):
-    offer = ann.ask("just words", entities=[{"type": "bold", "offset": 0, "length": 4}])
+    offer = ann.ask("cold rain", entities=[{"type": "bold", "offset": 0, "length": 4}])
+    ann.press(offer, "More…")
+    offer = ann.read()
     offered = {label.partition(":")[0]: label for label in labels(offer)}
     assert {"/echo", "Suggest the next word"} <= offered.keys()
     assert not {"/help", "/style", "/weigh", "/forget"} & offered.keys()
     ann.press(offer, offered["/echo"])
-    assert styled(ann.read()) == [("bold", "just")]
+    assert styled(ann.read()) == [("bold", "cold")]
     offer = ann.ask(document=("t.csv", b"a,b"))
     assert offered["/echo"] not in labels(offer)
     ann.press(offer, "/weigh: Measure a file")

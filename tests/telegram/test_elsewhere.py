@@ -45,7 +45,7 @@ def test_a_placeholder_fills_in_can_be_cancelled_and_tells_of_a_restart(api, bot
 
 
 def test_a_query_that_cannot_run_gets_a_hint(ann):
-    hints = {"": "/spin", "/sp": "/poem", "/spin ": "type the text", "/forget now": "in the chat with me"}
+    hints = {"": "/fix", "/sp": "/poem", "/spin ": "type the text", "/forget now": "in the chat with me"}
     for query, hint in hints.items():
         answer = ann.offered(query)
         assert not answer["results"]

@@ -18,7 +18,7 @@ def plug_in(bot, function):
 
 def test_a_greeting_gets_the_jobs_with_examples_to_tap(ann):
     start = ann.ask("Hi, what can you do?")
-    assert "/segment restores spaces" in start["text"]
+    assert "/fix — Correct" in start["text"]
     ann.press(start, "Suggest the next word")
     assert ann.read()["text"] == "Thank you so"
     assert "I keep" in ann.ask("do you store my messages?")["text"]
@@ -64,7 +64,7 @@ def test_what_is_not_text_gets_one_line_on_what_to_send(api, bot, ann):
 def test_the_bot_describes_itself_but_keeps_the_operators_words(api, bot, monkeypatch):
     api.wait(lambda: api.called("getChatMenuButton"))
     assert "I help you write" in api.profile["description"]
-    assert "history" in api.menu.keys() - api.menus["all_group_chats"].keys()
+    assert list(api.menu)[:8] == ["fix", "reword", "translate", "poem", "predict", "segment", "help", "die"]
     api.profile["description"] = "Ours."
     monkeypatch.setenv("FROSTLINE_SERVER__PUBLIC_URL", "https://example.org/")
     bot.start()
@@ -96,6 +96,8 @@ def test_a_mention_is_read_as_a_private_message_would_be(api, monkeypatch):
     bold = {"type": "bold", "offset": 23, "length": 1}
     assert ann.ask("@frostline_bot /echo a b", entities=[bold])["entities"] == [bold | {"offset": 2}]
     offer = ann.ask("@frostline_bot", reply_to=ann.message("Their own words."))
+    ann.press(offer, "More…")
+    offer = ann.read()
     ann.press(offer, next(key["text"] for key in buttons(offer) if key["text"].startswith("/echo")))
     assert ann.read()["text"] == "Their own words."
 

@@ -40,11 +40,16 @@ MAX_AMENDMENT = 300
 MIN_REQUEST_WORDS = 3
 """Fewer, such as "hello", may be the next words of a sentence even though they would do as a request."""
 MAX_CONTINUATION_WORDS = 40
+MAX_NAMING_WORDS = 6
+"""A longer amendment may say more than the mode or language that it names, so the writer reads it too."""
 PLAUSIBLE = 0.1
 """A reading that is this likely gets a button."""
 
 CANNOT = "This bot is not set up for that. /help lists what it can do."
 NOTHING_TO_CHANGE = "There is no answer here that I can change. Reply to one, or send me a text."
+
+_QUANTITY = re.compile(r"\d|\b(?:one|two|three|half) (?:word|line|sentence|paragraph|the)", re.IGNORECASE)
+"""No mode stands for a limit such as "under 100 words"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,9 +153,11 @@ class _Reading:
         task = self._task(label, "") if label in (*MODES, "translate") else None
         options = task.options if task and task.command == request.command else {}
         request = request.model_copy(update={"options": request.options | options})
-        if label == "translate" and task and task.options:
-            return Meaning(request, goes_on=True) if options else self._order(label)
-        return Meaning(request.instructed(self._message.text), goes_on=True)
+        if label == "translate" and task and task.options and not options:
+            return self._order(label)
+        words = self._message.text
+        is_said = options and len(words.split()) <= MAX_NAMING_WORDS and not _QUANTITY.search(words)
+        return Meaning(request if is_said else request.instructed(words), goes_on=True)
 
     def _again_or_undo(self, label: str) -> Meaning:
         if label == AGAIN and self._last and (request := self._last.again()):
@@ -180,6 +187,8 @@ class _Reading:
         return apply(task, self._last.subject), True
 
     def _task(self, want: str, text: str) -> Task | None:
+        if want == "shorter" and _QUANTITY.search(self._intent.request):
+            return Task("spin", {"mode": want, "instruction": self._intent.request}, needs_writer=True)
         if want in MODES:
             return names.resolve(names.BY_MODE[want], None, text)
         if want == CHANGE:

@@ -26,6 +26,7 @@ from engine import FrostlineError, InputError
 QUERIES_PER_REQUEST = 5
 """An app sends a query at almost every letter, so they have a wider allowance of their own."""
 DEBOUNCE_SECONDS = 0.4
+HINT = "Type on, or start with /fix, /reword or /poem"
 QUICK_SECONDS = 2.0
 """A command that takes longer gets a placeholder."""
 SLOW_FOR_SECONDS = 600.0
@@ -75,7 +76,7 @@ class Inline:
             if request := command_in(query.query, self._registry):
                 return await self._named(request, incoming, query.query, caller)
             if query.query.startswith("/") or not query.query.strip():
-                return [], self._hint()
+                return [], HINT
             specs = [spec for spec in self._registry.specs() if spec.inline]
             found = await asyncio.gather(*(self._choices(parse(spec, query.query), caller) for spec in specs))
             return _articles([choice for choices in found for choice in choices]), ""
@@ -119,11 +120,6 @@ class Inline:
                 return [(button.label, button.text or "") for button in buttons]
             return [] if reply.follow_up else [(f"/{request.command}", reply.text)]
         return []
-
-    def _hint(self) -> str:
-        specs = [spec for spec in self._registry.specs() if spec.history and spec.works_on_text]
-        slowest = sorted(specs, key=lambda spec: (spec.plugin not in self._registry.built_in, -spec.deadline))
-        return f"Type on, or start with {' '.join(f'/{spec.name}' for spec in slowest[:3])}"
 
 
 def _articles(choices: list[tuple[str, str]]) -> Results:
