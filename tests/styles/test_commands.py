@@ -40,7 +40,7 @@ def test_a_private_style_from_upload_to_deletion(chat):
     chat.press("Delete diary")
     assert chat.press("Keep it").current == "diary"
     chat.press("Delete diary")
-    assert chat.press("Erase it").text.startswith("Erased diary. Your style is default")
+    assert chat.press("Erase it").text.startswith("Erased the style “diary”. Your style is default")
     assert "diary" not in [button.label for button in chat.buttons]
     assert chat.press("news").current == "news"
 
@@ -69,7 +69,7 @@ def test_the_predictor_lets_go_of_a_deleted_or_replaced_style(chat, engine, line
 def test_outside_a_chat_deleting_needs_confirm(frostline, engine):
     engine.train("mine", [DIARY], LOCAL_USER)
     assert "`confirm`" in frostline("style", "--delete", "mine", status=1).stderr
-    assert "Erased mine" in frostline("style", "--delete", "mine", "--confirm").stdout
+    assert "Erased the style “mine”" in frostline("style", "--delete", "mine", "--confirm").stdout
 
 
 def test_train_asks_for_what_is_missing(chat):
@@ -84,7 +84,7 @@ def test_train_asks_for_what_is_missing(chat):
 
 def test_one_author_of_an_export(chat):
     export = File(name="result.json", data=json.dumps(EXPORT).encode())
-    assert "on 3 words" in chat.say("/train author=A club", export).text
+    assert "from 3 words" in chat.say("/train author=A club", export).text
     with pytest.raises(InputError, match="options before the name"):
         chat.say("/train club author=A", export)
 

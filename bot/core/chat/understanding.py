@@ -98,7 +98,7 @@ class Understanding:
         async with self._room:
             intent = await asyncio.to_thread(self._services.engine.intent, text)
         want = wanted(intent, amendable=False)
-        return want == "poem" or (want not in (TEXT, OTHER, *SMALL_TALK) and intent.has_text)
+        return want in ("poem", "privacy") or (want not in (TEXT, OTHER, *SMALL_TALK) and intent.has_text)
 
 
 class _Reading:
