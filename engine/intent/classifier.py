@@ -19,6 +19,8 @@ CLEARLY_TEXT = 0.9
 """Past this probability, no request is looked for."""
 SAY_IN_TASK, SAY_IN_TEXT = 0.3, 0.7
 """The whole message's weight in which task it asks for, and in whether it asks for any."""
+CAUTION = 4.0
+"""N-grams alone take more texts for requests, so with no model a text counts as so many times as likely."""
 MAX_PHRASES = 1000
 
 _QUOTES = {'"': '"', "“": "”", "«": "»", "'": "'", "‘": "’"}
@@ -43,13 +45,14 @@ class Classifier:
         if start < end and request:
             words, states = self._look(request)
             odds = self._pooled(odds, self._probe.odds(words, states), text)
+        odds[text] *= 1 if states else CAUTION
         meaning = self._meaning(words, states)
         likeness = {
             name: max(float(meaning @ self._phrase(phrase)) for phrase in group if phrase.strip())
             for name, group in phrases.items()
             if any(map(str.strip, group))
         }
-        named = dict(zip(labels, odds.tolist(), strict=True))
+        named = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
         return Intent(named, request, *_unquoted(message, start, end), sureness, likeness)
 
     def _look(self, message: str) -> tuple[list[Word], States | None]:

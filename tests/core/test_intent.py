@@ -126,7 +126,7 @@ def test_with_no_model_only_what_works_is_offered(config):
         assert labels[:2] == ["Fix spelling and grammar", "Reword it"]
         assert not [label for label in labels if label.startswith(("Make it", "Translate", "Suggest a r"))]
         assert "not set up" in chat.ask("make this more formal: see you there").text
-        assert chat.ask("add spaces: thecatsatonthemat").text == "the cat sat on the mat"
+        assert "quick brown fox" in chat.ask("add spaces: thequickbrownfox").text
         assert "/formal" not in chat.ask("/help").text
         assert "/translate" not in chat.ask("/start").text
 

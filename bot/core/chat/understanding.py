@@ -156,7 +156,7 @@ class _Reading:
         if label == "translate" and task and task.options and not options:
             return self._order(label)
         words = self._message.text
-        is_said = options and len(words.split()) <= MAX_NAMING_WORDS and not _QUANTITY.search(words)
+        is_said = "instruction" in options or (options and len(words.split()) <= MAX_NAMING_WORDS)
         return Meaning(request if is_said else request.instructed(words), goes_on=True)
 
     def _again_or_undo(self, label: str) -> Meaning:
