@@ -183,6 +183,7 @@ def _replies(ctx: Context, message: str, style: str | None) -> Suggestions:
     buttons = [[Button(reply, text=reply, options=GO_ON | {"added": len(reply)})] for reply in replies]
     return Suggestions(
         text="\n".join(replies) or "I have no reply to suggest.",
+        gist=" / ".join(replies) if ctx.chat else "",
         replies=replies,
         buttons=buttons if ctx.chat or ctx.inline else [],
         replay={"reply": True},

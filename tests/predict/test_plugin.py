@@ -76,7 +76,7 @@ def test_a_bare_command_in_reply_to_someone_offers_replies(blocking_app):
     caller = Caller("ann", chat=True, replied=RepliedMessage(message, "Bob"))
     request = Request(command="predict", text=message)
     reply = blocking_app.ask(request, caller)
-    assert len(set(reply.replies)) == 3
+    assert len({each.split()[0].strip(",.!") for each in reply.replies}) == 3
     assert blocking_app.ask(request.then(reply.buttons[0][0]), caller).text == reply.replies[0]
     own_words = Request(command="predict", text="Yes, I", options={"endings": False})
     assert blocking_app.ask(own_words, caller).words

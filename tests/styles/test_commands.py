@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -80,6 +81,21 @@ def test_train_asks_for_what_is_missing(chat):
     assert chat.say("", DIARY).text.startswith("“diary” is now")
     assert "name" in chat.say("/train", DIARY).text
     assert chat.say("second").text.startswith("“second” is now")
+
+
+def test_a_styles_name_is_never_a_word_of_the_sentence(chat):
+    export = File(name="result.json", data=json.dumps(EXPORT).encode())
+    assert chat.say("/train me").text.endswith("The style will be called “me”.")
+    assert chat.say("", export).text == "Whose messages shall I learn from?"
+    assert chat.press("Everyone").text.startswith("“me” is now your style.")
+
+
+def test_suggested_replies_are_in_the_style_just_trained(chat):
+    lines = ["Aye, nae bother pal.", "Aye, see ye there.", "Naw, I cannae the night.", "Aye, grand, pal."]
+    asked = "/predict reply=true Are you coming tonight?"
+    assert not re.search("Aye|Naw", chat.say(asked).text)
+    chat.say("/train scots", File(name="scots.txt", data="\n".join(lines).encode()))
+    assert re.search("Aye|Naw", chat.say(asked).text)
 
 
 def test_one_author_of_an_export(chat):

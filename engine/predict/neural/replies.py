@@ -66,5 +66,7 @@ def _primed(resources: Resources, style: OpenStyle) -> State:
 
 
 def _say_the_same(one: str, other: str) -> bool:
-    shorter, longer = sorted((set(filter(text.is_word, text.keys(each))) for each in (one, other)), key=len)
-    return len(shorter & longer) > MAX_OVERLAP * len(shorter)
+    """Two that open with one word, such as "Yes", give no choice."""
+    words = [list(filter(text.is_word, text.keys(each))) for each in (one, other)]
+    shorter, longer = sorted(map(set, words), key=len)
+    return words[0][:1] == words[1][:1] or len(shorter & longer) > MAX_OVERLAP * len(shorter)

@@ -29,7 +29,7 @@ def requests_in(rows: Sequence[Sequence[Button]]) -> list[Button]:
 def with_copy(reply: Reply) -> Reply:
     """The reply with a Copy button, if it is a finished result, short enough, and has none."""
     has_one = any(button.kind == "copy" for row in reply.buttons for button in row)
-    if has_one or reply.follow_up or reply.files or len(reply.text) > MAX_COPY:
+    if has_one or reply.follow_up or reply.gist or reply.files or len(reply.text) > MAX_COPY:
         return reply
     return reply.model_copy(update={"buttons": [*reply.buttons, [Button("Copy", kind="copy")]]})
 
