@@ -11,7 +11,7 @@ from bot.core.blocking import BlockingApp
 from bot.core.caller import Caller
 from bot.core.chat import follow
 from bot.core.chat.answer import Answer
-from bot.core.chat.names import CANCEL, command_in
+from bot.core.chat.names import CANCEL, Task, can_fix_stops, command_in, spec_of
 from bot.core.chat.offers import pressed
 from bot.core.chat.understanding import Setting, Understanding
 from engine import File, InputError, Progress
@@ -85,7 +85,9 @@ class Conversation:
         """
         caller = replace(self._caller, replied=replied, cause=_new_id())
         if line.startswith("/"):
-            request = command_in(line, self._app.app.registry) or Request(command=line.split()[0][1:].lower())
+            name, app = line.split()[0][1:].lower(), self._app.app
+            has_writer = self._app.wait(can_fix_stops(name, app.engine))
+            request = command_in(line, app.registry, has_writer) or Request(command=name)
             return self._ask(request.model_copy(update={"file": file}), caller, None, on_progress)
         if (turn := self._waiting) and (action := turn.reply.follow_up):
             request = follow(turn.request, action, line, file=file)
@@ -160,7 +162,7 @@ class Conversation:
         reply = self._app.ask(request, caller, exchange=exchange, on_progress=on_progress)
         if request.command == CANCEL:
             self.answer = self._before = None
-        answer = Answer.of(request, reply, self._app.app.registry[request.command].spec)
+        answer = Answer.of(request, reply, spec_of(Task(request.command), self._app.app.registry))
         self._take(Turn(caller.user, request, reply, exchange), answer)
         return reply
 

@@ -25,7 +25,7 @@ WORDS = ("cat", "central", "eastern", "eat", "mountain", "pacific", "west", "wet
         "half past 7 in the evening": re.compile(r"every day at 19:30"),
         "off": "There is no daily poem to stop.",
     },
-    phrases=["send me a poem every day", "a poem each morning", "daily poem"],
+    phrases=["send me a poem every day", "a poem about rain each morning at 8", "daily poem"],
     category="chat",
     deadline=300,
 )
@@ -39,6 +39,9 @@ def daily(ctx: Context, text: str = "") -> Reply:
     if ctx.scheduled:
         return _todays_poem(ctx, text)
     jobs = [job for job in ctx.jobs.all() if job.here and job.key == KEY]
+    # A request in the user's own words comes whole, as in "send me a poem every day at 8".
+    if (asked := re.match(r"(?i)\D*?\bpoems?\b ?", text)) and not read_time(asked[0]):
+        text = text[asked.end() :] if read_time(text[asked.end() :]) else ""
     if not text:
         return _status(ctx, jobs[0]) if jobs else _invitation()
     if text.lower() in STOP_WORDS:

@@ -98,6 +98,14 @@ def test_an_amendment_that_only_names_a_mode_is_no_instruction(chat, said, optio
     assert chat.ask(said).text.endswith(options)
 
 
+def test_a_run_on_sentence_is_corrected_and_a_transcript_is_punctuated(chat):
+    text = "I am working here since three years and I dont like it"
+    for request in ("/fix", "check my English:"):
+        assert chat.ask(f"{request} {text}").text == f"spin({text}) mode=correct"
+    assert command_in(f"/fix {text}", REGISTRY, has_writer=False).command == "segment"
+    assert command_in("/fix" + f" {TRANSCRIPT}" * 5, REGISTRY, has_writer=True).command == "segment"
+
+
 def test_small_talk(chat):
     assert "I am Frostline" in chat.ask("Good morning! 👋").text
     assert "I keep" in chat.ask("Who can see my texts?").text

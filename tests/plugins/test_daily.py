@@ -69,6 +69,8 @@ def test_a_group_has_one_daily_poem(bot):
         ("seven thirty pm", "every day at 19:30"),
         ("8 o'clock every day", "every day at 08:00"),
         ("the sea every evening at 6", "about the sea every day at 18:00"),
+        ("send me a poem about tea every morning at 7", "about tea every day at 07:00"),
+        ("noon a poem about tea", "about tea every day at 12:00"),
         ("8am cat", "about cat every day at 08:00 (UTC)"),
         ("8 bed time", "about bed time every day at 08:00 (UTC)"),
         ("9am EST", "every day at 09:00 (America/New_York)"),

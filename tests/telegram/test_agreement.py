@@ -42,6 +42,17 @@ def test_a_rich_message_is_read_in_order_with_its_formatting():
     ]
 
 
+def test_an_expandable_quotation_is_a_quotation_and_buttons_give_their_words():
+    blocks = [
+        {"type": "expandable_blockquote", "text": "Said."},
+        paragraph("Now ", {"type": "button", "button": {"text": "sign up", "callback_data": "1"}}, "."),
+        {"type": "buttons", "buttons": [{"text": "Yes"}, {"text": "No"}]},
+    ]
+    text, marks = rich_text.read_rich({"blocks": blocks})
+    assert text == "Said.\n\nNow sign up.\n\nYes | No"
+    assert [(mark.kind, text[mark.start : mark.end]) for mark in marks] == [("quote", "Said.")]
+
+
 @settings(max_examples=50)
 @given(
     st.text("a<&😀 \n", min_size=1, max_size=30).map(str.strip).filter(bool),

@@ -81,7 +81,8 @@ def test_a_forwarded_message_is_no_order_and_is_offered_a_reply(ann):
     offer = ann.ask("Are you free on Friday?", **FORWARDED)
     assert labels(offer)[0] == "Suggest a reply"
     ann.press(offer, "Suggest a reply")
-    assert len(labels(ann.read())) >= 3
+    replies = ann.read()
+    assert labels(replies) == replies["text"].splitlines()
 
 
 def test_a_follow_up_comes_first_until_it_is_cancelled_or_a_text_is_pasted(ann):
@@ -91,6 +92,10 @@ def test_a_follow_up_comes_first_until_it_is_cancelled_or_a_text_is_pasted(ann):
     assert ann.ask("I have a question about my bill")["text"] == ASKS
     ann.ask("/predict See you")
     assert ann.ask("Dear Sir,\nI have a question about my bill.")["text"] == ASKS
+
+
+def test_a_daily_poem_is_asked_for_with_its_time(ann):
+    assert ann.ask("send me a poem every day at 8")["text"].startswith("A poem every day at 08:00")
 
 
 def test_more_shows_the_other_buttons(ann):
@@ -120,6 +125,9 @@ def test_in_a_group_an_answer_to_a_spoiler_is_hidden_and_stays_so(api):
     spaced = ann.ask("/segment thebutlerdidit", entities=[{"type": "spoiler", "offset": 9, "length": 14}])
     assert is_hidden(spaced)
     assert not [label for label in labels(spaced) if "butler" in label]
+    for command in ("/predict", "/synonyms"):
+        spoiler = {"type": "spoiler", "offset": len(command) + 1, "length": 6}
+        assert is_hidden(ann.ask(f"{command} killer", entities=[spoiler]))
     ann.ask("/chain The butler dies", entities=[{"type": "spoiler", "offset": 11, "length": 11}])
     poem = api.person(2, chat=-5).ask("/chain")
     assert is_hidden(poem)

@@ -14,8 +14,10 @@ from bot.plugins._tasks import TASKS as TASKS
 from bot.plugins._tasks import Task as Task
 from engine import Abilities, Engine, FrostlineError
 
-START, HELP, CANCEL = "start", "help", "cancel"
+START, HELP, CANCEL, FIX = "start", "help", "cancel", "fix"
 MIN_TRANSCRIPT_WORDS = 12
+MAX_RUN_ON_WORDS = 60
+"""A writer puts the stops into so short a text as it corrects it."""
 
 _RUN_TOGETHER = re.compile(r"(?<![^\s#])[A-Za-z]{22,}|^#\w{8,}$|^[A-Za-z]{14,}$")
 _SENTENCE_END = re.compile(r"[.!?…。](?:\W*$|\W*\s)")
@@ -27,12 +29,14 @@ BY_MODE = {"standard": "reword"} | {
 }
 
 
-def resolve(name: str, registry: Registry | None, text: str = "") -> Task | None:
+def resolve(name: str, registry: Registry | None, text: str = "", has_writer: bool = False) -> Task | None:
     """What `/name text` stands for. A command that has the name in the registry comes before any alias."""
     if registry and name in registry:
         return Task(name)
-    if name == "fix" and (lacks_spaces(text) or lacks_stops(text)):  # It means what the text most needs.
-        return SPACE if lacks_spaces(text) else TASKS["punctuate"]
+    if name == FIX and lacks_spaces(text):  # It means what the text most needs.
+        return SPACE
+    if name == FIX and lacks_stops(text) and not (has_writer and len(text.split()) <= MAX_RUN_ON_WORDS):
+        return TASKS["punctuate"]
     return TASKS.get(SYNONYMS.get(name, name))
 
 
@@ -58,6 +62,11 @@ async def abilities_of(engine: Engine) -> Abilities:
         return Abilities(writer=False)
 
 
+async def can_fix_stops(name: str, engine: Engine) -> bool:
+    """`resolve`'s `has_writer`. No other name needs it, and an engine on other machines is slow to ask."""
+    return name.lower() == FIX and (await abilities_of(engine)).writer
+
+
 def menu(registry: Registry, abilities: Abilities, *, private: bool) -> dict[str, str]:
     """Summaries by name: the few tasks that most people come for, and the operator's own plugins."""
     return {
@@ -70,17 +79,24 @@ def menu(registry: Registry, abilities: Abilities, *, private: bool) -> dict[str
 
 
 def request_for(
-    name: str, typed: str, registry: Registry, marks: Sequence[Mark] = (), replied: str = ""
+    name: str,
+    typed: str,
+    registry: Registry,
+    marks: Sequence[Mark] = (),
+    replied: str = "",
+    has_writer: bool = False,
 ) -> Request | None:
     """What `/name typed` asks, perhaps in reply to a text; None if no command goes by that name."""
-    task = resolve(name, registry, typed.strip() or replied)
+    task = resolve(name, registry, typed.strip() or replied, has_writer)
     return apply(task, parse(spec, typed, marks)) if task and (spec := spec_of(task, registry)) else None
 
 
-def command_in(line: str, registry: Registry) -> Request | None:
+def command_in(line: str, registry: Registry, has_writer: bool = False) -> Request | None:
     """The request in a line that opens with `/name`."""
     found = re.match(r"/(\S+)", line)
-    return request_for(found[1].lower(), line[found.end() :], registry) if found else None
+    return (
+        request_for(found[1].lower(), line[found.end() :], registry, has_writer=has_writer) if found else None
+    )
 
 
 def lacks_spaces(text: str) -> bool:

@@ -176,7 +176,7 @@ class _Reading:
     def _request(self, want: str) -> tuple[Request | None, bool]:
         """The request, if this machine can do it, and whether it speaks of the last answer."""
         message, intent = self._message, self._intent
-        subject = message if want == "poem" else excerpt(message, intent.start, intent.end)
+        subject = message if want in ("poem", "/daily") else excerpt(message, intent.start, intent.end)
         task = self._task(want, subject.text)
         if not (task and (spec := names.spec_of(task, self._registry, self._abilities))):
             return None, False
@@ -190,7 +190,7 @@ class _Reading:
         if want == "shorter" and _QUANTITY.search(self._intent.request):
             return Task("spin", {"mode": want, "instruction": self._intent.request}, needs_writer=True)
         if want in MODES:
-            return names.resolve(names.BY_MODE[want], None, text)
+            return names.resolve(names.BY_MODE[want], None, text, self._abilities.writer)
         if want == CHANGE:
             return Task("spin", {"instruction": self._intent.request}, needs_writer=True)
         if want == "translate":
@@ -215,8 +215,8 @@ class _Reading:
         message, setting = self._message, self._setting
         name = self._services.users.value(setting.user, f"{BUILT_IN_PREFIX}paste", paste.KEY, "")
         is_pasted = setting.private and self._intent.label == TEXT and not message.file
-        task = names.resolve(str(name), self._registry, message.text) if name and is_pasted else None
-        if task and names.spec_of(task, self._registry, self._abilities):
+        task = names.resolve(str(name), self._registry, message.text, self._abilities.writer)
+        if is_pasted and task and names.spec_of(task, self._registry, self._abilities):
             return Meaning(apply(task, message))
         return self._offer(self._guesses())
 

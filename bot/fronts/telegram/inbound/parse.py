@@ -29,7 +29,7 @@ HINTS: dict[Medium, str] = {
 
 class Parser:
     def __init__(self, services: Services, me: User) -> None:
-        self._registry, self._me = services.registry, me
+        self._registry, self._engine, self._me = services.registry, services.engine, me
         self.understanding = Understanding(services)
 
     async def read(self, interaction: Interaction, message: Message, last: Interaction | None = None) -> bool:
@@ -43,7 +43,7 @@ class Parser:
             start = replace(content, text=f"/{names.START}")
             content = replace(replied, forwarded=True, mentions_bot=True) if replied else start
         if content.command:
-            self._command(interaction, content, replied)
+            await self._command(interaction, content, replied)
         elif base := interaction.base:
             file = _stand_in(content) if can_take(base.command, content, self._registry) else None
             interaction.attachment = content.attachment if file else interaction.attachment
@@ -63,11 +63,15 @@ class Parser:
             interaction.hidden = hidden_in(request) or interaction.hidden
         return True
 
-    def _command(self, interaction: Interaction, content: Content, replied: Content | None) -> None:
+    async def _command(self, interaction: Interaction, content: Content, replied: Content | None) -> None:
         command, registry = content.command, self._registry
         assert command
         typed, marks = content.text[command.end :], shifted(content.marks, -command.end)
-        request = names.request_for(command.name, typed, registry, marks, replied.text if replied else "")
+        quoted, has_writer = (
+            replied.text if replied else "",
+            await names.can_fix_stops(command.name, self._engine),
+        )
+        request = names.request_for(command.name, typed, registry, marks, quoted, has_writer)
         request = request or Request(command=command.name, text=typed)
         spec = registry[request.command].spec if request.command in registry else None
         source = content if can_take(request.command, content, registry) else None
