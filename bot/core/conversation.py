@@ -97,8 +97,9 @@ class Conversation:
     def ask(self, line: str, file: File | None = None, on_progress: OnProgress = None) -> Reply:
         """Like `say`, but a plain message that nothing else takes is read for what it asks."""
         app, turn = self._app, self._waiting
-        is_sentence = turn and turn.reply.follow_up and turn.request.then(turn.reply.follow_up).text
-        if is_sentence and not line.startswith("/") and app.wait(self._understanding.is_new_subject(line)):
+        base = turn.request.then(turn.reply.follow_up) if turn and turn.reply.follow_up else None
+        may_leave = base and not (file or line.startswith("/")) and self._understanding.may_leave(base)
+        if may_leave and app.wait(self._understanding.is_new_subject(line)):
             self._waiting = None
         app.app.registry.await_start()
         is_taken = line.startswith("/") or self._waiting or (app.app.registry.matchers and not file)

@@ -60,7 +60,8 @@ def _describe(job: Job) -> str:
 )
 def timezone(ctx: Context, text: str = "") -> Reply:
     """Set the time zone for what I send later."""
-    if not (text := text.strip()):
+    # A request in the user's own words comes whole, as in "set my time zone to Munich".
+    if not (text := re.sub(r"(?i)^.{0,40}\b(?:my|the) time ?zone\b(?: to| is)?", "", text).strip()):
         known = f"Your time zone is {ctx.time_zone}" if ctx.time_zone else "I am using UTC for you"
         return Reply(f"{known}, where it is {ctx.now:%H:%M}. {_HOW}", follow_up=Action(text=""))
     zones = zones_of(re.sub(r"(?i) time( zone)?$", "", text[:MAX_PLACE]))

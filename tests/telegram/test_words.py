@@ -98,6 +98,14 @@ def test_a_daily_poem_is_asked_for_with_its_time(ann):
     assert ann.ask("send me a poem every day at 8")["text"].startswith("A poem every day at 08:00")
 
 
+def test_a_time_zone_is_set_in_words_and_its_prompt_gives_way_to_a_request(ann):
+    assert "is Europe/Berlin" in ann.ask("set my time zone to Munich")["text"]
+    ann.ask("/timezone")
+    assert ann.ask("a poem about the morning")["text"] == "poem(a poem about the morning)"
+    ann.ask("/timezone")
+    assert "is America/New_York" in ann.ask("New York City")["text"]
+
+
 def test_more_shows_the_other_buttons(ann):
     poem = ann.ask("/poem snow")
     assert labels(poem) == ["Another", "Copy", "More…"]

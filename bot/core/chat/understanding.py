@@ -88,8 +88,14 @@ class Understanding:
         async with self._room:
             return await asyncio.to_thread(_Reading(self._services, message, setting).meaning)
 
+    def may_leave(self, base: Request) -> bool:
+        """Whether a new subject ends this follow-up: it waits for a sentence's next words, or a setting."""
+        registry = self._services.registry
+        spec = names.spec_of(Task(base.command), registry)
+        return bool(base.text or (spec and spec.category == "settings" and spec.plugin in registry.built_in))
+
     async def is_new_subject(self, text: str) -> bool:
-        """Whether it is a text or a request of its own, and not the next words of a sentence."""
+        """Whether it is a text or a request of its own, and not the few words that a follow-up waits for."""
         words = len(text.split(maxsplit=MAX_CONTINUATION_WORDS))
         if words > MAX_CONTINUATION_WORDS or re.search(r"\S\s*\n\s*\S|[.!?]\s+[A-Z][^.!?]*[.!?]", text):
             return True
@@ -176,7 +182,9 @@ class _Reading:
     def _request(self, want: str) -> tuple[Request | None, bool]:
         """The request, if this machine can do it, and whether it speaks of the last answer."""
         message, intent = self._message, self._intent
-        subject = message if want in ("poem", "/daily") else excerpt(message, intent.start, intent.end)
+        subject = (
+            message if want in ("poem", "/daily", "/timezone") else excerpt(message, intent.start, intent.end)
+        )
         task = self._task(want, subject.text)
         if not (task and (spec := names.spec_of(task, self._registry, self._abilities))):
             return None, False

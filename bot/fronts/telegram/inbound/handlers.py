@@ -130,7 +130,8 @@ class Handlers:
         base = earlier.request.then(earlier.follow_up)
         if not (content.text or can_take(base.command, content, self._registry)):
             return
-        if not (guessed and base.text and await self._is_new_subject(content, base)):
+        may_leave = guessed and self._parser.understanding.may_leave(base)
+        if not (may_leave and await self._is_new_subject(content, base)):
             interaction.base, interaction.attachment = base, earlier.attachment
             interaction.hidden = earlier.hidden
             interaction.row = earlier.row if earlier.user == user else interaction.row
