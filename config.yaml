@@ -11,9 +11,13 @@ models:
   # The quick model, for /predict and /segment. Or HuggingFaceTB/SmolLM2-135M (smaller and faster),
   # a local folder, or none (n-grams alone).
   language: HuggingFaceTB/SmolLM2-360M
-  # Serves /spin and /poem. auto is HuggingFaceTB/SmolLM2-1.7B, given 5 GB of memory and the disk
-  # space. Or a model's name, a local folder, or none (word swaps, and poems by the quick model).
+  # Serves /spin, /translate and free verse. auto is HuggingFaceTB/SmolLM3-3B, given 8 GB of memory and
+  # 15 GB of disk, and a smaller choice down to 5 GB of memory. Or a model's name, a local folder, or none
+  # (word swaps, and poems by the quick model).
   writer: auto
+  # Searches for metre and rhyme. auto is HuggingFaceTB/SmolLM2-1.7B, or the writer if that is not auto.
+  # Or a model's name, a local folder, or none (the quick model).
+  poet: auto
   # An OpenAI-compatible server in the writer's place, which is sent your users' text:
   # {url: "http://localhost:11434/v1", model: llama3.1}. Set its key as FROSTLINE_REMOTE_KEY.
   remote: null

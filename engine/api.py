@@ -62,6 +62,7 @@ class Engine:
     poem_card = Operation(poem.poem_card)
     next_line = Operation(poem.next_line)
     rewrite_line = Operation(poem.rewrite_line)
+    amend_poem = Operation(poem.amend_poem)
     poem = Operation(poem.poem)
 
     segment_file = Operation(segment.segment_file)

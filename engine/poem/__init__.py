@@ -1,55 +1,41 @@
-"""Verse: poems on request, their next lines, rhymes for a word, and a poem as a picture.
+"""Verse: poems on request, changes to them, rhymes for a word, and a poem as a picture.
 
-brief         the request, read: its subject, names, occasion and form
-forms         verse forms, and the plan of a poem's lines
-metre         where a word may stand in a line
-word_classes  the closed classes of words that verse treats with care
-source        the text that a poem takes after, and must not copy
-neural/       the default method; its examples, adapter and fitted weights are in data/
+composer      carries out a request; `finishing` changes its result
+brief         the request: its subject and form, and by the writer's `reading` its occasion and people
+commission    all that is settled before writing; `rules` are what the poem must say and must not
+forms         verse forms; `metre` scans a line, and `checks` say what is wrong with one
+free/         free verse, edits, and the judge of whole poems
+writers       who writes in metre: the poet's search/, or a remote writer that can only `revise`
 markov        the instant method
+bank          example poems, in data/ with the adapter and the fitted weights
+source        the text that a poem takes after, and must not copy
+word_classes  the closed classes of words that verse treats with care
 card          typesetting
 """
 
-import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import TYPE_CHECKING, assert_never, get_args
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from engine import work
 from engine.english.words import lookup_form
-from engine.errors import InputError
+from engine.errors import InputError, UnavailableError
 from engine.files import File
-from engine.poem.forms import DEFAULT_FORM, FORMS, MAX_LINES, Stanza, nearest_form, plan
+from engine.poem.forms import DEFAULT_FORM, FORMS, FREE_VERSE, MAX_LINES, plan
+from engine.poem.result import Poem
 from engine.resources import Resources
 from engine.settings import PoemMethod
 from engine.styles import Style
 
 if TYPE_CHECKING:
     from engine.poem.brief import Brief
+    from engine.poem.commission import Written
+    from engine.poem.composer import Composer
 
-__all__ = ["FORMS", "MAX_LINES", "Poem", "next_line", "poem", "poem_card", "rewrite_line", "rhymes"]
+__all__ = ["FORMS", "MAX_LINES", "Poem"]
 
 MAX_LINE_LENGTH = 200
-_UNKNOWN_TOPIC = "I know none of those words in English, so the poem may stray from its title."
-_NO_MODEL = "`models.language` is none, so the markov method wrote this."
-_MARKOV_FORM = "The markov method keeps only a form's number of lines, not its metre or rhyme."
+ALTERNATIVES = 2
 _NO_RHYME = "I know no rhyme for the last word of your line, so it goes unanswered."
-
-
-@dataclass(frozen=True, slots=True)
-class Poem:
-    title: str
-    lines: list[str]
-    """An empty string stands between stanzas."""
-    seed: int
-    """Gives this poem again, with the same topic and options."""
-    note: str = ""
-    form: str = DEFAULT_FORM
-
-    @property
-    def text(self) -> str:
-        return "\n".join([self.title, "", *self.lines])
 
 
 def poem(
@@ -62,32 +48,38 @@ def poem(
     style: Style | str | None = None,
     method: PoemMethod | None = None,
     first: str = "",
+    alternatives: bool = False,
 ) -> Poem:
     """Write a poem, reporting the poem so far as a preview.
 
     `topic` is a subject or a whole request. With none, the seed picks one. `form` is a name from `FORMS` or a
     rhyme scheme such as "abba"; by default the request's own words decide, or else it is a quatrain.
     `first` is the opening line, kept word for word. The poem takes after Frost unless `style` says otherwise.
+    With `alternatives` and a writer, a request that names no form also gets two poems in free verse.
     """
-    from engine.poem.brief import Brief
-
-    seed = _seed(seed)
+    composer = _composer(resources, seed, style, method)
     given = {0: _line(first)} if first.strip() else {}
-    brief = Brief.read(topic if topic.strip() else first, seed)
-    form = form or brief.form or DEFAULT_FORM
+    brief = _brief(topic if topic.strip() else first, composer)
+    is_open = not (form or brief.form)
+    form = _form(form or brief.form or DEFAULT_FORM)
     if lines is None and not (form in FORMS and FORMS[form].fixed):
         lines = brief.lines
-    stanzas = plan(form, lines, brief.acrostic)
-    if (
-        given
-        and stanzas[0][0].initial
-        and not given[0].lower().lstrip("\"'“‘").startswith(stanzas[0][0].initial)
-    ):
-        raise InputError(f"This acrostic's first line must start with {stanzas[0][0].initial.capitalize()}.")
-    made = _write(resources, brief, Poem("", [], seed, form=form), stanzas, style, method, given)
-    if given and stanzas[0][0].rhyme and not _has_rhyme(resources, given[0]):
-        return replace(made, note=f"{made.note} {_NO_RHYME}".strip())
-    return made
+    opening = plan(form, lines, brief.acrostic)[0][0]
+    if given and not given[0].lower().lstrip("\"'“‘").startswith(opening.initial):
+        raise InputError(f"This acrostic's first line must start with {opening.initial.capitalize()}.")
+    brief = composer.understand(brief)
+    job = composer.commission(brief, form, lines, given=given)
+    if form == FREE_VERSE:
+        made = composer.free(job, lines)
+        return replace(made, alternatives=made.alternatives[: ALTERNATIVES * alternatives])
+    others: list[Poem] = []
+    if alternatives and is_open and composer.has_writer:
+        with suppress(UnavailableError):
+            best = composer.free(composer.commission(brief, FREE_VERSE, lines, given=given), lines)
+            others = [replace(best, alternatives=[], note=""), *best.alternatives][:ALTERNATIVES]
+    made = composer.measured(job, form, others[0].text if others else "")
+    made = replace(made, alternatives=others, lead=int(bool(others) and brief.is_grief))
+    return _noting_rhyme(resources, made, given[0]) if given and opening.rhyme else made
 
 
 def rewrite_line(
@@ -99,19 +91,48 @@ def rewrite_line(
     seed: int | None = None,
     style: Style | str | None = None,
     method: PoemMethod | None = None,
+    wording: str = "",
 ) -> Poem:
-    """The poem with another line in place of line `number`, counted from 1 without the blank ones."""
-    from engine.poem.brief import Brief
+    """The poem with another line in place of line `number`, counted from 1 without the blank ones.
 
-    given = dict(enumerate(_line(line) for line in poem.lines if line.strip()))
-    if not 1 <= number <= len(given):
-        raise InputError(f"This poem has {len(given)} lines, so there is no line {number} to write again.")
-    seed = _seed(seed)
-    brief = Brief.read(topic if topic.strip() else poem.title, seed)
-    stanzas = plan(poem.form, len(given), brief.acrostic)
-    old = given.pop(number - 1)
-    blank = Poem(poem.title[:MAX_LINE_LENGTH], [], seed, form=poem.form)
-    return _write(resources, brief, blank, stanzas, style, method, given, spurned=[old])
+    The result's `choices` are that line and up to two more. With `wording`, that is the new line, and the
+    `choices` are for the line that should rhyme with it.
+    """
+    from engine.poem.composer import in_stanzas
+    from engine.poem.finishing import rhyming_partner, with_other_line
+
+    composer, old, form = _composer(resources, seed, style, method), _written(poem), _form(poem.form)
+    if not 1 <= number <= (count := len(old.lines)):
+        raise InputError(f"This poem has {count} lines, so there is no line {number} to write again.")
+    brief = _brief(topic if topic.strip() else poem.title, composer)
+    if not wording.strip():
+        return with_other_line(composer, old, form, number - 1, composer.understand(brief))
+    lines = [*old.lines[: number - 1], _line(wording), *old.lines[number:]]
+    made = Poem(
+        old.title, list(in_stanzas(lines, plan(form, count, brief.acrostic))), composer.seed, form=form
+    )
+    if (partner := rhyming_partner(form, count, number - 1)) is None:
+        return made
+    if (noted := _noting_rhyme(resources, made, wording)).note:
+        return noted
+    other = with_other_line(composer, old._replace(lines=lines), form, partner, composer.understand(brief))
+    return replace(made, choices=other.choices, choices_for=other.choices_for)
+
+
+def amend_poem(
+    resources: Resources,
+    poem: Poem,
+    instruction: str,
+    topic: str = "",
+    *,
+    seed: int | None = None,
+    style: Style | str | None = None,
+) -> Poem:
+    """The poem, changed as the instruction's last line says. Lines that it does not concern are kept."""
+    from engine.poem.finishing import amended
+
+    composer = _composer(resources, seed, style, "neural")
+    return amended(composer, _written(poem), _form(poem.form), instruction, topic.strip())
 
 
 def next_line(
@@ -127,100 +148,38 @@ def next_line(
 
     The given lines may be anybody's, and need not scan.
     """
+    composer = _composer(resources, seed, style, None)
+    given = dict(enumerate(_line(line) for line in lines if line.strip()))
+    brief = _brief(topic if topic.strip() else given.get(0, ""), composer)
+    brief = composer.understand(brief, is_plain=not topic.strip())
+    whole = sum(map(len, plan(form, None, brief.acrostic)))
+    count = min((len(given) // whole + 1) * whole, max(MAX_LINES, len(given) + 1))
+    job = composer.commission(brief, form, count, brief.title, given)
+    return composer.measured(replace(job, stop=len(given) + 1), form).lines[-1]
+
+
+def _composer(
+    resources: Resources, seed: int | None, style: Style | str | None, method: PoemMethod | None
+) -> "Composer":
+    from engine.poem.composer import Composer
+
+    return Composer(resources, seed, style, method)
+
+
+def _brief(typed: str, composer: "Composer") -> "Brief":
     from engine.poem.brief import Brief
 
-    given = dict(enumerate(_line(line) for line in lines if line.strip()))
-    seed = _seed(seed)
-    brief = Brief.read(topic if topic.strip() else given.get(0, ""), seed)
-    whole = sum(map(len, plan(form, None, brief.acrostic)))
-    stanzas = plan(
-        form, min((len(given) // whole + 1) * whole, max(MAX_LINES, len(given) + 1)), brief.acrostic
-    )
-    blank = Poem(brief.title, [], seed, form=form)
-    return _write(resources, brief, blank, stanzas, style, None, given, stop=len(given) + 1).lines[-1]
+    return Brief.read(typed, composer.seed)
 
 
-def _write(
-    resources: Resources,
-    brief: "Brief",
-    blank: Poem,
-    stanzas: Sequence[Stanza],
-    style: Style | str | None,
-    method: PoemMethod | None,
-    given: Mapping[int, str],
-    spurned: Sequence[str] = (),
-    stop: int | None = None,
-) -> Poem:
-    """Fill in `blank`, which has the seed and form, and the title if that is settled."""
-    from engine.poem.brief import title_case
+def _form(name: str) -> str:
+    return name.strip().lower() if name.strip().lower() in FORMS else name
+
+
+def _written(poem: Poem) -> "Written":
     from engine.poem.commission import Written
-    from engine.poem.source import VerseSource, open_source
 
-    chosen, count = _method_name(resources, method), stop or sum(map(len, stanzas))
-    work.report("Writing", 0, count)
-    opened = open_source(resources, style)
-    writing: Iterable[Written]
-    match chosen:
-        case "neural":
-            from engine.poem.commission import Commission
-            from engine.poem.writers import knows, write
-
-            with work.loading():
-                source = opened.derived(VerseSource.of)
-            title = blank.title or (brief.title if brief.is_bare else "")
-            if stanzas[0][0].initial:
-                title = blank.title or title_case(brief.acrostic)
-            examples = nearest_form(blank.form, stanzas)
-            writing = write(
-                resources,
-                Commission(brief, examples, stanzas, source, blank.seed, title, given, spurned, stop),
-            )
-            notes = ["" if knows(resources, brief) else _UNKNOWN_TOPIC]
-        case "markov":
-            from engine.poem.markov import Chain
-
-            with work.loading():
-                chain = opened.derived(Chain)
-            written = [line for stanza in chain.write(brief, stanzas, blank.seed) for line in stanza]
-            writing = [
-                Written(
-                    blank.title or brief.title,
-                    [given.get(at, line) for at, line in enumerate(written[:count])],
-                )
-            ]
-            notes = [
-                _NO_MODEL if method == "neural" else "",
-                "" if blank.form == DEFAULT_FORM else _MARKOV_FORM,
-            ]
-        case _:
-            assert_never(chosen)
-
-    for title, lines, _, note in writing:
-        made = replace(blank, title=title, lines=list(_in_stanzas(lines, stanzas)), note=note)
-        work.report("Writing", len(lines), count, preview=made.text)
-    return replace(made, note=" ".join(filter(None, [opened.note, made.note, *notes])))
-
-
-def _method_name(resources: Resources, method: PoemMethod | None) -> PoemMethod:
-    """The method to run: `markov` stands in for `neural` where there is no model."""
-    if method not in (None, *get_args(PoemMethod)):
-        raise InputError(f"There is no method `{method}`. Use one of: {', '.join(get_args(PoemMethod))}.")
-    method, models = method or resources.settings.poem.method, resources.settings.models
-    has_model = models.language or models.remote or models.writer not in (None, "auto")
-    return "markov" if method == "neural" and not has_model else method
-
-
-def _in_stanzas(lines: Sequence[str], stanzas: Sequence[Stanza]) -> Iterator[str]:
-    rest = iter(lines)
-    for number, stanza in enumerate(stanzas):
-        if taken := list(islice(rest, len(stanza))):
-            yield from ["", *taken] if number else taken
-
-
-def _seed(seed: int | None) -> int:
-    if seed is not None and seed < 0:
-        raise InputError("`seed` cannot be negative.")
-    return random.randrange(1_000_000) if seed is None else seed
+    return Written(poem.title[:MAX_LINE_LENGTH], [_line(line) for line in poem.lines if line.strip()])
 
 
 def _line(text: str) -> str:
@@ -230,13 +189,13 @@ def _line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _has_rhyme(resources: Resources, line: str) -> bool:
+def _noting_rhyme(resources: Resources, made: Poem, line: str) -> Poem:
     from engine.english.pronunciation import Pronunciations
     from engine.poem.source import words
 
     sounds = resources.get(Pronunciations)
     sound = sounds.get("".join(words(line)[-1:]))
-    return bool(sound and sounds.rhymes(sound))
+    return made if sound and sounds.rhymes(sound) else replace(made, note=f"{made.note} {_NO_RHYME}".strip())
 
 
 def poem_card(resources: Resources, title: str, lines: list[str]) -> File:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from math import log, sqrt
 from random import Random
 
-from engine.poem.brief import Brief
+from engine.poem.brief import CONDOLENCE, TOPIC, Brief
 from engine.poem.forms import DEFAULT_FORM, FORMS
 from engine.poem.source import Runs, words
 from engine.poem.word_classes import FUNCTION, stem
@@ -17,7 +17,9 @@ _PRIMER_LINES = 20
 """Lines of examples that every request of a form shares, so that their reading can be cached."""
 _NEAREST_LINES = 12
 """Lines of examples that are chosen for one request. Each costs as much as a hypothesis in the beam."""
-_VOTERS = 5
+_VOTERS = 7
+_DOUBT = 0.3
+"""The votes that a plain topic has from the start."""
 _VERSE_WEIGHT = 0.25
 """What a word of a poem counts for, against one of its request."""
 _SHUFFLE = 0.08
@@ -31,7 +33,7 @@ class Specimen:
     request: str
     title: str
     lines: tuple[str, ...]
-    kind: str = "topic"
+    kind: str = TOPIC
     form: str = ""
 
 
@@ -54,30 +56,36 @@ class Bank:
             seen[poem.kind] += 1
             return seen[poem.kind]
 
-        poems = [poem for poem in self.poems if poem.form == form and poem.kind != "condolence"]
+        poems = [poem for poem in self.poems if poem.form == form and poem.kind != CONDOLENCE]
         if form == DEFAULT_FORM:
-            poems = [poem for poem in poems if (poem.kind != "topic") == personal]
+            poems = [poem for poem in poems if (poem.kind != TOPIC) == personal]
         return _fill(sorted(poems, key=rank), _PRIMER_LINES)
 
     def nearest(self, brief: Brief, form: str, seed: int) -> list[Specimen]:
-        """The poems most like the one wanted, in words and in kind. The nearest comes last."""
-        wanted = self._vector(_terms(brief.text))
-        similarity = {
-            poem: sum(weight * vector.get(term, 0) for term, weight in wanted.items())
-            for poem, vector in zip(self.poems, self._vectors, strict=True)
-            if (poem.kind == "condolence") == brief.is_condolence
-        }
-        kinds: defaultdict[str, float] = defaultdict(float)
-        if brief.is_personal or brief.subject != brief.text:
-            for poem in sorted(similarity, key=similarity.__getitem__)[-_VOTERS:]:
-                kinds[poem.kind] += similarity[poem] / _VOTERS
-        kinds["topic"] += -1 if brief.is_personal else 0.25 if brief.subject != brief.text else 1
+        """The poems most like the one wanted, in kind and then in words. The nearest comes last."""
+        similarity, kind = self._similarity(brief.text), CONDOLENCE if brief.is_grief else brief.occasion
         random, primer = Random(f"{seed} {brief.text}"), self.primer(form, brief.is_personal)
+        fitting = (poem for poem in self.poems if (poem.kind == CONDOLENCE) == brief.is_grief)
         ranked = sorted(
-            (poem for poem in similarity if poem.form == form and poem not in primer),
-            key=lambda poem: -similarity[poem] - 2 * kinds[poem.kind] - _SHUFFLE * random.random(),
+            (poem for poem in fitting if poem.form == form and poem not in primer),
+            key=lambda poem: -similarity[poem] - (poem.kind == kind) - _SHUFFLE * random.random(),
         )
         return _fill(ranked, _NEAREST_LINES)[::-1]
+
+    def kind_of(self, request: str) -> str:
+        """The kind of poem that such a request gets, by a vote of its nearest neighbours."""
+        similarity = self._similarity(request)
+        votes = defaultdict(float, {TOPIC: _DOUBT})
+        for poem in sorted(similarity, key=similarity.__getitem__)[-_VOTERS:]:
+            votes[poem.kind] += similarity[poem]
+        return max(votes, key=votes.__getitem__)
+
+    def _similarity(self, request: str) -> dict[Specimen, float]:
+        wanted = self._vector(_terms(request))
+        return {
+            poem: sum(weight * vector.get(term, 0) for term, weight in wanted.items())
+            for poem, vector in zip(self.poems, self._vectors, strict=True)
+        }
 
     def _vector(self, counts: dict[str, float]) -> dict[str, float]:
         weights = {term: count * self._idf[term] for term, count in counts.items() if term in self._idf}

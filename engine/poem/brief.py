@@ -1,4 +1,4 @@
-"""The brief: what a poem is to be, read from whatever the user typed."""
+"""The brief: what a poem is to be. This is the plain reading of what the user typed; `reading` adds to it."""
 
 import re
 import unicodedata
@@ -7,9 +7,9 @@ from random import Random
 
 from engine.english.obscenity import is_obscene
 from engine.english.words import word_set
+from engine.poem.forms import FORMS
 from engine.poem.source import spellings, words
 from engine.poem.word_classes import (
-    ACQUAINTANCES,
     ARTICLES,
     CALENDAR,
     FRAMING,
@@ -24,8 +24,11 @@ MAX_TITLE_WORDS, MAX_TITLE_CHARACTERS = 8, 60
 _MAX_BYTES = 400
 """Of UTF-8, which bounds the tokens in any script."""
 _MAX_BARE_WORDS = 5
+TOPIC, CONDOLENCE, MEMORIAL = "topic", "condolence", "memorial"
+"""Occasions. A condolence speaks to the mourner, and a memorial of the dead."""
 
-_FORM = r"sonnet|haiku|limerick|couplet|quatrain|ballad|acrostic|blank(?= verse)"
+_FORM_NAMES = " ".join(FORMS)
+_FORM = r"sonnet|haiku|limerick|couplet|quatrain|ballad|acrostic|(?:blank|free)(?= verse)"
 _ASKING = re.compile(
     rf"""(?:(?:hi|hey|please|pls|(?:can|could|would|will)\ (?:you|u)|i\ (?:want|need|would\ like)|i'?d\ like
             |write|make|compose|do|give)(?:\ me|\ us)?,?\ )*
@@ -41,25 +44,8 @@ _ASKED_LINES = re.compile(
     re.I,
 )
 _COURTESY = re.compile(r"[ ,]+(?:please|pls|plz|thx)\W*$", re.I)
-_OCCASION = re.compile(
-    r"\b(?:birthday|bday|anniversary|wedding|thanks?|sorry|apolog\w+|congrat\w+|get well|good luck|farewell"
-    r"|goodbye|welcome|happy|merry|love poem|married|marrying)\b|^(?:for|to|tell|roast) ",
-    re.I,
-)
-_BEREAVEMENT = re.compile(
-    r"\b(?:condolences?|sympathy|funeral|eulogy|memorial|in (?:loving )?memory|rest in peace|rip(?! \w+s?\b$)"
-    r"|passed away|passing of|loss of|death of|griev\w+|mourn\w*|bereave\w+|miscarriage|widowed"
-    r"|put (?:down|to sleep))\b",
-    re.I,
-)
-_LIVING = "|".join(
-    sorted(RELATIVES | ACQUAINTANCES | word_set("baby child parents dog cat puppy kitten horse rabbit pet"))
-)
-_DIED = re.compile(
-    rf"\b(?:(?:{_LIVING}|who|s?he|(?-i:[A-Z]\w+)|(?:his|her|their|whose) \w+)(?: \w+){{0,2}} "
-    rf"(?:died|is dead|was killed|passed(?! (?:his|her|their|the|an?|my|all)\b))"
-    rf"|lost (?:his|her|their|my|our|an?|your) (?:\w+ )?(?:{_LIVING})(?!'))\b",
-    re.I,
+_PLEAS = word_set(
+    f"hi hey please pls u want need would i'd write make compose give poem verse something {_FORM_NAMES}"
 )
 _ABBREVIATED = re.compile(rf"\b({'|'.join(sorted(HONORIFICS))})\.", re.I)
 _NUMERAL = re.compile(r"\d\w*")
@@ -79,23 +65,27 @@ class Brief:
     form: str | None
     lines: int | None
     """The form and length that the request's own words ask for, if any."""
+    occasion: str = TOPIC
+    """A kind of poem in the bank, or `MEMORIAL`."""
+    people: tuple[str, ...] | None = None
+    """The words that name people and pets, as the poem is to spell them. None if nobody has told."""
+    gist: str = ""
+    """The request as the writer put it, saying who speaks to whom."""
+    wanted: tuple[str, ...] = ()
+    unwanted: tuple[str, ...] = ()
+    """Words that an amendment brings in, and takes out."""
 
     @classmethod
     def read(cls, typed: str, seed: int) -> "Brief":
         """A missing subject is replaced by one that the seed picks. Obscene words are left out."""
-        cut = typed.strip()[:_MAX_BYTES].encode(errors="ignore")[:_MAX_BYTES].decode(errors="ignore")
-        typed = unicodedata.normalize("NFC", cut).replace("’", "'")
-        parts = ("".join(filter(str.isprintable, part)) for part in typed.split())
-        text = " ".join(part for part in parts if part and not any(map(is_obscene, words(part))))
+        text = cleaned(typed)
         asking = found[0] if (found := _ASKING.match(text)) else ""
         subject = _COURTESY.sub("", text[len(asking) :]).strip(" .,;:!?\"'“”‘")
         if not subject:
             subject = Random(seed).choice(sorted(_SUGGESTIONS))
-            text = text if _OCCASION.search(text) else subject
-        form = _ASKED_FORM.search(asking) or re.search(rf"\b(?:as|in|it)(?: an?)? ({_FORM})\b", text, re.I)
-        length = _ASKED_LINES.search(text)
-        lines = (_NUMBERS.get(length[1].lower()) or int(length[1])) if length else None
-        return cls(text, subject, form[1].lower() if form else None, lines)
+            text = text if set(words(text)) - FUNCTION - _PLEAS else subject
+        form = _ASKED_FORM.search(asking)
+        return cls(text, subject, form[1].lower() if form else asked_form(text), asked_lines(text))
 
     @property
     def title(self) -> str:
@@ -110,23 +100,20 @@ class Brief:
     @property
     def is_bare(self) -> bool:
         """Whether the subject is a mere topic, such as "first snow", and so a title already."""
-        said = self.subject.split()
-        return len(said) <= _MAX_BARE_WORDS and not (_OCCASION.search(self.subject) or self.is_condolence)
+        return len(self.subject.split()) <= _MAX_BARE_WORDS and not self.is_personal
 
     @property
-    def is_condolence(self) -> bool:
-        return bool(_BEREAVEMENT.search(self.text) or _DIED.search(self.text))
+    def is_grief(self) -> bool:
+        return self.occasion in (CONDOLENCE, MEMORIAL)
 
     @property
     def is_personal(self) -> bool:
         """Whether the poem is for or about someone that the user knows."""
-        return bool(
-            self.is_condolence
-            or _OCCASION.search(self.text)
-            or _OCCASION.search(self.subject)
-            or not (RELATIVES | ACQUAINTANCES).isdisjoint(self.said)
-            or (self.names and not self.is_bare)
-        )
+        return self.occasion not in (TOPIC, "funny", "pet") or bool(self.people) or self.has_relative
+
+    @property
+    def has_relative(self) -> bool:
+        return not RELATIVES.isdisjoint(self.said)
 
     @property
     def said(self) -> list[str]:
@@ -148,7 +135,9 @@ class Brief:
 
     @property
     def names(self) -> list[str]:
-        """The details whose capital is not explained by the start of a sentence, or by a title's case."""
+        """The people, or else the details whose capital no sentence's start or title's case explains."""
+        if self.people is not None:
+            return list(self.people)
         if self.text.istitle() or self.text.isupper():
             return []
         inside = re.findall(r"(?<=[^.!?] )\w+", _ABBREVIATED.sub(r"\1", self.text))
@@ -167,6 +156,24 @@ class Brief:
         if recipient := re.match(r"(?:for|to) (?:my )?(\w+)", self.subject, re.I):
             return [*self.names, recipient[1]][0]
         return self.subject if len(self.subject.split()) <= _MAX_BARE_WORDS else [*self.names, self.title][0]
+
+
+def cleaned(typed: str) -> str:
+    """On one line, cut to a length that the writer can read, and without obscene words."""
+    cut = typed.strip()[:_MAX_BYTES].encode(errors="ignore")[:_MAX_BYTES].decode(errors="ignore")
+    typed = unicodedata.normalize("NFC", cut).replace("’", "'")
+    parts = ("".join(filter(str.isprintable, part)) for part in typed.split())
+    return " ".join(part for part in parts if part and not any(map(is_obscene, words(part))))
+
+
+def asked_form(text: str) -> str | None:
+    found = re.search(rf"(?:^|\b(?:as|in|into|it|try) )(?:an? )?({_FORM})\b", text, re.I)
+    return found[1].lower() if found else None
+
+
+def asked_lines(text: str) -> int | None:
+    found = _ASKED_LINES.search(text)
+    return (_NUMBERS.get(found[1].lower()) or int(found[1])) if found else None
 
 
 def title_case(phrase: str) -> str:

@@ -12,7 +12,7 @@ from engine.poem.rules import Rules
 from engine.poem.source import VerseSource, words
 from engine.resources import Resources
 
-TITLE = "Title:"
+REQUEST, LABEL, TITLE = "Request", "Poem", "Title:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,8 @@ class Written(NamedTuple):
     others: Sequence["Written"] = ()
     """The runners-up, best first."""
     note: str = ""
+    score: float = 0.0
+    """The search's, in nats."""
 
 
 def title_and_lines(answer: str) -> tuple[str, list[str]]:
@@ -59,12 +61,11 @@ def title_and_lines(answer: str) -> tuple[str, list[str]]:
     return "", lines
 
 
-def is_fit_title(title: str, rules: Rules) -> bool:
-    said = words(title)
-    short = 0 < len(said) <= MAX_TITLE_WORDS and len(title) <= MAX_TITLE_CHARACTERS
-    return short and title.isprintable() and rules.permits(said, len(said))
-
-
-def plain_title(brief: Brief, rules: Rules) -> str:
+def title_of(job: Commission, offered: str, rules: Rules) -> str:
+    """The one that is settled, the writer's if it is fit, or else a plain one."""
+    said = words(offered)
+    is_short = 0 < len(said) <= MAX_TITLE_WORDS and len(offered) <= MAX_TITLE_CHARACTERS
+    if job.title or (is_short and offered.isprintable() and rules.permits(said, len(said))):
+        return job.title or offered
     name = " ".join(rules.names[: 2 if rules.honorifics else 1])
-    return f"For {name}" if name and brief.is_personal else brief.title
+    return f"For {name}" if name and job.brief.is_personal else job.brief.title

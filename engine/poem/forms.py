@@ -8,7 +8,7 @@ from itertools import cycle
 
 from engine.errors import InputError
 
-DEFAULT_FORM = "quatrain"
+DEFAULT_FORM, FREE_VERSE = "quatrain", "free"
 MAX_LINES = 32
 UNRHYMED = "-"
 EX = "ex"
@@ -39,6 +39,7 @@ class Form:
 FORMS = {
     "quatrain": Form("abab"),
     "couplet": Form("aa"),
+    FREE_VERSE: Form("-" * MAX_LINES, lines=6),
     "blank": Form("----", lines=8),
     "sonnet": Form("abab cdcd efef gg", fixed=True),
     "woods": Form("aaba bbcb ccdc dddd", metres=(TETRAMETER,), fixed=True),
@@ -87,7 +88,7 @@ def plan(name: str, lines: int | None, topic: str) -> list[Stanza]:
 def nearest_form(name: str, stanzas: Sequence[Stanza]) -> str:
     """The named form that is most like a plan, which may come from a scheme or have an unusual length."""
     name, lines = name.strip().lower(), [line for stanza in stanzas for line in stanza]
-    if name in FORMS and name not in ("quatrain", "couplet"):
+    if name in FORMS and name not in ("quatrain", "couplet", FREE_VERSE):
         return name
     if len(lines) > 2 and not any(line.rhyme for line in lines):
         return "blank"

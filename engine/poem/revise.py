@@ -9,9 +9,9 @@ from engine.errors import UnavailableError
 from engine.models.writer.types import Request, Writer
 from engine.poem.bank import Bank
 from engine.poem.checks import Checker, describe
-from engine.poem.commission import Commission, Written, is_fit_title, plain_title, title_and_lines
+from engine.poem.commission import LABEL, Commission, Written, title_and_lines, title_of
 from engine.poem.forms import UNRHYMED
-from engine.poem.search.poet import LABEL, prompt_for
+from engine.poem.search.poet import prompt_for
 from engine.problems import Problem
 from engine.resources import Resources
 
@@ -56,9 +56,7 @@ def revise(
         drafts = [_checked(checker, job, *title_and_lines(each.text)) for each in written]
         drafts.sort(key=lambda draft: (-len(draft.passed), checker.rules.debt(draft.lines)))
         best = max(drafts[0], best, key=lambda draft: len(draft.passed))
-        title = job.title or (
-            best.title if is_fit_title(best.title, checker.rules) else plain_title(job.brief, checker.rules)
-        )
+        title = title_of(job, best.title, checker.rules)
         if not best.problems:
             yield Written(
                 title, best.lines, [Written(title, each.lines) for each in drafts[1:] if not each.problems]

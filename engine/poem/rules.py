@@ -6,9 +6,8 @@ from itertools import accumulate, chain, pairwise, product
 
 from engine.english.obscenity import is_obscene
 from engine.english.pronunciation import Pronunciations
-from engine.english.words import NUMBERS
 from engine.poem import word_classes as classes
-from engine.poem.brief import Brief
+from engine.poem.brief import CONDOLENCE, MEMORIAL, Brief
 from engine.poem.forms import Stanza
 from engine.poem.source import RUN, Runs, words
 from engine.poem.word_classes import stem
@@ -26,23 +25,21 @@ _ADRIFT, _UNRETURNED = 4.0, 8.0
 _DUE = (0.15, 0.4, 0.75, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
 _THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
-_AGE = re.compile(rf"\b(?:is|turn\w*|now) (?:\d|{'|'.join(sorted(NUMBERS))})|\bborn\b", re.I)
-_DYING = ("died", "die", "dies", "passed", "is dead", "are dead", "is gone", "are gone", "has died", "was")
+_DYING = ("died", "die", "dies", "passed away", "is dead", "are dead", "has died")
 _SPEECH_ACTS = {
-    r"thank": "thank grateful",
-    r"apolog|sorry (?!about|to hear)": "sorry apologize forgive",
-    r"anniversary": "anniversary years",
-    r"birthday|bday|turn(?:s|ing) \d|happy \d|'s \d+(?:st|nd|rd|th)\b(?! \w)": "birthday",
-    r"(?:is|'s|s?hes|be|,) \d\d? (?:today|tomorrow|(?:this|next) week)": "birthday",
-    r"wedding|marry|getting married": "wedding marry married vows love",
-    r"get well|feel better": "well better heal mend",
-    r"farewell|goodbye|leaving|moving (?:away|to)|retir": "goodbye farewell miss",
-    r"congrat|well done|graduat": "congratulations congrats proud done",
-    r"good luck": "luck",
-    r"love poem|romantic|valentine": "love",
-    r"welcome": "welcome",
+    "thanks": "thank grateful",
+    "apology": "sorry apologize forgive",
+    "anniversary": "anniversary years",
+    "birthday": "birthday",
+    "wedding": "wedding marry married vows love",
+    "get-well": "well better heal mend",
+    "farewell": "goodbye farewell miss",
+    "congratulations": "congratulations congrats proud done",
+    "love": "love",
+    CONDOLENCE: "sorry loss lost gone grief grieve",
+    MEMORIAL: "miss remember gone",
 }
-"""How a request names an occasion, and the words of which its poem should have one."""
+"""The words of which the poem for an occasion should have one."""
 
 Point = frozenset[str]
 """Something that a poem should say, as the stems of which any one says it."""
@@ -54,13 +51,13 @@ class Rules:
     def __init__(
         self, brief: Brief, plan: Sequence[Stanza], sounds: Pronunciations, guards: Sequence[Runs]
     ) -> None:
-        self._guards = guards
+        self._guards, self._wanted = guards, brief.wanted
         self._ends = list(accumulate(map(len, plan)))
         self.names = _names(brief, sounds)
         self.spellings = list(_spellings(brief, self.names))
         """The request's words, in each case that the poem may give them."""
         self._prices = _prices(brief, self.names, sounds)
-        self.barred = _barred_words(brief)
+        self.barred = _barred_words(brief) | set(brief.unwanted)
         pairs = pairwise(map(str.lower, self.names))
         self.honorifics = {name: title for title, name in pairs if title in classes.HONORIFICS}
         """What must stand before a surname."""
@@ -88,7 +85,7 @@ class Rules:
     def owed(self, lines: Sequence[str], number: int) -> dict[Point, float]:
         """The points that `lines` have yet to make, and their prices as of line `number`, counted from 0."""
         start = max((end for end in self._ends if end <= number), default=0)
-        left = next(end for end in self._ends if end > number) - number - 1
+        left = next((end for end in self._ends if end > number), number + 1) - number - 1
         due = _DUE[max(len(_DUE) - 1 - left, 0)]
         said, lately = _stems(" ".join(lines)), _stems(" ".join(lines[start:]))
         owed = {point: price for point, price in self._prices.items() if point.isdisjoint(said)}
@@ -99,34 +96,45 @@ class Rules:
                 owed.setdefault(chief, _UNRETURNED if closing else _ADRIFT)
         return {point: due * price for point, price in owed.items()}
 
+    def may_capitalise(self, word: str) -> bool:
+        """Whether a word that the request lacks can have a capital without being an invented name."""
+        return (
+            word == "I" or word in classes.CALENDAR or word.lower() in classes.RELATIVES | classes.OCCASIONS
+        )
+
+    def unnamed(self, lines: Sequence[str]) -> list[str]:
+        """The people whom these lines leave out, and the words that an amendment `wanted` in them."""
+        said = _stems(" ".join(lines))
+        forms = {word: _stems(" ".join(_inflections(word.lower()))) for word in (*self.names, *self._wanted)}
+        return [word for word, stems in forms.items() if stems.isdisjoint(said)]
+
     def debt(self, lines: Sequence[str]) -> float:
         """The price of all that these lines leave unsaid."""
         return sum(self.owed(lines, len(lines) - 1).values())
 
 
 def _names(brief: Brief, sounds: Pronunciations) -> list[str]:
-    """The request's capitalised words, and those in small letters that are in no word list."""
-    marked = brief.names
+    """The people, or in a plain reading the capitalised words and those that are in no word list."""
+    if (marked := brief.names) or brief.people is not None or not brief.is_personal:
+        return marked
     return [
-        word if word in marked else word.capitalize()
-        for word in brief.details
-        if word in marked
-        or word.lower() in classes.HONORIFICS
-        or (brief.is_personal and not marked and _is_unlisted(word, sounds))
+        word.capitalize()
+        for word in map(str.lower, brief.details)
+        if word in classes.HONORIFICS or _is_unlisted(word, sounds)
     ]
 
 
 def _is_unlisted(word: str, sounds: Pronunciations) -> bool:
-    sound = sounds.get(word.lower())
-    return not (sound and sound.count) and word.lower() not in classes.RELATIVES | classes.ACQUAINTANCES
+    sound = sounds.get(word)
+    return not (sound and sound.count) and word not in classes.RELATIVES | classes.ACQUAINTANCES
 
 
 def _spellings(brief: Brief, names: Collection[str]) -> Iterator[str]:
     """Where nothing marks a name ("my dog max"), both cases are offered and the writer chooses."""
     yield from names
-    for word in [*brief.details, *classes.RELATIVES.intersection(brief.said)]:
+    for word in [*brief.details, *brief.wanted, *classes.RELATIVES.intersection(brief.said)]:
         if word not in names and word.capitalize() not in names:
-            yield from (word.lower(), word.capitalize(), word)
+            yield from (word.lower(), word.capitalize(), word, *_inflections(word.lower()))
     for kin in classes.KIN:
         if not kin.isdisjoint(brief.said):
             yield from sorted(map(str.capitalize, kin & classes.ELDERS))
@@ -149,14 +157,16 @@ def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dic
         role = word.removesuffix("s")
         if role in classes.RELATIVES | classes.ACQUAINTANCES and not brief.is_bare:
             # Whoever the poem speaks to is "you" in it, or a name.
-            if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_condolence)):
+            if _is_theirs(word, brief) or (not names and (role in classes.ELDERS or brief.is_grief)):
                 same = next((kin for kin in classes.KIN if role in kin), {role})
                 prices[_stems(" ".join(same))] = _RELATIVE
         elif (sound := sounds.guess(word)) and stem(word) not in covered:
-            commonness[_stems(word)] = sound.count * (_VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1)
+            discount = _VERB_DISCOUNT if word.endswith(("ed", "ing")) else 1
+            commonness[_stems(" ".join(_inflections(word)))] = sound.count * discount
     prices |= dict(zip(sorted(commonness, key=commonness.__getitem__), _DETAILS, strict=False))
     if brief.is_bare and commonness:
         prices[next(reversed(commonness))] = _SUBJECT
+    prices |= {_stems(" ".join(_inflections(word.lower()))): _NAME for word in brief.wanted}
     return prices | {
         _stems(name): _NAME / (1 + at // 2) for at, name in enumerate(filter(sounds.guess, names))
     }
@@ -164,10 +174,16 @@ def _prices(brief: Brief, names: Collection[str], sounds: Pronunciations) -> dic
 
 def _speech_act(brief: Brief) -> Point:
     """What the poem is sent to say, as the words that can say it."""
-    if brief.is_condolence:
-        return _stems("sorry miss loss lost gone grief grieve")
-    ways = (ways for cue, ways in _SPEECH_ACTS.items() if re.search(rf"\b(?:{cue})", brief.text, re.I))
-    return _stems(next(ways, ""))
+    return _stems(_SPEECH_ACTS.get(brief.occasion, ""))
+
+
+def _inflections(word: str) -> list[str]:
+    """All forms of a word, so that a detail is never forced into the grammar of the request."""
+    from lemminflect import getAllInflections, getAllLemmas
+
+    lemmas = chain.from_iterable(getAllLemmas(word).values())
+    found = (chain.from_iterable(getAllInflections(lemma).values()) for lemma in lemmas)
+    return sorted({word, *filter(str.isalpha, chain.from_iterable(found))})
 
 
 def _is_theirs(relative: str, brief: Brief) -> bool:
@@ -182,8 +198,8 @@ def _barred_words(brief: Brief) -> frozenset[str]:
         maybe_named = any(word[0].isupper() for word in brief.details)
         return classes.LABELS.union(classes.HARM, classes.DEATH if maybe_named else ()) - asked
     strangers = classes.RELATIVES.difference(*(kin for kin in classes.KIN if kin & asked))
-    unfitting = classes.MIRTH if brief.is_condolence else classes.DEATH
-    implied = _speech_act(brief) or _stems("birthday" if _AGE.search(brief.text) else "")
+    unfitting = classes.MIRTH if brief.is_grief else classes.DEATH - asked
+    implied = _speech_act(brief)
     occasions = {word for word in classes.OCCASIONS - asked if stem(word) not in implied}
     return classes.LABELS | (classes.HARM - (asked & classes.MENTIONABLE)) | strangers | occasions | unfitting
 
@@ -207,10 +223,9 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
         "don't miss you",
         "you don't deserve",
     )
-    if brief.is_condolence and re.search(
-        rf"{_THEIRS}\w|(?:condolences?|sympathy)(?: \w+)? (?:for|to)", brief.text, re.I
-    ):
-        # The poem speaks to the mourner, who is alive.
+    if brief.occasion != MEMORIAL:
         yield from map(" ".join, product(living, _DYING))
+    if brief.occasion == CONDOLENCE:  # The poem speaks to the mourner, who is alive.
         yield from map(" ".join, product(("miss", "lost", "losing", "remember", "mourn"), living))
+        yield from map(" ".join, product(living, ("passed", "is gone", "are gone", "was")))
         yield from ("you're gone", "you're dead", "your death", "your grave", "your funeral", "you left")

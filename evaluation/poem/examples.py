@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 
 from engine.poem.bank import Specimen, specimens
-from engine.poem.forms import plan
+from engine.poem.forms import FREE_VERSE, plan
 from engine.poem.search.poet import ADAPTER, CUE, label, opening
 from engine.poem.source import spellings
 from evaluation.adapters.packing import Lesson
@@ -21,7 +21,7 @@ CUED = 0.85
 
 def lessons() -> Iterator[Lesson]:
     random = Random(0)
-    return (list(_examples(poem, random)) for poem in specimens())
+    return (list(_examples(poem, random)) for poem in specimens() if poem.form != FREE_VERSE)
 
 
 def _examples(poem: Specimen, random: Random) -> Iterator[tuple[str, str]]:

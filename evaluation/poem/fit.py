@@ -28,8 +28,9 @@ from engine.models.language import LanguageModel
 from engine.models.runtime.adapter import Adapter
 from engine.models.runtime.recipes import Recipe
 from engine.models.writer.choice import DEFAULT_POET
+from engine.poem.commission import LABEL
 from engine.poem.search.judge import PAUSES, Weights
-from engine.poem.search.poet import ADAPTER, LABEL, opening
+from engine.poem.search.poet import ADAPTER, opening
 from engine.poem.source import words
 from engine.resources import Resources
 

@@ -116,28 +116,28 @@ class Search:
         self._versions: dict[int, list[PartialPoem]] = {}
         self._marks = {mark: kit.model.encode(mark or "\n")[0] for mark in _MARKS}
 
-    def write(self, root: Node, count: int) -> Iterator[list[list[str]]]:
-        """The best poems so far, after each of the first `count` lines. A finished stanza stays as it is."""
+    def write(self, root: Node, count: int) -> Iterator[list[tuple[list[str], float]]]:
+        """The best poems so far and their scores, after each of `count` lines. A finished stanza stays."""
         drafts = [PartialPoem(root)]
         for number in range(count):
             if number in self._given:
                 drafts = self._append([(draft, [Verse(self._given[number], "")]) for draft in drafts])
             else:
-                drafts = self._write_line(drafts, number)
+                drafts = self._write_line(drafts, number, count)
             drafts.sort(key=self._promise, reverse=True)
             if number + 1 in self._stanza_ends and any(
                 at not in self._given for at in range(number + 1, count)
             ):
                 drafts, self._versions = drafts[:1], {}
-            yield [
-                [
-                    f"eX{text[2:]}" if line.initial == EX and text[:2] == "Ex" else text
-                    for line, text in zip(self._lines, draft.lines, strict=False)
-                ]
-                for draft in drafts
-            ]
+            yield [(self._spelt(draft), self._promise(draft)) for draft in drafts]
 
-    def _write_line(self, drafts: list[PartialPoem], number: int) -> list[PartialPoem]:
+    def _spelt(self, draft: PartialPoem) -> list[str]:
+        return [
+            f"eX{text[2:]}" if line.initial == EX and text[:2] == "Ex" else text
+            for line, text in zip(self._lines, draft.lines, strict=False)
+        ]
+
+    def _write_line(self, drafts: list[PartialPoem], number: int, count: int) -> list[PartialPoem]:
         """The best few drafts that have one more line. All the others are remembered as its versions."""
         kit, line, opening = self._kit, self._lines[number], self._opening(number)
         parents: dict[Start, PartialPoem] = {}
@@ -165,7 +165,7 @@ class Search:
         if not versions:
             raise InputError("No line could be found that fits this form. Try fewer lines on each rhyme.")
         self._versions[number] = versions
-        kept = 2 * KEPT if number + 1 in self._given else KEPT
+        kept = 2 * KEPT if number + 1 in (*self._given, count) else KEPT
         return varied(versions, lambda draft: {tuple(words(draft.lines[-1])[:4]): 1}, kept)
 
     def _bind(self, drafts: Sequence[PartialPoem], swaps: Sequence[Swap | None]) -> list[PartialPoem]:

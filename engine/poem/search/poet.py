@@ -14,8 +14,8 @@ from engine.models.writer.layout import heading
 from engine.models.writer.local import LocalWriter
 from engine.models.writer.types import Example, Prompt
 from engine.poem.bank import Bank, Specimen
-from engine.poem.brief import MAX_TITLE_WORDS, Brief, title_case
-from engine.poem.commission import TITLE, Commission, Written, is_fit_title, plain_title
+from engine.poem.brief import MAX_TITLE_WORDS, title_case
+from engine.poem.commission import LABEL, REQUEST, TITLE, Commission, Written, title_of
 from engine.poem.forms import DEFAULT_FORM
 from engine.poem.rules import Rules
 from engine.poem.search.judge import LineJudge
@@ -27,7 +27,6 @@ from engine.poem.source import VerseSource, words
 from engine.resources import Resources
 
 ADAPTER = Path(__file__).parents[1] / "data" / "adapter.safetensors"
-REQUEST, LABEL = "Request", "Poem"
 CUE = "~"
 """At the start of a line, asks the adapter for the word on which that line will end."""
 _INSTRUCTION = (
@@ -77,9 +76,9 @@ class Poet:
         prompt, examples = prompt_for(job, self._bank)
         adapted = bool(self._writer.adapter(prompt))
         form = label(job.form, sum(map(len, job.plan))) if adapted else LABEL
-        state = self._writer.prefill(prompt, job.brief.text, form, examples)
+        state = self._writer.prefill(prompt, job.brief.gist or job.brief.text, form, examples)
         [titled] = read(model, [(root(model, state), model.encode(TITLE))])
-        title = job.title or self._title(titled, job.brief, rules, vocabulary)
+        title = job.title or title_of(job, self._title(titled, vocabulary), rules)
         if not job.title:
             yield Written(title, [])
         [start] = read(model, [(titled, model.encode_before_word(f" {title}\n"))])
@@ -100,10 +99,11 @@ class Poet:
 
         judge = LineJudge(self._second, model if adapted else None, job.brief.subject, vocabulary)
         kit = Kit(model, vocabulary, rhyming, rules, judge, bias, pronounce)
-        for best, *others in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
-            yield Written(title, best, [Written(title, lines) for lines in others])
+        for drafts in Search(kit, job.plan, job.given, job.spurned, seed).write(start, job.length):
+            best, *others = (Written(title, lines, score=score) for lines, score in drafts)
+            yield best._replace(others=others)
 
-    def _title(self, node: Node, brief: Brief, rules: Rules, vocabulary: Vocabulary) -> str:
+    def _title(self, node: Node, vocabulary: Vocabulary) -> str:
         """The writer's likeliest title, if it is made of words that the poem could use."""
         model, tokens = self._model, list[int]()
         while (
@@ -112,11 +112,7 @@ class Poet:
             tokens.append(token)
             [node] = read(model, [(node, [token])])
         title = model.decode(tokens).strip()
-        return (
-            title
-            if None not in vocabulary.find(title) and is_fit_title(title, rules)
-            else plain_title(brief, rules)
-        )
+        return "" if None in vocabulary.find(title) else title
 
     def _bias(self, vocabulary: Vocabulary, rules: Rules, job: Commission, seed: int) -> Floats:
         """What each word earns in the beam, wherever it stands."""

@@ -1,0 +1,82 @@
+"""The writer reads a request: its occasion, the people in it, and who speaks to whom."""
+
+from dataclasses import replace
+
+from engine.models.writer.types import Example, Prompt, Request, Writer
+from engine.poem.bank import Bank
+from engine.poem.brief import CONDOLENCE, MEMORIAL, TOPIC, Brief, cleaned
+from engine.poem.source import spellings, words
+from engine.poem.word_classes import ACQUAINTANCES, DETERMINERS, FUNCTION, RELATIVES
+
+OCCASIONS = {
+    TOPIC: "a thing, place or idea, for nobody in particular",
+    "funny": "a joke, or a small mishap",
+    "pet": "a living animal",
+    "congratulations": "any success",
+    "get-well": "a person is ill or hurt",
+    "farewell": "someone leaves or retires",
+    CONDOLENCE: "to someone whose relative, friend or pet has died",
+    MEMORIAL: "my own relative, friend or pet has died",
+    **dict.fromkeys(("birthday", "thanks", "apology", "love", "anniversary", "wedding", "baby"), ""),
+    **dict.fromkeys(("encouragement", "holiday", "friend", "child"), ""),
+}
+MAX_PLAIN_WORDS = 3
+"""A topic of so few words needs no reading."""
+MAX_GIST_TOKENS = 48
+
+_EXAMPLES = {
+    "my brother Tom turns 40": "birthday | Tom | birthday poem for my brother Tom, who turns 40",
+    "the harbour in Genoa at night": "topic | - | the harbour in Genoa at night",
+    "sorry i broke ur vase": "apology | - | apology to you: I broke your vase",
+    "for kate, her mum passed last week": "condolence | Kate | condolences for Kate, whose mum died",
+    "Ola is off to Perth for good": "farewell | Ola | goodbye to Ola, who is moving to Perth",
+    "Dev's car finally died lol": "funny | Dev | funny poem for Dev, whose car broke down for good",
+    "my grandad Arthur died in May, he kept bees": (
+        "memorial | Arthur | in memory of my grandad Arthur, who kept bees"
+    ),
+    "pls tell Mrs Hale we loved her lessons": "thanks | Mrs Hale | thank you to Mrs Hale for her lessons",
+    "my cat mochi sleeps on my keyboard": "pet | Mochi | my cat Mochi, who sleeps on my keyboard",
+    "Ann and Luis finished their first marathon": (
+        "congratulations | Ann, Luis | congratulations to Ann and Luis on their first marathon"
+    ),
+    "our rabbit clover had to be put down": "memorial | Clover | in memory of our rabbit Clover",
+    "the dying of the light in autumn": "topic | - | the dying of the light in autumn",
+    "my sons first day at his new job": "encouragement | - | good luck to my son on his first day at work",
+    "Bea got her degree!!": "congratulations | Bea | congratulations to Bea on her degree",
+    "for Al, who killed another houseplant": "funny | Al | funny poem for Al, who killed another houseplant",
+    "for my sister Jo's 50th; she's my aunt; mention her boat": (
+        "birthday | Jo | birthday poem for my aunt Jo, who turns 50 and has a boat"
+    ),
+}
+PROMPT = Prompt(
+    "The user asks for a poem. Reply with its occasion, the names of the people and pets in the request, and "
+    "the request in plain words, with nothing added. The occasions are: "
+    + "; ".join(f"{name} ({meaning})" if meaning else name for name, meaning in OCCASIONS.items()),
+    tuple(Example(*each) for each in _EXAMPLES.items()),
+    "Request",
+    fixed=True,
+)
+
+
+def understood(brief: Brief, bank: Bank, writer: Writer | None) -> Brief:
+    """The brief with its occasion and people. With no writer, or none that makes sense, the bank votes."""
+    plain = replace(brief, occasion=bank.kind_of(brief.text))
+    is_short = len(words(brief.subject)) <= MAX_PLAIN_WORDS and not (plain.is_personal or plain.names)
+    if not writer or is_short:
+        return plain if is_short else replace(plain, people=tuple(plain.names) or None)
+    request = Request(brief.text, max_tokens=MAX_GIST_TOKENS + len(brief.text) // 4, draft=brief.text)
+    (answer,) = writer.write(PROMPT, [request])
+    match [part.strip() for part in answer.text.split("|")]:
+        case [occasion, people, gist] if answer.finished and occasion in OCCASIONS:
+            gist = cleaned(gist) if occasion != TOPIC else ""
+            return replace(brief, occasion=occasion, people=_names(people, brief), gist=gist)
+    return plain
+
+
+def _names(people: str, brief: Brief) -> tuple[str, ...]:
+    """Those that the request really has. "Mum" is no name."""
+    said = set(brief.said) - FUNCTION - DETERMINERS - RELATIVES - ACQUAINTANCES
+    said |= {word.removesuffix("s") for word in said}
+    return tuple(
+        dict.fromkeys(each for each in spellings(people) if each[0].isupper() and each.lower() in said)
+    )
