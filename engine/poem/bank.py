@@ -7,7 +7,7 @@ from importlib.resources import files
 from math import log, sqrt
 from random import Random
 
-from engine.poem.brief import CONDOLENCE, TOPIC, Brief
+from engine.poem.brief import CONDOLENCE, GRIEF, TOPIC, Brief
 from engine.poem.forms import DEFAULT_FORM, FORMS
 from engine.poem.source import Runs, words
 from engine.poem.word_classes import FUNCTION, stem
@@ -65,7 +65,7 @@ class Bank:
         """The poems most like the one wanted, in kind and then in words. The nearest comes last."""
         similarity, kind = self._similarity(brief.text), CONDOLENCE if brief.is_grief else brief.occasion
         random, primer = Random(f"{seed} {brief.text}"), self.primer(form, brief.is_personal)
-        fitting = (poem for poem in self.poems if (poem.kind == CONDOLENCE) == brief.is_grief)
+        fitting = (poem for poem in self.poems if (poem.kind in GRIEF) == brief.is_grief)
         ranked = sorted(
             (poem for poem in fitting if poem.form == form and poem not in primer),
             key=lambda poem: -similarity[poem] - (poem.kind == kind) - _SHUFFLE * random.random(),

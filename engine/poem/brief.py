@@ -26,6 +26,7 @@ _MAX_BYTES = 400
 _MAX_BARE_WORDS = 5
 TOPIC, CONDOLENCE, MEMORIAL = "topic", "condolence", "memorial"
 """Occasions. A condolence speaks to the mourner, and a memorial of the dead."""
+GRIEF = (CONDOLENCE, MEMORIAL)
 
 _FORM_NAMES = " ".join(FORMS)
 _FORM = r"sonnet|haiku|limerick|couplet|quatrain|ballad|acrostic|(?:blank|free)(?= verse)"
@@ -66,7 +67,7 @@ class Brief:
     lines: int | None
     """The form and length that the request's own words ask for, if any."""
     occasion: str = TOPIC
-    """A kind of poem in the bank, or `MEMORIAL`."""
+    """A kind of poem in the bank."""
     people: tuple[str, ...] | None = None
     """The words that name people and pets, as the poem is to spell them. None if nobody has told."""
     gist: str = ""
@@ -104,7 +105,7 @@ class Brief:
 
     @property
     def is_grief(self) -> bool:
-        return self.occasion in (CONDOLENCE, MEMORIAL)
+        return self.occasion in GRIEF
 
     @property
     def is_personal(self) -> bool:

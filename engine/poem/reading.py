@@ -18,39 +18,43 @@ OCCASIONS = {
     CONDOLENCE: "to someone whose relative, friend or pet has died",
     MEMORIAL: "my own relative, friend or pet has died",
     **dict.fromkeys(("birthday", "thanks", "apology", "love", "anniversary", "wedding", "baby"), ""),
-    **dict.fromkeys(("encouragement", "holiday", "friend", "child"), ""),
+    "encouragement": "good luck, or cheering up",
+    "holiday": "Christmas, Mother's Day and the like",
+    "child": "for a young child",
+    "friend": "for a person, on no occasion",
 }
 MAX_PLAIN_WORDS = 3
 """A topic of so few words needs no reading."""
 MAX_GIST_TOKENS = 48
 
 _EXAMPLES = {
-    "my brother Tom turns 40": "birthday | Tom | birthday poem for my brother Tom, who turns 40",
-    "the harbour in Genoa at night": "topic | - | the harbour in Genoa at night",
-    "sorry i broke ur vase": "apology | - | apology to you: I broke your vase",
-    "for kate, her mum passed last week": "condolence | Kate | condolences for Kate, whose mum died",
-    "Ola is off to Perth for good": "farewell | Ola | goodbye to Ola, who is moving to Perth",
-    "Dev's car finally died lol": "funny | Dev | funny poem for Dev, whose car broke down for good",
+    "my brother Tom turns 40": "birthday poem for my brother Tom, who turns 40 | Tom | birthday",
+    "the harbour in Genoa at night": "the harbour in Genoa at night | - | topic",
+    "sorry i broke ur vase": "apology to you: I broke your vase | - | apology",
+    "for kate, her mum passed last week": "condolences for Kate, whose mum died | Kate | condolence",
+    "Ola is off to Perth for good": "goodbye to Ola, who is moving to Perth | Ola | farewell",
+    "Dev's car finally died lol": "funny poem for Dev, whose car broke down for good | Dev | funny",
     "my grandad Arthur died in May, he kept bees": (
-        "memorial | Arthur | in memory of my grandad Arthur, who kept bees"
+        "in memory of my grandad Arthur, who kept bees | Arthur | memorial"
     ),
-    "pls tell Mrs Hale we loved her lessons": "thanks | Mrs Hale | thank you to Mrs Hale for her lessons",
-    "my cat mochi sleeps on my keyboard": "pet | Mochi | my cat Mochi, who sleeps on my keyboard",
+    "pls tell Mrs Hale we loved her lessons": "thank you to Mrs Hale for her lessons | Mrs Hale | thanks",
+    "my cat mochi sleeps on my keyboard": "my cat Mochi, who sleeps on my keyboard | Mochi | pet",
     "Ann and Luis finished their first marathon": (
-        "congratulations | Ann, Luis | congratulations to Ann and Luis on their first marathon"
+        "congratulations to Ann and Luis on their first marathon | Ann, Luis | congratulations"
     ),
-    "our rabbit clover had to be put down": "memorial | Clover | in memory of our rabbit Clover",
-    "the dying of the light in autumn": "topic | - | the dying of the light in autumn",
-    "my sons first day at his new job": "encouragement | - | good luck to my son on his first day at work",
-    "Bea got her degree!!": "congratulations | Bea | congratulations to Bea on her degree",
-    "for Al, who killed another houseplant": "funny | Al | funny poem for Al, who killed another houseplant",
+    "our rabbit clover had to be put down": "in memory of our rabbit Clover | Clover | memorial",
+    "the dying of the light in autumn": "the dying of the light in autumn | - | topic",
+    "my sons first day at his new job": "good luck to my son on his first day at work | - | encouragement",
+    "one for Ivo, he loves maps": "poem for Ivo, who loves maps | Ivo | friend",
+    "Bea got her degree!!": "congratulations to Bea on her degree | Bea | congratulations",
+    "for Al, who killed another houseplant": "funny poem for Al, who killed another houseplant | Al | funny",
     "for my sister Jo's 50th; she's my aunt; mention her boat": (
-        "birthday | Jo | birthday poem for my aunt Jo, who turns 50 and has a boat"
+        "birthday poem for my aunt Jo, who turns 50 and has a boat | Jo | birthday"
     ),
 }
 PROMPT = Prompt(
-    "The user asks for a poem. Reply with its occasion, the names of the people and pets in the request, and "
-    "the request in plain words, with nothing added. The occasions are: "
+    "The user asks for a poem. Reply with the request in plain words, with nothing added, then the names of "
+    "the people and pets in it, and then its occasion. The occasions are: "
     + "; ".join(f"{name} ({meaning})" if meaning else name for name, meaning in OCCASIONS.items()),
     tuple(Example(*each) for each in _EXAMPLES.items()),
     "Request",
@@ -67,9 +71,11 @@ def understood(brief: Brief, bank: Bank, writer: Writer | None) -> Brief:
     request = Request(brief.text, max_tokens=MAX_GIST_TOKENS + len(brief.text) // 4, draft=brief.text)
     (answer,) = writer.write(PROMPT, [request])
     match [part.strip() for part in answer.text.split("|")]:
-        case [occasion, people, gist] if answer.finished and occasion in OCCASIONS:
-            gist = cleaned(gist) if occasion != TOPIC else ""
-            return replace(brief, occasion=occasion, people=_names(people, brief), gist=gist)
+        case [gist, people, occasion] if answer.finished and occasion in OCCASIONS:
+            read = replace(brief, occasion=occasion, people=_names(people, brief))
+            if occasion == TOPIC:
+                return replace(read, occasion="friend") if read.is_personal else read
+            return replace(read, gist=cleaned(gist))
     return plain
 
 

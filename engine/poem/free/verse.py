@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from engine import work
 from engine.english.text import words as tokens
-from engine.english.words import CLOSERS, STOPS
+from engine.english.words import CLOSERS, NUMBERS, STOPS
 from engine.errors import UnavailableError
 from engine.models.writer.types import Completion, Example, Prompt, Request, Writer
-from engine.poem.bank import Bank, Specimen
-from engine.poem.brief import CONDOLENCE, TOPIC, Brief
+from engine.poem.bank import Bank
+from engine.poem.brief import Brief
 from engine.poem.commission import LABEL, REQUEST, TITLE, Commission, Written, title_and_lines, title_of
 from engine.poem.forms import FREE_VERSE
 from engine.poem.free.judge import PROBE, Floats, Judge
@@ -21,16 +21,17 @@ from engine.poem.source import words
 from engine.problems import Problem
 from engine.resources import Resources
 
-SAMPLES, TEMPERATURE = 8, 0.65
+SAMPLES, TEMPERATURE = 10, 0.65
 USUAL_LINES = range(4, 9)
 MAX_LINE_WORDS, TOKENS_PER_LINE = 16, 14
 MAX_ALIKE = 0.35
 """The share of their words that two poems may have in common, and still be a choice."""
 INSTRUCTION = (
-    "You write short unrhymed poems on request, in the manner of Robert Frost: plain speech, one concrete "
+    "You write unrhymed poems of four short lines on request, in the manner of Robert Frost: plain speech, one concrete "
     "scene, and a last line that turns it. Write as the person who asks, to the person it is for. Use the "
     "names and facts given, and invent none about anyone. No rhyme, no flowery words."
 )
+_YEARS = re.compile(rf"\b(\d+|{'|'.join(sorted(NUMBERS))}) years?\b", re.IGNORECASE)
 _MARKUP = re.compile(r"[^\w\s,.;:!?'’\"“”()£$€%&–—-]|_")
 
 
@@ -41,14 +42,8 @@ class Sample(NamedTuple):
 
 
 def prompt(brief: Brief, bank: Bank) -> Prompt:
-    """One for topics, one for people and one for grief, so that each is read once and kept."""
-
-    def group(poem: Specimen) -> tuple[bool, bool]:
-        return poem.kind not in (TOPIC, "funny"), poem.kind == CONDOLENCE
-
-    shown = [
-        p for p in bank.poems if p.form == FREE_VERSE and group(p) == (brief.is_personal, brief.is_grief)
-    ]
+    """The examples of the occasion. Each such prompt is read once, and kept."""
+    shown = [poem for poem in bank.poems if (poem.form, poem.kind) == (FREE_VERSE, brief.occasion)]
     examples = (Example(poem.request, shown_as(poem.title, poem.lines), LABEL) for poem in shown)
     return Prompt(INSTRUCTION, tuple(examples), REQUEST, fixed=True)
 
@@ -134,7 +129,7 @@ def problems(
 ) -> Iterator[Problem]:
     """What is certainly wrong with a poem. A line that was `given` is its author's own affair."""
     if len(lines) not in lengths:
-        yield Problem("length", "", f"Write {lengths[len(lengths) // 2]} lines.")
+        yield Problem("length", "", f"Write {lengths[0]} lines.")
     known = set(words(" ".join([job.brief.text, *job.given.values()]))) | set(job.brief.said)
     said: list[str] = []
     for text in lines:
@@ -147,9 +142,12 @@ def problems(
             yield Problem("line", text, "Write short lines of plain words.")
         elif not rules.permits(said, len(own)) or own in map(words, job.spurned):
             yield Problem("barred", text, f"Do not write: {text}")
-        for word in _capitalised(text) if job.brief.is_personal else ():
-            if word.lower() not in known and not rules.may_capitalise(word):
-                yield Problem("name", word, f"Do not bring in “{word}”.")
+        if job.brief.is_personal:
+            facts = [word for word in _capitalised(text) if not rules.may_capitalise(word)]
+            facts += [] if re.search(r"\d", job.brief.text) else _YEARS.findall(text)
+            yield from (
+                Problem("fact", x, f"Do not bring in “{x}”.") for x in facts if x.lower() not in known
+            )
     if lines and not (lines[-1].rstrip(CLOSERS).endswith(STOPS) or lines[-1] in job.given.values()):
         yield Problem("ending", "", "End with a full stop.")
 
