@@ -110,6 +110,9 @@ def train(
     everyone: Annotated[
         bool, Field(description="Use all of an export's authors, without being asked.")
     ] = False,
+    offer_authors: Annotated[
+        bool, Field(description="Answer an export of several authors with a button for each. A chat does.")
+    ] = False,
 ) -> Reply:
     """Make a private style from your own text.
 
@@ -130,12 +133,13 @@ def train(
             f"Now send the file to learn from. The style will be called “{name}”.",
             follow_up=Action(text=name),
         )
-    if ctx.chat and not (author or label or everyone) and len(authors := ctx.engine.chat_authors(file)) > 1:
-        rows = [
-            [Button(f"{who} ({words:,} words)", options={"author": who})] for who, words in authors.items()
-        ]
-        rows.append([Button("Everyone", options={"everyone": True})])
-        return Reply("Whose messages shall I learn from?", buttons=rows)
+    if not (author or label or everyone) and len(authors := ctx.engine.chat_authors(file)) > 1:
+        if ctx.chat or offer_authors:
+            return _asking_whose(authors)
+        raise InputError(
+            f"This export has messages by {', '.join(f'“{who}”' for who in authors)}. "
+            "Set the option `author` to one of them, or `everyone` to learn from them all."
+        )
     if StyleInfo(name, "private") in ctx.engine.styles(ctx.user):
         ctx.account.confirm(
             f"You already have a style called “{name}”. Replace it, and the text it learnt from?"
@@ -152,3 +156,12 @@ def train(
         note=trained.note(),
         buttons=[[other]],
     )
+
+
+def _asking_whose(authors: dict[str, int]) -> Reply:
+    rows = [
+        [Button(f"{who} ({words:,} word{'s' * (words != 1)})", options={"author": who})]
+        for who, words in authors.items()
+    ]
+    rows.append([Button("Everyone", options={"everyone": True})])
+    return Reply("Whose messages shall I learn from?", buttons=rows)

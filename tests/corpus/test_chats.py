@@ -128,4 +128,4 @@ def test_a_chat_asks_whose_messages_to_learn(chat):
     export = "3/1/24, 9:10 - Ann: Lunch at one\n3/1/24, 9:11 - Bob: Yes please\n"
     question = chat.say("/train pals", file=file("chat.txt", export))
     assert [row[0].label for row in question.buttons] == ["Ann (3 words)", "Bob (2 words)", "Everyone"]
-    assert "on 2 words" in chat.press("Bob (2 words)").text
+    assert "from 2 words" in chat.press("Bob (2 words)").text

@@ -8,6 +8,7 @@ import urllib.request
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.corpus.test_chats import EXPORT
 from tests.server import plugin
 from tests.server.conftest import bearer
 
@@ -42,6 +43,22 @@ def test_a_built_in_command_keeps_the_contract(client):
     body = {"text": "Thank you so", "method": "kneser-ney", "top": 2}
     words = client.post("/v1/commands/predict", json=body).json()["words"]
     assert [set(word) for word in words] == [{"word", "probability"}] * 2
+
+
+def test_a_program_must_say_whose_messages_to_learn_from(client):
+    export = {"name": "result.json", "data": base64.b64encode(json.dumps(EXPORT).encode()).decode()}
+
+    def train(**options):
+        return client.post("/v1/commands/train", json={"text": "club", "file": export, **options})
+
+    assert (refused := train()).status_code == 422
+    assert "by “A”, “B”. Set the option `author`" in refused.json()["error"]
+    offered = [button["options"] for (button,) in train(offer_authors=True).json()["buttons"]]
+    assert offered == [{"author": "A"}, {"author": "B"}, {"everyone": True}]
+    assert "club" not in client.get("/v1/style").text
+    assert "3 words" in train(author="A").json()["text"]
+    assert "4 words" in train(everyone=True).json()["text"]
+    client.post("/v1/commands/style", json={"delete": "club", "confirm": True}).raise_for_status()
 
 
 def test_a_body_saved_with_a_byte_order_mark_and_sent_as_curl_does(client):

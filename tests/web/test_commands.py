@@ -1,9 +1,12 @@
 """Forms and results for any command, the history, and the styles."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from engine import File
+from tests.corpus.test_chats import EXPORT
 from tests.server import plugin
 from tests.web.steps import (
     agree,
@@ -174,6 +177,21 @@ def test_styles_are_trained_shown_and_deleted(page, client):
     expect(panel.get_by_role("button", name="Turn off")).to_be_visible()
     assert client.post("/v1/commands/learn", json={}).json()["on"]
     expect(open_tab(page, "Write")).to_contain_text("the server keeps what you type")
+
+
+def test_the_page_asks_whose_messages_to_learn_from(page):
+    panel = open_tab(page, "More", "Styles")
+    upload(panel, "result.json", json.dumps(EXPORT).encode())
+    expect(chosen := panel.locator("form .file")).to_contain_text("result.json")
+    result = submit(panel, "club")
+    expect(result.get_by_role("button")).to_have_text(["A (3 words)", "B (1 word)", "Everyone"])
+    expect(chosen).to_be_visible()
+    press(result, "A (3 words)")
+    expect(result).to_contain_text("3 words")
+    expect(chosen).to_have_count(0)
+    press(panel, "Delete club")
+    agree(page)
+    expect(result).to_contain_text("Erased club")
 
 
 def test_the_picker_shows_the_style_in_force(page, server, client):

@@ -4,14 +4,14 @@ import { html, useDesk, useEffect } from "../core/view.js";
 import { CommandForm, useForm } from "../parts/form.js";
 import { useJob } from "../parts/job.js";
 import { Hint } from "../parts/message.js";
-import { Outcome } from "../parts/outcome.js";
+import { after, Outcome } from "../parts/outcome.js";
 import { Files, Report } from "../parts/reply.js";
 
 const GRAMS = ["Words", "Bigrams", "Trigrams"];
 const MAX_BARS = 10;
+/** The server asks whose messages to learn from, where a file has several people's. */
+const ASKING = { omitted: ["author", "everyone", "offer_authors"], fixed: { offer_authors: true } };
 const PLAIN = {
-  author: { label: "From a chat, only messages by" },
-  everyone: { label: "From a chat, everyone's messages" },
   column: { label: "From a table, the column headed" },
   label: { label: "From a table, only rows labelled" },
 };
@@ -26,7 +26,8 @@ export function StylesPanel({ shown }) {
   }, [shown, style, change.result]);
 
   useEffect(() => {
-    if (change.result?.command === "train") setFile(null); // Or the text would outlast its style.
+    const isTrained = change.result?.command === "train" && !change.result.reply.buttons;
+    if (isTrained) setFile(null); // Or the text would outlast its style.
   }, [change.result]);
 
   async function erase(name) {
@@ -47,14 +48,19 @@ export function StylesPanel({ shown }) {
         )}
       </ul>`
     }
-    ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} label="Name of the style" action="Train" placeholder="A name, in one word" plain=${PLAIN} folded />`}
+    ${spec("train") && html`<${CommandForm} spec=${spec("train")} job=${change} label="Name of the style" action="Train" placeholder="A name, in one word" plain=${PLAIN} ...${ASKING} folded />`}
     <${Outcome} job=${change} Result=${Changed} />
     <${Outcome} job=${figures} Result=${Figures} />`;
 }
 
 function Changed({ job }) {
-  const { command, body } = job.result;
-  return command === "style" ? html`<p class="report">Erased ${body.delete}.</p>` : html`<${Report} job=${job} />`;
+  const { command, body, reply } = job.result;
+  if (command === "style") return html`<p class="report">Erased ${body.delete}.</p>`;
+  const answer = (action) =>
+    html`<button onClick=${() => job.follow("answer", ...after(job.result, action))}>${action.label}</button>`;
+  return html`
+    <${Report} job=${job} />
+    ${reply.buttons && html`<div class="actions">${reply.buttons.flat().map(answer)}</div>`}`;
 }
 
 /** The bars are text, so they are readable at any width and in any script that the device has a font for. */

@@ -5,7 +5,7 @@ import { Message, Problem } from "./message.js";
 import { Reply } from "./reply.js";
 
 /** The request that a reply's button stands for, as `Request.then` has it on the server. */
-function after({ command, body }, action) {
+export function after({ command, body }, action) {
   if (action.command && action.command !== command) return [action.command, { text: action.text ?? "", ...action.options }];
   const replaced = action.text === null ? {} : { text: action.text, file: undefined };
   return [command, { ...body, ...replaced, ...action.options }];
