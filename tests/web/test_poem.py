@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from bot.plugins.poem import PoemReply
 from tests.web.steps import (
     PHONE,
     answered,
     copied,
-    declare,
     held,
     open_tab,
     press,
@@ -72,24 +72,48 @@ def test_an_error_is_in_view_on_a_phone_and_covers_no_button(page):
         expect(error).to_have_count(0)
 
 
-def test_alternatives_choices_and_a_request_in_words(page, client):
-    options = {name: {"type": "boolean", "default": False} for name in ("alternatives", "choices")}
-    options["instruction"] = {"type": "string"}
-    declare(page, client, lambda _, specs: specs["poem"]["request_schema"]["properties"].update(options))
+def scripted(page, **fields):
+    """Stand in for the poem's wording, in a reply of the command's own type."""
     poem = {"title": "Thaw", "lines": ["Eaves drip", "", "all night"], "form": "couplet"}
-    more = {"text": "", "alternatives": [poem | {"lines": ["Ice goes"]}], "choices": ["till dawn", "again"]}
-    sent = script(page, "poem", lambda body: poem | more)
+    others = [{"title": "Thaw", "lines": [line], "form": "free"} for line in ("Ice goes", "Mud comes")]
+    reply = PoemReply("", **poem, seed=1, alternatives=others, **fields).as_json()
+    return script(page, "poem", lambda body: reply)
+
+
+def test_alternatives_choices_and_requests_in_words(page):
+    sent = scripted(page, choices=["till dawn", "again"], choices_for=2)
     result = submit(open_tab(page, "Poem"), "thaw")
     result.locator(".line").last.click()
     press(result, "Suggest others")
     press(result, "again")
-    result.get_by_label("Say what to change").fill("funnier")
-    press(result, "Change it")
-    expect(result.locator(".pager")).to_contain_text("2 of 2")
+    for count, change in enumerate(["funnier", "name Ann", "x" * 490], 2):
+        result.get_by_label("Say what to change").fill(change)
+        press(result, "Change it")
+        expect(result.locator(".pager")).to_contain_text(f"{count} of {count}")
     assert (sent[0]["alternatives"], sent[1]["choices"], sent[1]["redo"]) == (True, True, 2)
     assert (sent[2]["instruction"], sent[2]["draft"]) == ("funnier", "Thaw\n\nEaves drip\n\nagain")
+    assert [body["instruction"] for body in sent[3:]] == ["funnier\nname Ann", "name Ann\n" + "x" * 490]
     press(result, "Ice goes")
     assert copied(page, result) == "Thaw\n\nIce goes"
+
+
+def test_the_lead_poem_comes_first_and_a_chats_options_are_not_fields(page):
+    sent = scripted(page, lead=2, note="A remark.")
+    result = submit(panel := open_tab(page, "Poem"), "for my late father")
+    assert {field.get_attribute("name") for field in panel.locator("form.card [name]").all()} == {
+        *("first", "lines", "form", "method", "seed")
+    }
+    expect(result.locator(".line")).to_have_text(["Mud comes"])
+    expect(result).to_contain_text("A remark.")
+    others = result.get_by_role("group", name="Other poems").get_by_role("button")
+    expect(others).to_have_text(["Eaves drip all night", "Ice goes"])
+    result.locator(".line").click()
+    press(result, "Suggest others")
+    expect(result.get_by_role("group", name="Other lines")).to_be_visible()
+    assert (sent[1]["form"], sent[1]["draft"]) == ("free", "Thaw\n\nMud comes")
+    others.first.click()
+    expect(result.locator(".line")).to_have_text(["Eaves drip", "all night"])
+    expect(others).to_have_text(["Mud comes", "Ice goes"])
 
 
 def test_a_chosen_reading_stays_when_stops_are_added(page):

@@ -23,10 +23,16 @@ const PLAIN = {
   seed: { label: "Version number", description: "The same number gives the same poem again.", placeholder: "Any" },
 };
 /** The result's own controls, and the style at the top of the page, do these jobs. */
-const OMITTED = ["redo", "draft", "instruction", "choices", "alternatives", "style"];
+const OMITTED = ["redo", "draft", "instruction", "choices", "own", "alternatives", "pages", "page", "style"];
 
 const nameOf = (form) => (form === "free" ? "Free verse" : capitalised(form));
 const textOf = (title, lines) => [...(title ? [title, ""] : []), ...lines].join("\n");
+
+/** The reply with its alternative `poem` in the first place, and the poem that was there among the others. */
+function showing(poem, { title, lines, form, alternatives }) {
+  const others = [{ title, lines, form }, ...alternatives.filter((other) => other !== poem)];
+  return { ...poem, text: textOf(poem.title, poem.lines), files: [], alternatives: others };
+}
 
 export function PoemPanel({ spec }) {
   const job = useJob(spec.name);
@@ -54,7 +60,8 @@ function Arriving({ text }) {
 
 function Poem({ job }) {
   const { spec, hasWriter } = useDesk();
-  const { command, body, reply, card } = job.result;
+  const { command, body, reply: sent, card } = job.result;
+  const reply = sent.lead ? showing(sent.alternatives[sent.lead - 1], sent) : sent;
   const [open, setOpen] = useState(-1);
   const verse = useRef(null);
   const parts = reply.lines.map((line, index) => partOf(job, index, line));
@@ -81,7 +88,7 @@ function Poem({ job }) {
     <button onClick=${() => job.follow("another", command, again)}>Another</button>
     ${spec("card") && !picture.length && html`<button onClick=${typeset}>Picture</button>`}`;
   return html`
-    <${Hint} text=${[nameOf(reply.form), body.instruction && `“${body.instruction}”`].filter(Boolean).join(" · ")} isPlain />
+    <${Hint} text=${[nameOf(reply.form), body.instruction && `“${body.instruction.split("\n").at(-1)}”`].filter(Boolean).join(" · ")} isPlain />
     <${Reply} job=${job} text=${text} files=${picture} actions=${actions}>
       <article class="prose poem" ref=${verse}>
         ${reply.title && html`<h2>${reply.title}</h2>`}
@@ -101,7 +108,7 @@ function Poem({ job }) {
       <${Hint} text="Choose a line to see others, or to write your own." />
     <//>
     ${hasWriter && takes(spec(command), "instruction") && html`<${Instruction} job=${job} draft=${draft} />`}
-    <${Alternatives} job=${job} />`;
+    <${Alternatives} job=${job} reply=${reply} />`;
 }
 
 function LineTools({ job, part, draft, number, onClose }) {
@@ -139,16 +146,21 @@ function LineTools({ job, part, draft, number, onClose }) {
     <//>`;
 }
 
+/** Each change is a line of `instruction`. The earlier ones still hold, as many of them as there is room for. */
 function Instruction({ job, draft }) {
+  const { command, body } = job.result;
+  const { maxLength } = optionsOf(useDesk().spec(command)).find(({ name }) => name === "instruction");
   const instruction = job.notes.instruction ?? "";
   function submit(event) {
     event.preventDefault();
-    job.follow("change", job.result.command, { ...draft, instruction });
+    const changes = [...(body.instruction?.split("\n") ?? []), instruction];
+    while (changes.length > 1 && changes.join("\n").length > maxLength) changes.shift();
+    job.follow("change", command, { ...draft, instruction: changes.join("\n") });
   }
   return html`
     <form class="controls" onSubmit=${submit}>
       <label class="field wide">Say what to change
-        <input value=${instruction} placeholder="Funnier, and mention the dog" required
+        <input value=${instruction} placeholder="Funnier, and mention the dog" required pattern=".*\\S.*" maxlength=${maxLength}
           onInput=${({ target }) => job.note(() => ({ instruction: target.value }))} />
       </label>
       <button>Change it</button>
@@ -156,13 +168,10 @@ function Instruction({ job, draft }) {
 }
 
 /** One that is chosen becomes the latest result, with this poem among its own alternatives. */
-function Alternatives({ job }) {
-  const { command, body, reply } = job.result;
-  const { title, lines, form, alternatives = [] } = reply;
-  function choose(poem) {
-    const others = [{ title, lines, form }, ...alternatives.filter((other) => other !== poem)];
-    job.add({ command, body, reply: { ...poem, text: textOf(poem.title, poem.lines), files: [], alternatives: others } });
-  }
+function Alternatives({ job, reply }) {
+  const { command, body } = job.result;
+  const { alternatives = [] } = reply;
+  const choose = (poem) => job.add({ command, body, reply: showing(poem, reply) });
   return (
     alternatives.length > 0 &&
     html`
