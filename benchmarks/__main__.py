@@ -8,7 +8,7 @@ import sys
 
 import benchmarks
 
-NOT_BENCHMARKS = {"__main__", "clients"}
+NOT_BENCHMARKS = {"__main__", "checkouts", "clients", "parts", "texts", "timed_engine"}
 
 
 def main() -> None:

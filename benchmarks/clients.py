@@ -1,5 +1,6 @@
 """Each way of calling Frostline: a context that starts it and yields `ask(command, text, options)`."""
 
+import asyncio
 import http.client
 import json
 import os
@@ -15,6 +16,9 @@ from pathlib import Path
 import anyio.from_thread
 from mcp import Client, StdioServerParameters
 
+from bot.core.config import load_config
+from bot.store import Database
+from bot.store.keys import Keys
 from tests.telegram.fake_api import FakeTelegram
 from tests.telegram.process import bot_process
 
@@ -75,6 +79,16 @@ def throwaway_data():
 @cache
 def api_key():
     return subprocess.check_output([*PROGRAM, "keys", "create", "clients"], text=True).strip()
+
+
+def user_keys(users):
+    """HTTP headers for so many users, each with a key of their own."""
+
+    async def create():
+        async with Database.open(load_config().database) as database:
+            return [await Keys(database).create(f"user {number}") for number in range(users)]
+
+    return [{"Authorization": f"Bearer {key}"} for key in asyncio.run(create())]
 
 
 def python():

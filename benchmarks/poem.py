@@ -1,22 +1,33 @@
-"""Poems from Frost's books: the markov method beside markovify if it is installed, then the neural forms.
+"""Poems: a `choice` of three beside an older checkout's quatrain, the other `forms`, and `markov`.
 
-python -m benchmarks.poem
+python -m benchmarks.poem [choice] [forms] [markov] [--old FOLDER]
+
+The peer for `markov` is markovify, if that is installed.
 """
 
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from itertools import count
+from pathlib import Path
 
+import click
+
+from benchmarks.checkouts import OLDER, THIS, Timing, checkouts, old_option
+from benchmarks.parts import parts_argument
 from bot.core.config import load_config
 from engine import Engine
 from engine.poem import MAX_LINES
+from engine.poem.forms import FREE_VERSE
 from engine.poem.source import VerseSource, open_source, words
 
 SECONDS = 3
-FORMS = {"haiku": 3, "couplet": 3, "quatrain": 4, "limerick": 2, "sonnet": 2}
+FORMS = {"free": 2, "haiku": 2, "couplet": 2, "limerick": 2, "sonnet": 1}
 """How many poems of each form to take the median of."""
 TOPICS = ["the pond", "thanks Ines for fixing my bike", "fog", "happy birthday to my brother Sam"]
+WARM_UPS = ["a gate", "good luck to Priya in her new job"]
+"""They load the models, and store the prompts of a bare topic and of a request."""
+QUATRAIN_LINES = 4
 
 Writer = Callable[[], Sequence[str | None]]
 
@@ -43,7 +54,9 @@ def rate(write: Writer) -> tuple[float, list[str]]:
     return len(lines) / elapsed, lines
 
 
-def chains(engine: Engine) -> None:
+def markov(engine: Engine) -> None:
+    if note := open_source(engine.resources, None).note:
+        print(note, end="\n\n")
     source = open_source(engine.resources, None).derived(VerseSource.of)
     seeds = count()
 
@@ -62,8 +75,11 @@ def chains(engine: Engine) -> None:
 def forms(engine: Engine) -> None:
     print("\n| Neural form | Median seconds | Slowest |\n|---|---|---|")
     for form, poems in FORMS.items():
-        for topic in TOPICS[:2]:  # Loads the models, and stores the form's fixed examples.
-            engine.next_line([], topic, form=form, seed=0)
+        for topic in WARM_UPS:
+            if form == FREE_VERSE:
+                engine.poem(topic, form=form, seed=0)
+            else:
+                engine.next_line([], topic, form=form, seed=0)
         seconds = []
         for seed, topic in enumerate(TOPICS[:poems]):
             start = time.perf_counter()
@@ -72,12 +88,46 @@ def forms(engine: Engine) -> None:
         print(f"| {form} | {statistics.median(seconds):.1f} | {max(seconds):.1f} |", flush=True)
 
 
-def main() -> None:
+def first_whole_poem(timing: Timing) -> float:
+    """The seconds until one of the poems in the reply, or a whole quatrain, was shown."""
+    for seconds, shown in timing.previews:
+        if shown in timing.texts or len(shown.rpartition("\n\n")[2].splitlines()) >= QUATRAIN_LINES:
+            return seconds
+    return timing.seconds
+
+
+def choice(topics: Sequence[str], old: Path | None) -> None:
+    """A request that names no form, as a chat sends it. The checkouts take turns."""
+    options = {THIS: {"alternatives": True}, OLDER: {}}
+    print("| Request | | Poems | The first whole poem, s | All of them, s |\n" + "|---" * 5 + "|")
+    with checkouts(old) as running:
+        times: dict[str, list[tuple[float, float]]] = {name: [] for name in running}
+        for name, checkout in running.items():
+            for topic in WARM_UPS:
+                checkout.time("poem", topic, lines=2, seed=0, **options[name])
+        for seed, topic in enumerate(topics):
+            for name, checkout in running.items():
+                timing = checkout.time("poem", topic, seed=seed, **options[name])
+                times[name].append((first := first_whole_poem(timing), timing.seconds))
+                figures = f"{len(timing.texts)} | {first:.1f} | {timing.seconds:.1f}"
+                print(f"| {topic} | {name} | {figures} |", flush=True)
+    for name, pairs in times.items():
+        first, whole = map(statistics.mean, zip(*pairs, strict=True))
+        print(f"| Mean | {name} | | {first:.1f} | {whole:.1f} |")
+    print()
+
+
+@click.command(help=__doc__)
+@parts_argument("choice", "forms", "markov")
+@old_option
+@click.option("--requests", type=click.IntRange(1, len(TOPICS)), default=len(TOPICS), help="For `choice`.")
+def main(parts: Sequence[str], old: Path | None, requests: int) -> None:
     engine = Engine(load_config())
-    if note := open_source(engine.resources, None).note:
-        print(note, end="\n\n")
-    chains(engine)
-    if engine.settings.models.language:
+    if "choice" in parts:
+        choice(TOPICS[:requests], old)
+    if "markov" in parts:
+        markov(engine)
+    if "forms" in parts:
         forms(engine)
 
 

@@ -1,19 +1,23 @@
-"""Restoring the spaces of Brown's sentences, beside wordsegment, instant-segment and wordninja.
+"""Brown's sentences: `spaces` beside wordsegment, instant-segment and wordninja, and then their `stops`.
+
+python -m benchmarks.segment [spaces] [stops] [--old FOLDER]
 
 The peers read only lower-case letters, so that is all that any of them is given.
-
-python -m benchmarks.segment
 """
 
 import random
 import re
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
+from pathlib import Path
 
+import click
 import wordsegment
 
+from benchmarks.checkouts import checkouts, old_option
+from benchmarks.parts import parts_argument
 from bot.core.config import load_config
 from engine import Engine
 from engine.corpus import catalogue
@@ -21,7 +25,6 @@ from engine.corpus import catalogue
 SENTENCES = 200
 LONG = 100_000
 PARAGRAPHS, PARAGRAPH_WORDS = 5, 75
-TRANSCRIPT_WORDS = (1_000, 10_000)
 MIN_SECONDS = 0.3
 
 Segmenter = Callable[[str], str]
@@ -78,15 +81,7 @@ def first(words: list[str], letters: int) -> str:
     return " ".join(words[: sum(total <= letters for total in accumulate(map(len, words)))])
 
 
-def main() -> None:
-    engine = Engine(load_config())
-    catalogue.get(engine.resources, "brown")
-    text = "".join(document.text for document in catalogue.documents(engine.resources, "brown"))
-    lines = [" ".join(re.findall("[a-z]+", line)) for line in text.lower().replace("'", "").splitlines()]
-    lines = [line for line in lines if line]
-    sentences = random.Random(0).sample(lines, SENTENCES)
-    words = " ".join(lines[len(lines) // 2 :]).split()
-
+def spaces(engine: Engine, sentences: list[str], words: list[str]) -> None:
     def ours(method: str) -> Segmenter:
         return lambda text: engine.segment(text, sentences=False, method=method).text
 
@@ -99,18 +94,42 @@ def main() -> None:
         # wordsegment would need over a minute for the long text.
         long = measure(segment, [first(words, LONG // 20 if name == "wordsegment" else LONG)])
         print(f"| {name} | {measure(segment, sentences)} | {long} |", flush=True)
-    print(f"\nwordsegment's long text has {LONG // 20:,} letters.")
-
-    engine.segment("warmup", sentences=True)
-    began = time.perf_counter()
-    for start in range(0, PARAGRAPHS * PARAGRAPH_WORDS, PARAGRAPH_WORDS):
-        engine.segment("".join(words[start : start + PARAGRAPH_WORDS]), sentences=True)
-    seconds = (time.perf_counter() - began) / PARAGRAPHS
-    print(f"With stops and capitals, a paragraph of {PARAGRAPH_WORDS} words takes {seconds:.1f} s.")
-    for size in TRANSCRIPT_WORDS:
-        began = time.perf_counter()
-        engine.segment(" ".join(words[:size]), sentences=True)
-        print(f"A transcript of {size:,} words takes {time.perf_counter() - began:.1f} s.", flush=True)
+    print(f"\nwordsegment's long text has {LONG // 20:,} letters.\n")
 
 
-main()
+def stops(words: list[str], sizes: Sequence[int], old: Path | None) -> None:
+    starts = range(0, PARAGRAPHS * PARAGRAPH_WORDS, PARAGRAPH_WORDS)
+    paragraphs = ["".join(words[start : start + PARAGRAPH_WORDS]) for start in starts]
+    cases = {f"A paragraph of {PARAGRAPH_WORDS} words, with no spaces": paragraphs}
+    cases |= {f"A transcript of {size:,} words": [" ".join(words[:size])] for size in sizes}
+    with checkouts(old) as running:
+        print(f"| Stops and capitals, seconds | {' | '.join(running)} |\n|---|" + "---|" * len(running))
+        for checkout in running.values():
+            checkout.time("segment", "".join(words[-PARAGRAPH_WORDS:]), sentences=True)
+        for name, texts in cases.items():
+            means = (
+                statistics.mean(checkout.time("segment", text, sentences=True).seconds for text in texts)
+                for checkout in running.values()
+            )
+            print(f"| {name} | {' | '.join(f'{mean:.1f}' for mean in means)} |", flush=True)
+
+
+@click.command(help=__doc__)
+@parts_argument("spaces", "stops")
+@old_option
+@click.option("--words", "sizes", type=click.IntRange(1), multiple=True, default=(1_000, 10_000))
+def main(parts: Sequence[str], old: Path | None, sizes: Sequence[int]) -> None:
+    engine = Engine(load_config())
+    catalogue.get(engine.resources, "brown")
+    text = "".join(document.text for document in catalogue.documents(engine.resources, "brown"))
+    lines = [" ".join(re.findall("[a-z]+", line)) for line in text.lower().replace("'", "").splitlines()]
+    lines = [line for line in lines if line]
+    words = " ".join(lines[len(lines) // 2 :]).split()
+    if "spaces" in parts:
+        spaces(engine, random.Random(0).sample(lines, SENTENCES), words)
+    if "stops" in parts:
+        stops(words, sizes, old)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,39 +1,31 @@
-"""Rewording BBC articles of several lengths, beside nlpaug's WordNet spinner if that is installed.
+"""Rewording BBC articles: `rewrite` beside an older checkout, and the word `swaps` beside nlpaug.
 
-python -m benchmarks.spin
+python -m benchmarks.spin [rewrite] [swaps] [--old FOLDER]
 
-The peer also needs NLTK's `wordnet` and `averaged_perceptron_tagger_eng` data.
+nlpaug also needs NLTK's `wordnet` and `averaged_perceptron_tagger_eng` data.
 """
 
 import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
 
+import click
+
+from benchmarks.checkouts import THIS, checkouts, old_option
+from benchmarks.parts import parts_argument
+from benchmarks.texts import passages
 from bot.core.config import load_config
-from engine import Engine, Progress, Work
-from engine.corpus import catalogue
+from engine import Engine
+from evaluation.scoring.metrics import word_retention
 
-SIZES = {400: 7, 4000: 1, 15_000: 1}
+SWAP_SIZES = {400: 7, 4000: 1, 15_000: 1}
 """Lengths in words, and how many different texts of each to take the median of."""
-REWRITE_SIZES = (400, 800)
 
 Spinner = Callable[[str], str]
-
-
-def texts(engine: Engine, words: int, count: int) -> list[str]:
-    made, paragraphs = [], []
-    for document in catalogue.documents(engine.resources, "bbc"):
-        for paragraph in filter(str.strip, document.text.split("\n")):
-            paragraphs.append(paragraph)
-            if len((text := "\n\n".join(paragraphs)).split()) >= words:
-                made, paragraphs = [*made, text], []
-            if len(made) == count:
-                return made
-    return made
 
 
 def peer() -> Iterator[tuple[str, Spinner]]:
@@ -56,32 +48,28 @@ def peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def rewriting(engine: Engine) -> None:
-    """The default method, warm: the time to the first preview and to the end, at two lengths."""
-    if not engine.spin("We bought a big house.").can_rewrite:
-        print("There is no writer, so `rewrite` is left out.\n")
-        return
-    print("| `rewrite`, words | First text shown, s | Seconds per 400 words | Peak, MB |\n|---|---|---|---|")
-    for words in REWRITE_SIZES:
-        (text,), shown = texts(engine, words, 1), []
-        start = time.perf_counter()
-        with Work(partial(_note_preview, shown)):
-            engine.spin(text, seed=words, method="rewrite")
-        each = (time.perf_counter() - start) * 400 / len(text.split())
-        print(f"| {words:,} | {shown[0] - start:.1f} | {each:.1f} | {peak_mb():.0f} |", flush=True)
+def rewrite(engine: Engine, sizes: Sequence[int], old: Path | None) -> None:
+    """The default method, warm. The older checkout gets only the first size, since each takes minutes."""
+    print("| `rewrite` | Words | First text shown, s | Seconds | Seconds per 400 words | Words changed |")
+    print("|---" * 6 + "|")
+    with checkouts(old) as running:
+        for checkout in running.values():
+            checkout.time("spin", "We bought a big house last year.", method="rewrite", seed=0)
+        for size in sizes:
+            text = next(passages(engine, size))
+            for name in running if size == sizes[0] else [THIS]:
+                # A seed for each size, since the texts begin alike and recent batches are remembered.
+                seconds, (result,), previews = running[name].time("spin", text, method="rewrite", seed=size)
+                words, changed = len(text.split()), 1 - word_retention([(text, result)])
+                times = f"{previews[0][0]:.1f} | {seconds:.1f} | {seconds * 400 / words:.1f}"
+                print(f"| {name} | {words:,} | {times} | {changed:.0%} |", flush=True)
+    print()
 
 
-def _note_preview(times: list[float], progress: Progress) -> None:
-    if progress.preview:
-        times.append(time.perf_counter())
-
-
-def main() -> None:
-    config = load_config()
-    engine = Engine(config)
+def swaps(engine: Engine) -> None:
+    config = engine.settings
     plain = Engine(config.model_copy(update={"models": config.models.model_copy(update={"masked": None})}))
-    catalogue.get(engine.resources, "bbc")
-    samples = {words: texts(engine, words, count) for words, count in SIZES.items()}
+    samples = {words: list(islice(passages(engine, words), count)) for words, count in SWAP_SIZES.items()}
     spinners: dict[str, Spinner] = {
         "neural, no model": lambda text: plain.spin(text, seed=0, method="neural").text,
         "trigram": lambda text: plain.spin(text, seed=0, method="trigram", style="bbc").text,
@@ -100,8 +88,18 @@ def main() -> None:
                 spinner(text)
                 times.append((time.perf_counter() - start) * 400 / len(text.split()))
             print(f"| {name} | {words:,} | {statistics.median(times):.3f} | {peak_mb():.0f} |", flush=True)
-    print()
-    rewriting(engine)
+
+
+@click.command(help=__doc__)
+@parts_argument("rewrite", "swaps")
+@old_option
+@click.option("--words", type=click.IntRange(1), multiple=True, default=(400, 4000), help="For `rewrite`.")
+def main(parts: Sequence[str], old: Path | None, words: Sequence[int]) -> None:
+    engine = Engine(load_config())
+    if "rewrite" in parts:
+        rewrite(engine, words, old)
+    if "swaps" in parts:
+        swaps(engine)
 
 
 if __name__ == "__main__":

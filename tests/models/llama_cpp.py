@@ -1,16 +1,17 @@
-"""A real llama.cpp server on loopback, with a SmolLM2 checkpoint at Q8_0. The benchmark uses it too.
+"""A real llama.cpp server on loopback, with a SmolLM2 or SmolLM3 checkpoint at Q8_0. Benchmarks use it too.
 
-python -m tests.models.llama_cpp FILE THREADS prints its address, and serves until its input ends.
+python -m tests.models.llama_cpp PARAMETERS prints its address, and serves until its input ends.
 """
 
 import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 
 from engine.models.runtime.download import download
-from engine.models.runtime.filenames import TOKENIZER
+from engine.models.runtime.filenames import TEMPLATE, TOKENIZER, TOKENIZER_CONFIG
 from engine.models.runtime.onnx.checkpoint import Checkpoint
 from engine.models.runtime.store import REVISIONS
 
@@ -18,6 +19,10 @@ CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "<|im_start|>assistant\n"
 )
+"""For a base model, which has no template."""
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "llama-bpe"}
+"""llama.cpp's name for how each architecture's tokenizer splits text."""
+SLOT_TOKENS = 1024
 
 
 def checkpoint(resources, model):
@@ -33,10 +38,23 @@ def gguf_file(resources, model):
     )
 
 
+def chat_template(folder):
+    if (folder / TEMPLATE).exists():
+        return (folder / TEMPLATE).read_text("utf-8")
+    return json.loads((folder / TOKENIZER_CONFIG).read_bytes()).get("chat_template", CHATML)
+
+
 @contextmanager
-def serving(file, threads):
-    """Yields the server's address."""
-    command = [sys.executable, "-m", __name__, file, str(threads)]
+def serving(file, threads, slots=10, **parameters):
+    """Yields the server's address. A parameter is one of llama.cpp's own, with `__` for a dot."""
+    parameters = {
+        "model__path": str(file),
+        "n_parallel": slots,
+        "n_ctx": slots * SLOT_TOKENS,
+        "cpuparams__n_threads": threads,
+        "cpuparams_batch__n_threads": threads,
+    } | parameters
+    command = [sys.executable, "-m", __name__, json.dumps(parameters)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], text=True, **pipes) as server:
         try:
@@ -48,7 +66,8 @@ def serving(file, threads):
 def _convert(source, path):
     import gguf
 
-    config, writer = source.config, gguf.GGUFWriter(path, "llama")
+    config = source.config
+    writer = gguf.GGUFWriter(path, config["model_type"])
     layers, heads, groups = (
         config[f"num_{n}"] for n in ("hidden_layers", "attention_heads", "key_value_heads")
     )
@@ -60,17 +79,7 @@ def _convert(source, path):
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
-
-    bpe = json.loads((source.folder / TOKENIZER).read_bytes())["model"]
-    tokens = sorted(bpe["vocab"], key=bpe["vocab"].get)
-    writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType["CONTROL" if t.startswith("<|") else "NORMAL"] for t in tokens])
-    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in bpe["merges"]])
-    writer.add_bos_token_id(config["bos_token_id"])
-    writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_chat_template(CHATML)
+    _add_tokenizer(writer, source)
 
     parts = [f"self_attn.{x}_proj" for x in "qkvo"] + [f"mlp.{x}_proj" for x in ("gate", "up", "down")]
     parts += ["input_layernorm", "post_attention_layernorm"]
@@ -90,12 +99,40 @@ def _convert(source, path):
     writer.close()
 
 
-if __name__ == "__main__":
+def _add_tokenizer(writer, source):
+    from gguf import TokenType
+
+    config, tokenizer = source.config, json.loads((source.folder / TOKENIZER).read_bytes())
+    bpe = tokenizer["model"]
+    tokens = {number: (spelling, TokenType.NORMAL) for spelling, number in bpe["vocab"].items()}
+    for added in tokenizer["added_tokens"]:
+        kind = TokenType.CONTROL if added["special"] else TokenType.USER_DEFINED
+        tokens[added["id"]] = added["content"], kind
+    spellings, kinds = zip(*(tokens[number] for number in range(config["vocab_size"])), strict=True)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(PRE_TOKENIZERS[config["model_type"]])
+    writer.add_token_list(spellings)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in bpe["merges"]])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(chat_template(source.folder))
+
+
+def _serve(parameters):
     import xllamacpp
 
     params = xllamacpp.CommonParams()
-    params.model.path, params.n_ctx, params.n_parallel = sys.argv[1], 10 * 1024, 10
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = int(sys.argv[2])
-    llama = xllamacpp.Server(params)
-    print(llama.listening_address, flush=True)
+    for path, value in parameters.items():
+        *groups, name = path.split("__")
+        if path == "speculative__types":
+            value = [xllamacpp.common_speculative_type[f"COMMON_SPECULATIVE_TYPE_{each}"] for each in value]
+        setattr(reduce(getattr, groups, params), name, value)
+    server = xllamacpp.Server(params)
+    print(server.listening_address, flush=True)
     sys.stdin.read()
+
+
+if __name__ == "__main__":
+    _serve(json.loads(sys.argv[1]))
