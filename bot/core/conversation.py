@@ -11,7 +11,7 @@ from bot.core.blocking import BlockingApp
 from bot.core.caller import Caller
 from bot.core.chat import follow
 from bot.core.chat.answer import Answer
-from bot.core.chat.names import CANCEL, Task, can_fix_stops, command_in, spec_of
+from bot.core.chat.names import CANCEL, can_fix_stops, command_in
 from bot.core.chat.offers import pressed
 from bot.core.chat.understanding import Setting, Understanding
 from engine import File, InputError, Progress
@@ -163,7 +163,7 @@ class Conversation:
         reply = self._app.ask(request, caller, exchange=exchange, on_progress=on_progress)
         if request.command == CANCEL:
             self.answer = self._before = None
-        answer = Answer.of(request, reply, spec_of(Task(request.command), self._app.app.registry))
+        answer = Answer.of(request, reply, self._app.app.registry.spec(request.command))
         self._take(Turn(caller.user, request, reply, exchange), answer)
         return reply
 

@@ -180,6 +180,9 @@ class Registry:
             advice = "Give its name without the slash."
         raise UnknownCommandError(f"There is no command `{name[:40]}`. {advice}")
 
+    def spec(self, name: str) -> CommandSpec | None:
+        return self[name].spec if name in self else None
+
     def loaded(self, name: str) -> Runnable | None:
         """The command, without waiting for any plugin."""
         return self._commands.get(name)

@@ -9,9 +9,11 @@ earlier texts, which changes once for each text. The archive stays in memory, so
 
 import hashlib
 import threading
-from collections import Counter, OrderedDict
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
+
+from cachetools import LRUCache
 
 from engine.english import text
 from engine.predict.caret import Caret
@@ -88,19 +90,17 @@ class Archives:
     """The archives that were used last, by session."""
 
     def __init__(self, _: Resources) -> None:
-        self._kept: OrderedDict[str, tuple[str, list[str]]] = OrderedDict()
+        self._kept: LRUCache[str, tuple[str, list[str]]] = LRUCache(MAX_ARCHIVES)
         self._lock = threading.Lock()
 
     def get(self, session: str, digest: str) -> list[str] | None:
-        kept_digest, archive = self._kept.get(session, ("", []))
+        with self._lock:
+            kept_digest, archive = self._kept.get(session, ("", []))
         return archive if kept_digest == digest else None
 
     def keep(self, session: str, digest: str, archive: list[str]) -> None:
         with self._lock:
             self._kept[session] = digest, archive
-            self._kept.move_to_end(session)
-            if len(self._kept) > MAX_ARCHIVES:
-                self._kept.popitem(last=False)
 
     def forget(self, session: str) -> None:
         with self._lock:

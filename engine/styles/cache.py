@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from cachetools import LRUCache
+
 from engine.corpus import catalogue
 from engine.errors import InputError
 from engine.resources import Resources
@@ -45,7 +47,7 @@ class StyleCache:
         self._resources = resources
         self._store = StyleStore(resources.settings)
         self._corpora = {name: catalogue.folder(resources, name) for name in catalogue.CATALOGUE}
-        self._open: dict[tuple[Path, str], tuple[Stamp, OpenStyle]] = {}
+        self._open: LRUCache[tuple[Path, str, Stamp], OpenStyle] = LRUCache(MAX_OPEN)
         self._lock = threading.Lock()
 
     def find(self, style: Style) -> OpenStyle | None:
@@ -67,7 +69,7 @@ class StyleCache:
     def drop_stale(self) -> None:
         """Close the styles whose files have changed or gone."""
         with self._lock:
-            stale = [key for key, (stamp, _) in self._open.items() if stamp != _stamp(key[0])]
+            stale = [(path, name, stamp) for path, name, stamp in self._open if stamp != _stamp(path)]
             for key in stale:
                 del self._open[key]
         if stale:
@@ -91,16 +93,12 @@ class StyleCache:
         return OpenStyle(name, archive, source.label, starter=not fetched, note=note)
 
     def _kept(self, path: Path, name: str, stamp: Stamp, load: Callable[[], OpenStyle]) -> OpenStyle:
-        key = (path, name)
         with self._lock:
-            if (kept := self._open.get(key)) and kept[0] == stamp:
-                self._open[key] = self._open.pop(key)
-                return kept[1]
+            if kept := self._open.get((path, name, stamp)):
+                return kept
         style = load()
         with self._lock:
-            self._open[key] = (stamp, style)
-            if len(self._open) > MAX_OPEN:
-                del self._open[next(iter(self._open))]
+            self._open[path, name, stamp] = style
         self.drop_stale()
         return style
 

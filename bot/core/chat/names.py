@@ -42,9 +42,8 @@ def resolve(name: str, registry: Registry | None, text: str = "", has_writer: bo
 
 def spec_of(task: Task | None, registry: Registry, abilities: Abilities | None = None) -> CommandSpec | None:
     """None unless the command is there with these options and, given `abilities`, this machine can do it."""
-    if not (task and task.command in registry):
+    if not (task and (spec := registry.spec(task.command))):
         return None
-    spec = registry[task.command].spec
     is_possible = not abilities or task.is_possible(spec, abilities)
     return spec if is_possible and task.options.keys() <= spec.options.keys() else None
 

@@ -91,7 +91,7 @@ class Understanding:
     def may_leave(self, base: Request) -> bool:
         """Whether a new subject ends this follow-up: it waits for a sentence's next words, or a setting."""
         registry = self._services.registry
-        spec = names.spec_of(Task(base.command), registry)
+        spec = registry.spec(base.command)
         return bool(base.text or (spec and spec.category == "settings" and spec.plugin in registry.built_in))
 
     async def is_new_subject(self, text: str) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -16,6 +15,7 @@ from bot.core.context.room import is_listening
 from bot.core.dispatcher import Dispatcher
 from bot.core.errors import BusyError, DeadlineError, NoReplyError, RateLimitedError, UnknownCommandError
 from bot.core.listeners.patterns import Groups, Matcher
+from bot.core.policy.rate_limit import RateLimiter
 from bot.core.services import Services
 from engine import FrostlineError, InputError
 
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 
 MAX_WAITING = 1000
 """Messages that may wait for one listener in one chat, or for one slow pattern. It misses any more."""
-COMPLAINT_SECONDS = 60.0
 
 Deliver = Callable[[Request, Reply], Awaitable[None]]
 
@@ -33,8 +32,8 @@ class Listeners:
         self._registry, self._users = services.registry, services.users
         self._dispatcher = dispatcher
         self._queues = _Queues()
-        self._silent_until: dict[str, float] = {}
-        """By listener: when the log may next say that it missed a message."""
+        self._complaints = RateLimiter()
+        """The log says once a minute that a listener is missing messages."""
 
     def may_hear(self, text: str, chat: str, *, private: bool) -> bool:
         """Whether `hear` might do anything with this message. Quick, and it stores nothing."""
@@ -91,15 +90,10 @@ class Listeners:
         except FrostlineError as error:
             if not quiet:
                 raise
-            name, now = matcher.spec.name, time.monotonic()
-            if now >= self._silent_until.get(name, 0):
-                self._silent_until[name] = now + COMPLAINT_SECONDS
+            if self._complaints.allows(name := matcher.spec.name, 1):
                 is_load = isinstance(error, BusyError | RateLimitedError | DeadlineError)
-                log.warning(
-                    "The listener %s is missing messages. %s",
-                    name,
-                    error if is_load else type(error).__name__,
-                )
+                reason = error if is_load else type(error).__name__
+                log.warning("The listener %s is missing messages. %s", name, reason)
             return False
 
     async def _search(self, matcher: Matcher, text: str) -> Groups | None:

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import Callable
+
+from cachetools import TLRUCache
 
 from bot.core.errors import RateLimitedError
 
@@ -11,15 +12,20 @@ from bot.core.errors import RateLimitedError
 class RateLimiter:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._full_at: OrderedDict[str, float] = OrderedDict()
+        self._full_at: TLRUCache[str, float] = TLRUCache(math.inf, lambda _, full_at, now: full_at, clock)
 
     def spend(self, user: str, per_minute: int) -> None:
         """Count one request, or refuse it. A minute's allowance may be spent at once."""
         now = self._clock()
-        while self._full_at and next(iter(self._full_at.values())) <= now:
-            self._full_at.popitem(last=False)
         full_at = max(self._full_at.get(user, now), now) + 60 / per_minute
         if (wait := round(full_at - now - 60, 6)) > 0:
             raise RateLimitedError(math.ceil(wait))
         self._full_at[user] = full_at
-        self._full_at.move_to_end(user)
+
+    def allows(self, user: str, per_minute: int) -> bool:
+        """`spend`, for where nobody is told of a refusal."""
+        try:
+            self.spend(user, per_minute)
+        except RateLimitedError:
+            return False
+        return True

@@ -1,8 +1,7 @@
 """The Telegram front.
 
 front        starts and stops the rest; takes updates by polling or webhook
-wiring       builds the parts
-services     what they all share
+services     what all the parts share
 client/      calls to the Bot API
 inbound/     from an update to a request
 outbound/    from a reply to messages

@@ -22,6 +22,7 @@ from bot.core.jobs.runner import JobRunner
 from bot.core.policy.access import Access, user_name
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
 from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
+from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.intake import KINDS, Intake
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Place
@@ -31,7 +32,7 @@ from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.profile import Profile
 from bot.fronts.telegram.services import TelegramServices
 from bot.fronts.telegram.tasks import Tasks
-from bot.fronts.telegram.wiring import build
+from bot.fronts.telegram.unasked.courier import TelegramCourier
 from bot.store import StoreError
 from bot.store.access import USAGE_DAYS, AccessStore
 from bot.store.telegram import TelegramStore
@@ -144,14 +145,16 @@ class TelegramFront:
         days = min(app.config.history.retention_days or KEEP_DAYS, KEEP_DAYS)
         store = TelegramStore(app.database, me.id, days * 86_400)
         self._loops.start(self._guard(self._keep_tidy(store)))
-        services = TelegramServices(app, api, me, store, Access(app.config, app.database), Refusals(api))
-        intake, courier = build(services, self._queues, self._background)
-        await retry_write(services.access.start)
+        access = Access(app.config, app.database)
+        groups = Groups(app, api, me, access)
+        services = TelegramServices(
+            app, api, me, store, access, groups, Refusals(api), self._queues, self._background
+        )
+        intake = Intake(services)
+        await retry_write(access.start)
         await retry_write(intake.recover)
         self._intake = intake
-        self._loops.start(
-            self._guard(self._run_jobs(JobRunner(app.services, app.dispatcher, services.front, courier)))
-        )
+        self._loops.start(self._guard(self._run_jobs(services)))
         log.info("Serving Telegram as @%s, with %d updates in the backlog.", me.username, self.backlog)
         if (url := self._settings.webhook_url) and (secret := self._settings.webhook_secret):
             try:
@@ -164,12 +167,14 @@ class TelegramFront:
             await api.bot.delete_webhook()
             await self._poll(intake)
 
-    async def _run_jobs(self, runner: JobRunner) -> None:
+    async def _run_jobs(self, services: TelegramServices) -> None:
         """The backlog goes first: an update that is rerun must replace its job before that job can go out."""
         give_up = time.monotonic() + MAX_JOB_HOLD_SECONDS
         while self.backlog and time.monotonic() < give_up:
             await asyncio.sleep(0.1)
-        await runner.run()
+        await JobRunner(
+            self._app.services, self._app.dispatcher, services.front, TelegramCourier(services)
+        ).run()
 
     async def _poll(self, intake: Intake) -> None:
         offset = None

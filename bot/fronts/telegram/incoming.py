@@ -15,6 +15,7 @@ from bot.fronts.telegram.rich_text import read_rich
 Medium = Literal["", "picture", "speech", "other"]
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(?![\w/])")
+MAX_NAME = 64
 _PRESENT = ("creator", "administrator", "member", "restricted")
 
 
@@ -182,6 +183,12 @@ class Incoming:
     @property
     def name(self) -> str:
         return display_name(self.author)
+
+    @property
+    def known_as(self) -> str:
+        """A name for the owner's eyes: on one line, with nothing in it that a terminal would act on."""
+        name = "".join(filter(str.isprintable, self.name))[:MAX_NAME]
+        return f"{name} (@{self.author.username})" if self.author.username else name
 
     @property
     def is_from_bot(self) -> bool:

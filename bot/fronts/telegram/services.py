@@ -7,7 +7,10 @@ from telegram import User
 from bot.core.app import App
 from bot.core.policy.access import Access
 from bot.fronts.telegram.client.api import Api
+from bot.fronts.telegram.inbound.groups import Groups
+from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.outbound.refusals import Refusals
+from bot.fronts.telegram.tasks import Tasks
 from bot.store.telegram import TelegramStore
 
 
@@ -18,7 +21,11 @@ class TelegramServices:
     me: User
     store: TelegramStore
     access: Access
+    groups: Groups
     refusals: Refusals
+    queues: SenderQueues
+    background: Tasks
+    """Tasks that would be worthless after a restart, and so are never stored."""
 
     @property
     def front(self) -> str:

@@ -2,8 +2,11 @@
 
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
 
 from engine.resources import Resources
 
@@ -37,8 +40,7 @@ class KvCache:
     def __init__(self, _: Resources) -> None:
         self._lock = threading.Lock()
         self._primers: OrderedDict[str, Primer] = OrderedDict()
-        self._sessions: OrderedDict[str, tuple[Position, int]] = OrderedDict()
-        self._session_bytes = 0
+        self._sessions: LRUCache[str, Position] = LRUCache(MAX_SESSION_BYTES, lambda at: at.nbytes)
 
     def primer(self, style: str) -> Primer | None:
         with self._lock:
@@ -55,17 +57,12 @@ class KvCache:
     def take(self, session: str) -> "Position | None":
         """Where the session left off. It is removed, so that two of its requests never share it."""
         with self._lock:
-            return self._drop_session(session)
+            return self._sessions.pop(session, None)
 
     def keep(self, session: str, position: "Position") -> None:
-        size = position.nbytes
-        with self._lock:
-            self._drop_session(session)
+        with self._lock, suppress(ValueError):  # It alone is past the limit.
             if any(primer.root.shares_root(position.state) for primer in self._primers.values()):
-                self._sessions[session] = position, size
-                self._session_bytes += size
-            while self._session_bytes > MAX_SESSION_BYTES:
-                self._drop_session(next(iter(self._sessions)))
+                self._sessions[session] = position
 
     def recount(self, session: str) -> None:
         """The session's KV cache may have grown since it was kept."""
@@ -74,17 +71,12 @@ class KvCache:
 
     def forget(self, session: str) -> None:
         with self._lock:
-            self._drop_session(session)
+            self._sessions.pop(session, None)
             for style in [style for style, primer in self._primers.items() if primer.owner == session]:
                 self._drop_primer(style)
-
-    def _drop_session(self, session: str) -> "Position | None":
-        position, size = self._sessions.pop(session, (None, 0))
-        self._session_bytes -= size
-        return position
 
     def _drop_primer(self, style: str) -> None:
         """Its sessions go with it, or they would keep it in memory uncounted."""
         root = self._primers.pop(style).root
-        for session in [name for name, (at, _) in self._sessions.items() if at.state.shares_root(root)]:
-            self._drop_session(session)
+        for session in [name for name, at in self._sessions.items() if at.state.shares_root(root)]:
+            del self._sessions[session]

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import math
 import time
 import warnings
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any, TypeVar
 
+from cachetools import TLRUCache
 from telegram import LinkPreviewOptions
 from telegram.error import (
     BadRequest,
@@ -19,7 +21,7 @@ from telegram.error import (
     TelegramError,
     TimedOut,
 )
-from telegram.ext import BaseRateLimiter, ExtBot
+from telegram.ext import BaseRateLimiter, Defaults, ExtBot
 
 from bot.core.config import TOKEN_VARIABLE, Config
 from bot.core.config_file import ConfigError
@@ -45,7 +47,7 @@ MAX_DOWNLOAD_TRIES = 5
 PACED = frozenset({"sendMessage", "sendRichMessage", "editMessageText", "sendPhoto", "sendDocument"})
 RECENT = frozenset({"sendRichMessage", "answerGuestQuery"})
 """Methods that an older self-hosted server lacks. For any other, a 404 is a proxy's passing fault."""
-NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+DEFAULTS = Defaults(link_preview_options=LinkPreviewOptions(is_disabled=True))
 
 BAD_TOKEN = (
     f"Telegram rejected the token. Set {TOKEN_VARIABLE} to the one that @BotFather shows for your bot."
@@ -83,7 +85,9 @@ class Api:
     def __init__(self, config: Config, token: str) -> None:
         root = config.telegram.api_url.rstrip("/")
         self._transports = Transport(TIMEOUT), Transport(POLL_SECONDS + TIMEOUT)
-        client = partial(ExtBot, token, f"{root}/bot", f"{root}/file/bot", *self._transports)
+        client = partial(
+            ExtBot, token, f"{root}/bot", f"{root}/file/bot", *self._transports, defaults=DEFAULTS
+        )
         self.bot: ExtBot[None] = client(rate_limiter=_Middleware(self._until_done))
         """Its calls outlast any outage, and raise `TelegramError` only if they are hopeless."""
         self.once: ExtBot[None] = client(rate_limiter=_Middleware(self._try_once))
@@ -92,8 +96,8 @@ class Api:
         """Set once Telegram has refused the token."""
         self._token = token
         self._pacer = Pacer() if config.telegram.pacing else None
-        self._flooded_until: dict[int | None, float] = {}
-        """When each chat that got a 429 may be tried again. None stands for calls with no chat."""
+        self._flooded: TLRUCache[int | None, float] = TLRUCache(math.inf, lambda _, wait, now: now + wait)
+        """The chats that got a 429, for as long as it asked. None stands for calls with no chat."""
         self._spared_until = 0.0
         self._successes = 0
         self._complaint = ""
@@ -105,7 +109,7 @@ class Api:
     def can_spare(self, chat: int | None) -> bool:
         """Whether an inessential call may go now. Under load, these would crowd out the answers."""
         now = time.monotonic()
-        if self._spared_until > now + 1 or self._flooded_until.get(chat, 0) > now:
+        if self._spared_until > now + 1 or chat in self._flooded:
             return False
         if self._pacer and chat and not self._pacer.has_room(chat):
             return False
@@ -149,9 +153,7 @@ class Api:
         try:
             return await step()
         except RetryAfter as error:
-            now = time.monotonic()
-            flooded = {other: until for other, until in self._flooded_until.items() if until > now}
-            self._flooded_until = flooded | {chat: now + seconds_asked(error)}
+            self._flooded[chat] = seconds_asked(error)
             raise
 
     async def _until_done(self, method: str, chat: int | None, step: Step) -> Any:

@@ -1,9 +1,10 @@
 """Spaces messages out, so that Telegram has no cause to answer 429."""
 
 import asyncio
+import math
 import time
-from collections import OrderedDict
 
+from cachetools import TTLCache
 from telegram.constants import FloodLimit
 
 Budget = tuple[int, float]
@@ -18,7 +19,7 @@ class Pacer:
     def __init__(self) -> None:
         self._overall = asyncio.Lock()
         self._last: list[float] = []
-        self._chats: OrderedDict[int, list[float]] = OrderedDict()
+        self._chats: TTLCache[int, list[float]] = TTLCache(math.inf, GROUP[1], time.monotonic)
         """When each chat's latest messages were sent. A chat is dropped after a quiet minute."""
 
     def has_room(self, chat: int) -> bool:
@@ -41,11 +42,8 @@ class Pacer:
         return max(_delay(sent, (messages - spare, seconds)) for messages, seconds in budgets)
 
     def _note(self, chat: int) -> None:
-        now, (most, longest) = time.monotonic(), GROUP
-        self._last = [now]
-        self._chats[chat] = [*self._chats.pop(chat, []), now][-most:]
-        while next(iter(self._chats.values()))[-1] < now - longest:
-            self._chats.popitem(last=False)
+        self._last = [time.monotonic()]
+        self._chats[chat] = (self._chats.get(chat, []) + self._last)[-GROUP[0] :]
 
 
 def _delay(sent: list[float], budget: Budget) -> float:

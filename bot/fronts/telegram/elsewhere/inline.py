@@ -1,26 +1,27 @@
 """Inline mode: `@bot some text`, typed in any chat."""
 
 import asyncio
-import time
+import math
 from contextlib import suppress
 
+from cachetools import TTLCache
 from telegram import InlineQuery, InlineQueryResultArticle, InlineQueryResultsButton
 from telegram.constants import InlineQueryLimit
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
 from bot.contract.request import Request
-from bot.core.app import App
 from bot.core.caller import Caller
 from bot.core.chat import error_reply, parse
 from bot.core.chat.names import command_in
 from bot.core.policy.rate_limit import RateLimiter
-from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.elsewhere.placeholders import Placeholders, for_sending
+from bot.fronts.telegram.inbound.runner import Runner
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.outbound.articles import article
 from bot.fronts.telegram.outbound.keyboard import requests_in
 from bot.fronts.telegram.outbound.layout import MAX_LENGTH, Piece
+from bot.fronts.telegram.services import TelegramServices
 from engine import FrostlineError, InputError
 
 QUERIES_PER_REQUEST = 5
@@ -37,19 +38,20 @@ Results = list[InlineQueryResultArticle]
 
 
 class Inline:
-    def __init__(self, app: App, api: Api, placeholders: Placeholders) -> None:
-        self._registry, self._dispatcher = app.registry, app.dispatcher
-        self._per_minute = QUERIES_PER_REQUEST * app.config.telegram.requests_per_minute
-        self._api, self._placeholders = api, placeholders
+    def __init__(self, services: TelegramServices, runner: Runner) -> None:
+        self._registry, self._dispatcher = services.app.registry, services.app.dispatcher
+        self._per_minute = QUERIES_PER_REQUEST * services.app.config.telegram.requests_per_minute
+        self._api, self._placeholders = services.api, Placeholders(services, runner)
         self._rates = RateLimiter()
         self._latest: dict[int, asyncio.Task[tuple[Results, str]]] = {}
-        self._slow_until: dict[tuple[str, ...], float] = {}
+        self._slow: TTLCache[tuple[str, ...], bool] = TTLCache(math.inf, SLOW_FOR_SECONDS)
         """By command and the names of its options, since a method may make it quick."""
 
     async def take(self, incoming: Incoming) -> None:
-        """Answer the query, and drop the one that the user has typed past."""
+        """Answer a query, and drop the one that the user has typed past. All else is a placeholder's."""
         query, sender = incoming.update.inline_query, incoming.sender
         if not query:
+            await self._placeholders.take(incoming)
             return
         if superseded := self._latest.get(sender):
             superseded.cancel()
@@ -100,16 +102,14 @@ class Inline:
 
     async def _if_quick(self, request: Request, incoming: Incoming) -> Reply | None:
         kind = (request.command, *sorted(request.options))
-        if time.monotonic() < self._slow_until.get(kind, 0):
+        if kind in self._slow:
             return None
         await asyncio.sleep(DEBOUNCE_SECONDS)
         caller = Caller(incoming.user, private=False, history=False, name=incoming.name)
         try:
             return await asyncio.wait_for(self._dispatcher.dispatch(request, caller), QUICK_SECONDS)
         except TimeoutError:
-            now = time.monotonic()
-            current = {other: until for other, until in self._slow_until.items() if until > now}
-            self._slow_until = current | {kind: now + SLOW_FOR_SECONDS}
+            self._slow[kind] = True
             return None
 
     async def _choices(self, request: Request, caller: Caller) -> list[tuple[str, str]]:

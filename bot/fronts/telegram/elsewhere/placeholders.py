@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import secrets
-import time
-from collections import OrderedDict
 from contextlib import suppress
 from typing import NamedTuple
 
+from cachetools import TTLCache
 from telegram import CallbackQuery, InlineQueryResultArticle, Message
 from telegram.error import TelegramError
 from telegram.ext import ExtBot
@@ -17,8 +16,6 @@ from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.chat.answer import NO_COMMAND
 from bot.core.chat.names import command_in
-from bot.fronts.telegram.client.api import NO_PREVIEW
-from bot.fronts.telegram.entities import to_entities
 from bot.fronts.telegram.inbound.groups import NOT_YOURS
 from bot.fronts.telegram.inbound.parse import Parser
 from bot.fronts.telegram.inbound.runner import Runner
@@ -48,7 +45,6 @@ NO_FILES = "The answer has a file, which I can send only in a chat that I have j
 class _Offer(NamedTuple):
     sender: int
     typed: str
-    at: float
 
 
 class Placeholders:
@@ -56,21 +52,19 @@ class Placeholders:
         self._registry, self._api, self._me = services.app.registry, services.api, services.me
         self._runner, self._refusals = runner, services.refusals
         self._parser = Parser(services.app.services, services.me)
-        self._offers: OrderedDict[str, _Offer] = OrderedDict()
+        self._offers: TTLCache[str, _Offer] = TTLCache(MAX_OFFERS, KEEP_SECONDS)
         """The query behind each result that was offered, since a button's data is too short to hold it."""
         self._filling: dict[str, int] = {}
         """The sender of each message that is being filled."""
 
     @staticmethod
-    def can_run(spec: CommandSpec) -> bool:
-        return spec.works_on_text and not (spec.private or spec.destructive)
+    def can_run(spec: CommandSpec | None) -> bool:
+        return bool(spec and spec.works_on_text and not (spec.private or spec.destructive))
 
     def offer(self, sender: int, typed: str, spec: CommandSpec) -> InlineQueryResultArticle:
         """Telegram says that a result was sent only if inline feedback is on. The button works without."""
-        now, token = time.monotonic(), secrets.token_urlsafe(12)
-        self._offers[token] = _Offer(sender, typed, now)
-        while len(self._offers) > MAX_OFFERS or next(iter(self._offers.values())).at < now - KEEP_SECONDS:
-            self._offers.popitem(last=False)
+        token = secrets.token_urlsafe(12)
+        self._offers[token] = _Offer(sender, typed)
         title = f"Send, and I will fill in /{spec.name}"
         return article(token, title, WRITING, spec.summary, one_row({"Tap to start": token}))
 
@@ -91,13 +85,13 @@ class Placeholders:
         elif offer.sender != incoming.sender:
             await self._refusals.acknowledge(incoming, NOT_YOURS)
         else:
-            del self._offers[token]
+            self._offers.pop(token, None)
             await self._refusals.acknowledge(incoming)
             await self._fill_inline(incoming, message, offer.typed)
 
     async def _fill_inline(self, incoming: Incoming, message: str, typed: str) -> None:
         request = command_in(typed, self._registry)
-        if request and self.can_run(self._registry[request.command].spec) and message not in self._filling:
+        if request and self.can_run(self._registry.spec(request.command)) and message not in self._filling:
             await self._fill(incoming, message, Interaction(incoming.user, Place(0), 0, "", request))
 
     async def _guest(self, incoming: Incoming, message: Message, content: Content) -> None:
@@ -106,8 +100,7 @@ class Placeholders:
             incoming.user, Place(0), 0, "", Request(command=NO_COMMAND), parts=[content]
         )
         await self._parser.read(interaction, message)
-        name = interaction.request.command
-        runs = name in self._registry and self.can_run(self._registry[name].spec)
+        runs = self.can_run(self._registry.spec(interaction.request.command))
         if not (runs or content.mentions_bot or content.command):
             return  # A reply to the bot's message, which may be meant for the others.
         result = article("0", "Frostline", WRITING if runs else as_one(Reply(self._how_to_ask())))
@@ -144,11 +137,8 @@ class Placeholders:
         )
 
     async def _write(self, bot: ExtBot[None], message: str, piece: Piece) -> None:
-        entities = to_entities(piece.text, piece.marks) or None
         try:
-            await bot.edit_message_text(
-                piece.text, inline_message_id=message, entities=entities, link_preview_options=NO_PREVIEW
-            )
+            await bot.edit_message_text(piece.text, inline_message_id=message, entities=piece.entities)
         except TelegramError as error:
             log.warning("A placeholder was not filled in. %s", self._api.describe(error))
 

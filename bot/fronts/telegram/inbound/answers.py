@@ -13,11 +13,10 @@ from bot.core.logs import traceback_without
 from bot.core.policy.access import user_name
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.inbound import pastes
-from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.handlers import Handlers
 from bot.fronts.telegram.inbound.quarantine import is_poison
 from bot.fronts.telegram.inbound.runner import Outcome, Runner
-from bot.fronts.telegram.inbound.sender_queues import SenderQueues, Turn
+from bot.fronts.telegram.inbound.sender_queues import Turn
 from bot.fronts.telegram.incoming import Incoming
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import with_copy
@@ -25,6 +24,7 @@ from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.outbound.spoilers import covered
 from bot.fronts.telegram.owner.commands import ADVICE
 from bot.fronts.telegram.services import TelegramServices
+from bot.fronts.telegram.unasked.listening import TelegramListeners
 from engine import FrostlineError
 
 log = logging.getLogger(__name__)
@@ -39,16 +39,10 @@ MAY_BE_CUT = (
 
 
 class Answers:
-    def __init__(
-        self,
-        services: TelegramServices,
-        queues: SenderQueues,
-        handlers: Handlers,
-        runner: Runner,
-        groups: Groups,
-    ) -> None:
+    def __init__(self, services: TelegramServices, runner: Runner, listeners: TelegramListeners) -> None:
         self._services, self._store, self._refusals = services, services.store, services.refusals
-        self._queues, self._handlers, self._runner, self._groups = queues, handlers, runner, groups
+        self._registry, self._groups, self._runner = services.app.registry, services.groups, runner
+        self._handlers = Handlers(services, runner.owner, listeners)
 
     async def give(self, turn: Turn) -> None:
         incoming, row = turn.taken[0], None
@@ -75,7 +69,7 @@ class Answers:
 
     async def _prepare(self, interaction: Interaction, incoming: Incoming) -> None:
         """Store what a later erasure will need, before the request can store anything of its own."""
-        spec, users = self._runner.spec(interaction), self._services.app.users
+        spec, users = self._registry.spec(interaction.request.command), self._services.app.users
         if incoming.update.callback_query and (not spec or spec.destructive):
             await retry_write(lambda: self._store.keep_route(incoming.id, interaction.dump().state))
         if quoted := self._quoted(incoming) - {interaction.user}:
@@ -96,14 +90,16 @@ class Answers:
 
     async def _run(self, interaction: Interaction, turn: Turn) -> Outcome:
         """A quick writing command overtakes a slow one, unless they are one plugin's and so share storage."""
-        incoming, spec, timer = turn.taken[0], self._runner.spec(interaction), None
+        incoming, spec, timer = turn.taken[0], self._registry.spec(interaction.request.command), None
         if not (spec and _only_writes(spec)):
             await turn.wait_for()
         elif spec.deadline <= DEFAULT_DEADLINE:
             await turn.wait_for(lambda earlier: earlier.plugin == spec.plugin)
         else:
             turn.origin, turn.plugin = interaction.origin, spec.plugin
-            timer = asyncio.get_running_loop().call_later(STEP_ASIDE_SECONDS, self._queues.step_aside, turn)
+            timer = asyncio.get_running_loop().call_later(
+                STEP_ASIDE_SECONDS, self._services.queues.step_aside, turn
+            )
             await turn.wait_for()
         interaction.version = incoming.id
         try:
@@ -114,7 +110,8 @@ class Answers:
 
     async def _draw(self, interaction: Interaction, turn: Turn, outcome: Outcome) -> bool:
         """Returns whether anything can go on from the interaction."""
-        incoming, spec, (reply, kind) = turn.taken[0], self._runner.spec(interaction), outcome
+        incoming, (reply, kind) = turn.taken[0], outcome
+        spec = self._registry.spec(interaction.request.command)
         sender = Sender(self._services.api, interaction.place, interaction.origin)
         if kind == "refused":
             await self._refusals.tell(incoming, reply.text)
@@ -134,7 +131,7 @@ class Answers:
             and (interaction.answer or not interaction.ready)
         ):
             reply = with_copy(reply)
-        if spec and spec.plugin in self._services.app.registry.built_in:
+        if spec and spec.plugin in self._registry.built_in:
             reply.note = for_users(reply.note)
         reply = covered(reply, interaction.hidden) if kind == "answered" and spec else reply
         notes = reply.note, await self._warning(interaction, turn), await self._advice(interaction, incoming)
@@ -160,9 +157,10 @@ class Answers:
 
     async def _warning(self, interaction: Interaction, turn: Turn) -> str:
         """That privacy mode may have hidden the rest of a paste."""
-        spec, place, (incoming, *rest) = self._runner.spec(interaction), interaction.place, turn.taken
+        place, (incoming, *rest) = interaction.place, turn.taken
         if place.private or rest or not (incoming.update.message and incoming.content):
             return ""
+        spec = self._registry.spec(interaction.request.command)
         is_article = spec.long_text if spec else not incoming.content.command
         may_be_cut = is_article and pastes.may_go_on(incoming.content)
         return MAY_BE_CUT if may_be_cut and await self._groups.is_deaf(place.chat) else ""

@@ -3,18 +3,18 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner
+from telegram import ChatMember, ChatMemberAdministrator, ChatMemberOwner, User
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
+from bot.core.app import App
 from bot.core.caller import Rights
 from bot.core.chat.names import abilities_of, menu
-from bot.core.policy.access import user_name
+from bot.core.policy.access import Access, user_name
+from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.sender import Sender
-from bot.fronts.telegram.owner.gate import known_as
-from bot.fronts.telegram.services import TelegramServices
 
 NOT_YOURS = "These buttons are someone else's. Send the command yourself."
 CANNOT_TELL = (
@@ -26,13 +26,8 @@ Admin = ChatMemberOwner | ChatMemberAdministrator
 
 
 class Groups:
-    def __init__(self, services: TelegramServices) -> None:
-        self._app, self._api, self._me, self._access = (
-            services.app,
-            services.api,
-            services.me,
-            services.access,
-        )
+    def __init__(self, app: App, api: Api, me: User, access: Access) -> None:
+        self._app, self._api, self._me, self._access = app, api, me, access
 
     def rights(self, chat: int, user: int) -> Rights | None:
         return _Rights(self, chat, user) if chat < 0 else None
@@ -72,7 +67,7 @@ class Groups:
     async def introduce(self, joined: Incoming) -> None:
         """Once for each group, though Telegram announces a join twice, and again after an upgrade."""
         chat = joined.sender
-        await retry_write(lambda: self._access.store.count(joined.user, known_as(joined.author), 0, 0))
+        await retry_write(lambda: self._access.store.count(joined.user, joined.known_as, 0, 0))
         if self._access.store.flags(chat).greeted:
             return
         tasks = menu(self._app.registry, await abilities_of(self._app.engine), private=False)

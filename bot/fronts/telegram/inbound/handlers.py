@@ -10,7 +10,6 @@ from bot.contract.request import Request
 from bot.core.chat.answer import NO_COMMAND, RECENT_SECONDS
 from bot.core.chat.offers import pressed
 from bot.fronts.telegram.inbound import pastes
-from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.parse import Parser, can_take, describe_replied, spec_of
 from bot.fronts.telegram.inbound.sender_queues import Turn
 from bot.fronts.telegram.incoming import Content, Incoming, Place
@@ -27,16 +26,12 @@ EXPIRED = "This button has expired. Send the command again."
 
 class Handlers:
     def __init__(
-        self,
-        services: TelegramServices,
-        owner: OwnerCommands,
-        groups: Groups,
-        listeners: TelegramListeners,
-        courier: TelegramCourier,
+        self, services: TelegramServices, owner: OwnerCommands, listeners: TelegramListeners
     ) -> None:
         self._registry, self._me, self._store = services.app.registry, services.me, services.store
         self._access, self._refusals = services.access, services.refusals
-        self._owner, self._groups, self._listeners, self._courier = owner, groups, listeners, courier
+        self._groups, self._courier = services.groups, TelegramCourier(services)
+        self._owner, self._listeners = owner, listeners
         self._api, self._parser = services.api, Parser(services.app.services, services.me)
         self._albums: deque[str] = deque(maxlen=100)
 
@@ -89,8 +84,7 @@ class Handlers:
             if not (is_ours or interaction.base or is_reply):
                 await self._listeners.hear(incoming)
                 return None
-            if interaction.base and interaction.base.command in self._registry:
-                spec = self._registry[interaction.base.command].spec
+            spec = self._registry.spec(interaction.base.command) if interaction.base else None
         long_text = spec.long_text if spec else not command
         interaction.parts = await pastes.gather(turn, content, self._registry) if long_text else [content]
         whole = pastes.join(interaction.parts)
@@ -139,7 +133,7 @@ class Handlers:
     async def _is_new_subject(self, content: Content, base: Request) -> bool:
         """A file, a forward, a whole text or a request in words is not the next words of a sentence."""
         if content.attachment:
-            return not (base.command in self._registry and self._registry[base.command].spec.files)
+            return not ((spec := self._registry.spec(base.command)) and spec.files)
         return content.forwarded or await self._parser.understanding.is_new_subject(content.text)
 
     async def _edit(self, incoming: Incoming, message: Message, content: Content) -> Interaction | None:

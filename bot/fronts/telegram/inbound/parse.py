@@ -51,7 +51,7 @@ class Parser:
         elif not await self._words(interaction, content, replied, last):
             return False
         request, medium = interaction.request, content.medium or (replied.medium if replied else "")
-        spec = names.spec_of(names.Task(request.command), self._registry)
+        spec = self._registry.spec(request.command)
         needs_text = (
             spec.works_on_text and (spec.text == "required" or spec.long_text)
             if spec
@@ -67,13 +67,11 @@ class Parser:
         command, registry = content.command, self._registry
         assert command
         typed, marks = content.text[command.end :], shifted(content.marks, -command.end)
-        quoted, has_writer = (
-            replied.text if replied else "",
-            await names.can_fix_stops(command.name, self._engine),
-        )
+        quoted = replied.text if replied else ""
+        has_writer = await names.can_fix_stops(command.name, self._engine)
         request = names.request_for(command.name, typed, registry, marks, quoted, has_writer)
         request = request or Request(command=command.name, text=typed)
-        spec = registry[request.command].spec if request.command in registry else None
+        spec = registry.spec(request.command)
         source = content if can_take(request.command, content, registry) else None
         if spec and replied and not source:
             lacks_text = not request.text and spec.works_on_text

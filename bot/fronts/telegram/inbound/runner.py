@@ -11,21 +11,17 @@ from typing import Literal, NamedTuple
 from telegram.error import TelegramError
 
 from bot.contract.reply import Action, Reply
-from bot.contract.spec import CommandSpec
 from bot.core.caller import Address, Caller
 from bot.core.chat import error_reply
 from bot.core.chat.names import CANCEL as CANCEL_COMMAND
 from bot.core.dispatcher import Download
 from bot.core.errors import BusyError, RateLimitedError
 from bot.core.policy.access import user_name
-from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.quarantine import SET_ASIDE, Quarantine, is_poison
-from bot.fronts.telegram.inbound.sender_queues import SenderQueues
 from bot.fronts.telegram.incoming import Attachment, Incoming
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.progress import CANCEL, STOPPED, ChatProgress, PlaceholderProgress
 from bot.fronts.telegram.owner.commands import OwnerCommands
-from bot.fronts.telegram.owner.gate import AccessGate, known_as
 from bot.fronts.telegram.services import TelegramServices
 from bot.store import StoreError
 from engine import File, FrostlineError, UnavailableError
@@ -46,17 +42,12 @@ class Outcome(NamedTuple):
 
 
 class Runner:
-    def __init__(
-        self, services: TelegramServices, queues: SenderQueues, groups: Groups, gate: AccessGate
-    ) -> None:
+    def __init__(self, services: TelegramServices) -> None:
         self._services, self._app, self._api = services, services.app, services.api
-        self._queues, self._groups, self._quarantine = queues, groups, Quarantine(services.store)
-        self.owner = OwnerCommands(services, gate, self._drop_all)
+        self._queues, self._groups = services.queues, services.groups
+        self._quarantine = Quarantine(services.store)
+        self.owner = OwnerCommands(services, self._drop_all)
         self._running: dict[Incoming, asyncio.Task[Reply]] = {}
-
-    def spec(self, interaction: Interaction) -> CommandSpec | None:
-        name, registry = interaction.request.command, self._app.registry
-        return registry[name].spec if name in registry else None
 
     def caller(self, interaction: Interaction, incoming: Incoming) -> Caller:
         # A backlog built up at the pace of the downtime, not of its users.
@@ -133,7 +124,7 @@ class Runner:
         return [task for one, task in self._running.items() if one.sender == sender and not one.is_elsewhere]
 
     async def _reply(self, interaction: Interaction, incoming: Incoming, placeholder: str) -> Reply:
-        request, spec = interaction.request, self.spec(interaction)
+        request, spec = interaction.request, self._app.registry.spec(interaction.request.command)
         if incoming.discarded:
             raise CancelledError(STOPPED)
         if is_poison(incoming):
@@ -191,12 +182,12 @@ class Runner:
         self, interaction: Interaction, incoming: Incoming, seconds: float, stopped: bool
     ) -> None:
         """A request that erased its user, or was stopped by their erasure, must not bring their name back."""
-        store, spec = self._services.access.store, self.spec(interaction)
+        store, spec = self._services.access.store, self._app.registry.spec(interaction.request.command)
         try:
             if stopped or incoming.discarded or (spec and spec.destructive):
                 await store.count_if_known(incoming.user, seconds)
             else:
-                await store.count(incoming.user, known_as(incoming.author), 1, seconds)
+                await store.count(incoming.user, incoming.known_as, 1, seconds)
         except StoreError as error:
             log.error("A request was not counted. %s", error)
 

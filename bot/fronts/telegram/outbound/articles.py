@@ -2,8 +2,6 @@
 
 from telegram import InlineKeyboardMarkup, InlineQueryResultArticle, InputTextMessageContent
 
-from bot.fronts.telegram.client.api import NO_PREVIEW
-from bot.fronts.telegram.entities import to_entities
 from bot.fronts.telegram.outbound.layout import Piece
 
 MAX_SHOWN = 100
@@ -13,11 +11,10 @@ def article(
     result_id: str, title: str, piece: Piece, description: str = "", keys: InlineKeyboardMarkup | None = None
 ) -> InlineQueryResultArticle:
     """A long description keeps its end, which is where a prediction differs from the others."""
-    entities = to_entities(piece.text, piece.marks) or None
     return InlineQueryResultArticle(
         result_id,
         title.strip()[:MAX_SHOWN] or "…",
-        InputTextMessageContent(piece.text, entities=entities, link_preview_options=NO_PREVIEW),
+        InputTextMessageContent(piece.text, entities=piece.entities),
         reply_markup=keys,
         description=description if len(description) <= MAX_SHOWN else f"…{description[-MAX_SHOWN:]}",
     )

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from telegram import MessageEntity
 from telegram.constants import MessageLimit
 
 from bot.contract.reply import Mark, Reply
-from bot.fronts.telegram.entities import drawable, muted_mentions
+from bot.fronts.telegram.entities import drawable, muted_mentions, to_entities
 from bot.fronts.telegram.rich_text import write_rich
 from engine import File
 
@@ -33,6 +34,10 @@ _PAGE = (
 class Piece:
     text: str
     marks: list[Mark]
+
+    @property
+    def entities(self) -> list[MessageEntity] | None:
+        return to_entities(self.text, self.marks) or None
 
 
 def lay_out(reply: Reply, name: str, *, group: bool) -> tuple[list[Piece], list[File]]:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
+from telegram import MessageEntity
 from telegram.constants import ChatAction
 from telegram.error import TelegramError
 
-from bot.contract.reply import Mark
 from bot.contract.request import Request
-from bot.fronts.telegram.client.api import NO_PREVIEW, Api
+from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.entities import muted_mentions, to_entities
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import one_row
@@ -94,13 +94,7 @@ class ProgressDisplay(ABC):
         self, text: str, chat: int | None, message: int | None, inline: str | None = None
     ) -> None:
         await self._api.once.edit_message_text(
-            text,
-            chat,
-            message,
-            inline,
-            entities=to_entities(text, _muted(text)) or None,
-            link_preview_options=NO_PREVIEW,
-            reply_markup=self._cancel,
+            text, chat, message, inline, entities=_muted(text), reply_markup=self._cancel
         )
         self._written = text
 
@@ -143,8 +137,7 @@ class ChatProgress(ProgressDisplay):
         if text := self._due(0 if self._draft else pause / 2, place.chat):
             sent = await bot.send_message(
                 text=text,
-                entities=to_entities(text, _muted(text)) or None,
-                link_preview_options=NO_PREVIEW,
+                entities=_muted(text),
                 reply_markup=self._cancel,
                 disable_notification=True,
                 **address(place, self._origin),
@@ -171,5 +164,5 @@ class PlaceholderProgress(ProgressDisplay):
         """The answer takes its place."""
 
 
-def _muted(text: str) -> list[Mark]:
-    return muted_mentions(text, ())
+def _muted(text: str) -> list[MessageEntity] | None:
+    return to_entities(text, muted_mentions(text, ())) or None

@@ -7,7 +7,6 @@ from telegram.constants import CallbackQueryLimit
 from telegram.error import TelegramError
 
 from bot.contract.reply import Reply
-from bot.core.errors import RateLimitedError
 from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.incoming import Incoming, Place
@@ -33,7 +32,7 @@ class Refusals:
                 )
             elif update.callback_query and not incoming.acknowledged:
                 await self.acknowledge(incoming, reason)
-            elif not (isinstance(message, Message) and self._is_due(incoming.user)):
+            elif not (isinstance(message, Message) and self._rates.allows(incoming.user, PER_MINUTE)):
                 return
             elif message.guest_query_id:
                 result = article("0", "Refused", as_one(Reply(reason)))
@@ -48,10 +47,3 @@ class Refusals:
             toast = toast[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
             with suppress(TelegramError):
                 await self._api.once.answer_callback_query(press.id, toast or None)
-
-    def _is_due(self, user: str) -> bool:
-        try:
-            self._rates.spend(user, PER_MINUTE)
-        except RateLimitedError:
-            return False
-        return True

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypedDict
 
 from telegram import ForceReply, InlineKeyboardMarkup, InputFile, Message, ReplyParameters
@@ -11,8 +12,7 @@ from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
 from bot.contract.reply import Reply
-from bot.fronts.telegram.client.api import NO_PREVIEW, Api
-from bot.fronts.telegram.entities import to_entities
+from bot.fronts.telegram.client.api import Api
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.keyboard import keyboard, requests_in, under_more
@@ -109,12 +109,7 @@ class Sender:
             return False
         try:
             await self._bot.edit_message_text(
-                piece.text,
-                self._place.chat,
-                message,
-                entities=to_entities(piece.text, piece.marks) or None,
-                link_preview_options=NO_PREVIEW,
-                reply_markup=markup,
+                piece.text, self._place.chat, message, entities=piece.entities, reply_markup=markup
             )
         except (BadRequest, ChatMigrated) as error:
             return "not modified" in error.message
@@ -135,17 +130,9 @@ class Sender:
             return None
 
     async def _send_text(self, piece: Piece, markup: Markup) -> int:
-        entities = to_entities(piece.text, piece.marks) or None
+        send = partial(self._bot.send_message, text=piece.text, entities=piece.entities, reply_markup=markup)
         try:
-            return await self._send(
-                lambda to: self._bot.send_message(
-                    text=piece.text,
-                    entities=entities,
-                    link_preview_options=NO_PREVIEW,
-                    reply_markup=markup,
-                    **to,
-                )
-            )
+            return await self._send(lambda to: send(**to))
         except BadRequest:
             hidden = [mark for mark in piece.marks if mark.kind == "spoiler"]
             if piece.marks == hidden:

@@ -7,9 +7,10 @@ from telegram import Message, User
 
 from bot.contract.reply import Button, Mark, Reply
 from bot.core.policy.access import MODES, read_id, user_name
-from bot.fronts.telegram.incoming import Incoming
+from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
-from bot.fronts.telegram.owner.gate import PRIVATE, AccessGate, decision_buttons
+from bot.fronts.telegram.outbound.sender import Sender
+from bot.fronts.telegram.owner.gate import PRIVATE, decision_buttons
 from bot.fronts.telegram.services import TelegramServices
 from engine import InputError
 
@@ -23,14 +24,15 @@ SUMMARIES = {
     "unban": "Lift a ban.",
     "erase": "Erase all that is stored about an id.",
 }
+WELCOME = "The owner has let you in. /start shows what I can do."
 ADVICE = f"As an owner you also have {', '.join(f'/{name}' for name in SUMMARIES)}."
 
 
 class OwnerCommands:
-    def __init__(self, services: TelegramServices, gate: AccessGate, stop: Callable[[int], None]) -> None:
+    def __init__(self, services: TelegramServices, stop: Callable[[int], None]) -> None:
         """`stop` cancels what a sender has running, and drops what they have waiting."""
         self._app, self._access, self._me = services.app, services.access, services.me
-        self._gate, self._stop = gate, stop
+        self._api, self._stop = services.api, stop
 
     def offers(self, name: str, sender: int) -> bool:
         """A plugin that has the name keeps it."""
@@ -48,7 +50,7 @@ class OwnerCommands:
         if isinstance(who, Reply):
             return who
         if name == "allow":
-            return Reply(await self._gate.let_in(who))
+            return Reply(await self._let_in(who))
         if name == "unban":
             return Reply(await self._access.unban(who))
         if name == "ban":
@@ -56,6 +58,14 @@ class OwnerCommands:
             self._stop(who)
             return Reply(done)
         return await self._erase(who, interaction.request.options.get("confirm"), incoming)
+
+    async def _let_in(self, who: int) -> str:
+        """Allow the id, and tell them if they were waiting."""
+        was_waiting = self._access.standing(who) == "waiting"
+        done = await self._access.allow(who)
+        if was_waiting:
+            await Sender(self._api, Place(who)).say(Reply(WELCOME))
+        return done
 
     async def _users(self, page: int) -> Reply:
         members = await self._access.members()

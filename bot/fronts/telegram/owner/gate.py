@@ -2,16 +2,14 @@
 
 import logging
 
-from telegram import Chat, User
 from telegram.error import TelegramError
 
 from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
-from bot.core.errors import RateLimitedError
 from bot.core.policy.access import user_name
 from bot.core.policy.rate_limit import RateLimiter
 from bot.fronts.telegram.client.retry import retry_write
-from bot.fronts.telegram.incoming import Incoming, Place, display_name
+from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.sender import Sender
 from bot.fronts.telegram.services import TelegramServices
@@ -20,22 +18,17 @@ log = logging.getLogger(__name__)
 
 MAX_REQUESTS_PER_MINUTE = 10
 """From all strangers together, so that a crowd cannot flood the owners."""
-MAX_NAME = 64
 
 BANNED = "The owner has not let you use this bot."
 PRIVATE = "This bot is private. To use it, ask its operator to allow the id"
 ASKED = "This bot is private. I have asked its owner to let you in."
 CROWDED = "This bot is private, and many are asking to be let in. Try again in a few minutes."
-WELCOME = "The owner has let you in. /start shows what I can do."
 
 
 class AccessGate:
     def __init__(self, services: TelegramServices) -> None:
-        self._owners, self._api, self._access = (
-            services.app.config.telegram.owners,
-            services.api,
-            services.access,
-        )
+        self._owners = services.app.config.telegram.owners
+        self._api, self._access = services.api, services.access
         self._store, self._refusals = services.store, services.refusals
         self._rates = RateLimiter()
         self._asking: set[int] = set()
@@ -52,20 +45,10 @@ class AccessGate:
             reason = CROWDED
         await self._refusals.tell(incoming, reason)
 
-    async def let_in(self, who: int) -> str:
-        """Allow the id, and tell them if they were waiting."""
-        was_waiting = self._access.standing(who) == "waiting"
-        done = await self._access.allow(who)
-        if was_waiting:
-            await Sender(self._api, Place(who)).say(Reply(WELCOME))
-        return done
-
     async def _ask(self, incoming: Incoming) -> bool:
-        try:
-            self._rates.spend("", MAX_REQUESTS_PER_MINUTE)
-        except RateLimitedError:
+        if not self._rates.allows("", MAX_REQUESTS_PER_MINUTE):
             return False
-        who, name = incoming.sender, known_as(incoming.author)
+        who, name = incoming.sender, incoming.known_as
         self._asking.add(who)
         try:
             await retry_write(lambda: self._access.store.count(incoming.user, name, 0, 0))
@@ -96,9 +79,3 @@ def decision_buttons(who: int, *, listed: bool = False) -> list[Button]:
         Button(f"{label} {who}" if listed else label, command=name, text=str(who), replace=not listed)
         for label, name in (("Allow", "allow"), ("Decline", "ban"))
     ]
-
-
-def known_as(author: User | Chat) -> str:
-    """A name for the owner's eyes: on one line, with nothing in it that a terminal would act on."""
-    name = "".join(filter(str.isprintable, display_name(author)))[:MAX_NAME]
-    return f"{name} (@{author.username})" if author.username else name

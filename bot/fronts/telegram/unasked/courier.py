@@ -12,7 +12,6 @@ from bot.core.caller import Caller
 from bot.core.jobs.runner import ChatGoneError, abandon_chat
 from bot.core.policy.access import read_id, user_name
 from bot.fronts.telegram.client.retry import retry_write
-from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.sender import Sender
@@ -25,14 +24,9 @@ MAX_UPDATE_ID = 2**53
 
 
 class TelegramCourier:
-    def __init__(self, services: TelegramServices, groups: Groups) -> None:
-        self._app = services.app
-        self._api, self._store, self._access, self._groups = (
-            services.api,
-            services.store,
-            services.access,
-            groups,
-        )
+    def __init__(self, services: TelegramServices) -> None:
+        self._app, self._api, self._store = services.app, services.api, services.store
+        self._access, self._groups = services.access, services.groups
 
     def admit(self, caller: Caller) -> Caller | None:
         user, chat = read_id(caller.user), read_id(caller.room)
@@ -49,9 +43,7 @@ class TelegramCourier:
         except TelegramError as error:
             if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
                 raise ChatGoneError from None
-            if (
-                isinstance(error, BadRequest) and address and address.thread
-            ):  # Perhaps only the topic is gone.
+            if isinstance(error, BadRequest) and address and address.thread:  # Only the topic may be gone.
                 outside = replace(caller, address=replace(address, thread=None))
                 return await self.deliver(outside, request, reply)
             log.warning("A stored job's reply was not delivered. %s", self._api.describe(error))

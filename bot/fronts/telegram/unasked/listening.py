@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 
 
 class TelegramListeners:
-    def __init__(self, services: TelegramServices, runner: Runner, courier: TelegramCourier) -> None:
+    def __init__(self, services: TelegramServices, runner: Runner) -> None:
         self._listeners, self._api, self._me = services.app.listeners, services.api, services.me
-        self._runner, self._courier = runner, courier
+        self._runner, self._courier = runner, TelegramCourier(services)
 
     def may_hear(self, incoming: Incoming, content: Content | None = None) -> bool:
         """Other bots are not heard, or two could answer each other for ever."""
