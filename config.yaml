@@ -8,22 +8,23 @@
 # cache_dir: ~/.cache/frostline
 
 models:
-  # The quick model, for /predict and /segment. Or HuggingFaceTB/SmolLM2-135M (smaller and faster),
-  # a local folder, or none (n-grams alone).
+  # The quick model, for /predict, /segment and reading plain messages. Or HuggingFaceTB/SmolLM2-135M
+  # (smaller and faster), a local folder, or none (n-grams alone).
   language: HuggingFaceTB/SmolLM2-360M
-  # Serves /spin, /translate and free verse. auto is HuggingFaceTB/SmolLM3-3B, given 8 GB of memory and
-  # 15 GB of disk, and a smaller choice down to 5 GB of memory. Or a model's name, a local folder, or none
-  # (word swaps, and poems by the quick model).
+  # Serves /spin, /translate and free verse. auto is HuggingFaceTB/SmolLM3-3B, given 7.5 GB of memory and
+  # 15 GB of free disk, and a smaller choice down to 5 GB and 9 GB. Or a model's name, a local folder, or none
+  # (word swaps, spelling without grammar, and poems by the quick model).
   writer: auto
-  # Searches for metre and rhyme. auto is HuggingFaceTB/SmolLM2-1.7B, or the writer if that is not auto.
+  # Searches for metre and rhyme. auto is HuggingFaceTB/SmolLM2-1.7B, or the writer if you name one.
   # Or a model's name, a local folder, or none (the quick model).
   poet: auto
-  # An OpenAI-compatible server in the writer's place, which is sent your users' text:
+  # An OpenAI-compatible server in place of the writer and the poet, which is sent your users' text:
   # {url: "http://localhost:11434/v1", model: llama3.1}. Set its key as FROSTLINE_REMOTE_KEY.
   remote: null
   # Serves /synonyms and the word swaps of /spin. Or a local folder, or none.
   masked: distilbert/distilroberta-base
   # The entailment model that checks what the writer wrote. Or a local folder that holds it.
+  # With none, nothing is rewritten.
   judge: cross-encoder/nli-MiniLM2-L6-H768
   # Threads for a model run; 0 uses the cores that are available.
   threads: 0

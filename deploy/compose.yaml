@@ -12,16 +12,19 @@ services:
         required: false
     ports:
       - 127.0.0.1:8080:8080
+    extra_hosts:
+      # A model server on this machine is http://host.docker.internal:PORT, since localhost is the container.
+      - host.docker.internal:host-gateway
     volumes:
       - data:/data
-      - cache:/cache
+      - cache:/cache # The best writer is fetched only if this has 15 GB free.
     tmpfs:
       - /tmp
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
-    mem_limit: 6g # Under 5 GB, the writer model is left out.
+    mem_limit: 8g # With less, `models.writer: auto` takes a smaller writer or none.
     restart: unless-stopped
     stop_grace_period: 45s
     logging:
