@@ -11,7 +11,7 @@ from bot.contract.command import PluginError
 from tests.conftest import ROOT
 from tests.isolation.support import HEADER, drop_in
 
-RHYMES, RHYMES_TEST, TLDR, TALLY, CAFE, REMIND, SLOGAN, CHAT_TESTS = re.findall(
+RHYMES, RHYMES_TEST, TLDR, TALLY, CAFE, REMIND, CHAT_TESTS = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs/plugins.md").read_text(encoding="utf-8"), re.DOTALL
 )
 
@@ -39,8 +39,9 @@ def test_the_tutorial_works_as_written(config, frostline, tmp_path):
 
 
 def test_a_plugin_writes_with_the_bots_model(plugin_chat, tmp_path):
-    (tmp_path / "slogan.py").write_text(SLOGAN)
-    [line] = plugin_chat(tmp_path / "slogan.py").say("/slogan a flower shop").text.splitlines()
+    (tmp_path / "tldr.py").write_text(TLDR)
+    asked = "/tldr Ann missed the bus, so she walked to work."
+    [line] = plugin_chat(tmp_path / "tldr.py").say(asked).text.splitlines()
     assert len(line.split()) > 1
 
 
