@@ -1,16 +1,22 @@
-"""The manual's examples run: each `python` block, and each `$` line of a `console` block."""
+"""The manual's examples run: each `python` block, and each `$` line of a `console` block.
+
+Its links lead somewhere, and it names every option, dependency and release.
+"""
 
 import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +61,7 @@ def test_console_examples(page, config, tmp_path):
         assert done.returncode == 0, (line, done.stderr)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page
@@ -65,3 +71,20 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+@pytest.mark.parametrize("name", ["spin", "translate", "synonyms", "poem", "predict", "segment"])
+async def test_each_option_of_a_writing_command_is_on_its_page(name, app):
+    spec = app.registry[name].spec
+    page = ROOT / "docs" / f"{'spin' if name in ('translate', 'synonyms') else name}.md"
+    assert [option for option in spec.options if f"`{option}`" not in page.read_text()] == []
+
+
+def test_each_dependency_has_its_licence_stated():
+    stated = set(re.findall(r"[\w-]+", (ROOT / "docs" / "licences.md").read_text().lower()))
+    needed = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["broker"]
+    assert {Requirement(line).name for line in needed} - stated == set()
+
+
+def test_the_changelog_opens_with_this_release():
+    assert re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[0] == PROJECT["version"]
