@@ -6,6 +6,7 @@ english/, models/, ngram/          what the jobs know, and the models that they 
 documents/, corpus/, styles/       files to work on, text to learn from, and what was learnt
 resources, cache                   what is built once and loaded once
 work                               the request's progress, cancellation and cost
+rpc/                               calls between processes
 erasure                            forgetting what memory holds of a user's text
 machine, disk                      the cores, memory and space that may be used
 intent/                            what a chat message asks for

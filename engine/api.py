@@ -76,3 +76,8 @@ class Engine:
     delete_styles = Operation(styles.delete_styles)
     stats = Operation(styles.stats)
     styles = Operation(styles.list_styles)
+
+
+OPERATIONS: dict[str, Operation[..., Any]] = {
+    name: member for name, member in vars(Engine).items() if isinstance(member, Operation)
+}

@@ -10,5 +10,5 @@ context/              what a command runs with
 chat/, conversation   what typed lines mean; one person's chat
 listeners/            commands that a plain message triggers
 jobs/, housekeeping   stored jobs; erasing what is past its retention
-isolation/, broker/   plugins' processes; workers on other machines. Both speak `rpc`
+isolation/, broker/   plugins' processes; workers on other machines
 """

@@ -8,7 +8,7 @@ import traceback
 from datetime import UTC, datetime
 
 from bot.core.config import Config, telegram_token
-from bot.core.rpc import RemoteError
+from engine.rpc.calls import RemoteError
 
 _SECRETS = re.compile(
     r"\d{5,}(?::|%3A)[\w-]{20,}"  # a bot token, whoever's it is

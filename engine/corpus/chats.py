@@ -61,7 +61,8 @@ def _reduced(record: dict[str, Any]) -> object:
     if kind in ("message", "service") or ("from" in record and "text" in record):
         own = kind != "service" and "forwarded_from" not in record
         text = _flat(record.get("text")) or _flat(record.get("rich_message")) if own else ""
-        return LabelledText(str(record.get("from") or ""), text.strip())
+        parts = str(record.get("from") or ""), text.strip()  # An app may have cut an emoji in half.
+        return LabelledText(*(part.encode(errors="replace").decode() for part in parts))
     if "messages" in record or "list" in record or "chats" in record or "left_chats" in record:
         return record
     if kind in _NOT_PROSE or not record:

@@ -23,6 +23,7 @@ from engine.documents.edits import Change, apply
 from engine.documents.formats.package import SAFE_COMPRESSION, ZIP_ERRORS
 from engine.errors import InputError, TooLargeError
 from engine.files import MAX_SAMPLE_BYTES, File, encoding_of, not_utf8
+from engine.rpc.calls import sendable
 
 BLOCK = 1 << 20
 """About how many characters travel together."""
@@ -116,7 +117,7 @@ def read(selection: Selection) -> Iterator[str | Findings]:
     """The chosen text in blocks, and last the findings."""
     walk = _Walk(selection)
     yield from gather(_labelled(walk.passages(), selection.label))
-    yield Findings(walk.skipped, dict(walk.authors.most_common(MAX_LABELS)))
+    yield Findings(list(map(sendable, walk.skipped)), dict(walk.authors.most_common(MAX_LABELS)))
 
 
 def _labelled(passages: Iterable[LabelledText], wanted: str | None) -> Iterator[str]:

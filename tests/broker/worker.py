@@ -5,10 +5,9 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from bot.core.rpc import OPERATIONS
 from bot.fronts.cli import main
 from engine import work
-from engine.api import Operation
+from engine.api import OPERATIONS, Operation
 from engine.predict.neural.kv_cache import KvCache
 from engine.resources import Resources
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.corpus import reading
-from engine.corpus.reading import Reader, Selection
+from engine.corpus.reading import Findings, Reader, Selection
 from tests.documents.support import file, pdf_file, run, word_file, zipped
 
 
@@ -161,3 +161,13 @@ def test_refusals_name_the_cause(name, content, options, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: No such file"):
         read(tmp_path / "absent.txt")
+
+
+def test_half_an_emoji_and_a_name_in_no_encoding_cross_the_sandbox(tmp_path):
+    message = r'{"type": "message", "from": "Ann \ud83d", "text": "see you \ud83d"}'
+    (tmp_path / "result.json").write_text(f'{{"messages": [{message}]}}')
+    (tmp_path / "sn\udcf6.txt").write_text("snow")
+    (tmp_path / "sn\udcf6.jpg").touch()
+    reader = Reader([tmp_path], 1)
+    assert list(reader) == ["see you ?\nsnow"]
+    assert reader.findings == Findings([r"sn\udcf6.jpg"], {"Ann ?": 3})

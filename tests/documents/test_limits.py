@@ -17,6 +17,7 @@ from engine.documents import edits, sandbox
 from engine.documents.edits import Change
 from engine.documents.opening import open_document
 from engine.errors import CancelledError, TooLargeError
+from engine.rpc.calls import RemoteError
 from tests.documents.support import epub_file, field, file, odt_file, opened, pdf_file, run, word_file, zipped
 
 
@@ -58,7 +59,7 @@ def test_even_a_small_file_waits_for_a_lane(engine, method):
 
 
 def test_a_parsers_bug_is_reported_without_the_users_words():
-    with pytest.raises(RuntimeError, match=r"in misbehave(?s:.*)KeyError$"):
+    with pytest.raises(RemoteError, match=r"in misbehave(?s:.*)KeyError$"):
         list(sandbox.stream(misbehave, "bug"))
 
 

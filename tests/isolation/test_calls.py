@@ -10,20 +10,11 @@ from pydantic import JsonValue, TypeAdapter
 
 from bot.contract.context import Account, Storage
 from bot.core.errors import BusyError
-from bot.core.isolation.channel import Channel
-from bot.core.rpc import (
-    OPERATIONS,
-    RelayedWork,
-    RemoteError,
-    Signature,
-    await_outcome,
-    outcome,
-    pack,
-    reader,
-    unpack,
-)
 from engine import File, InputError, Progress, Style, Work, work
+from engine.api import OPERATIONS
 from engine.errors import TooLargeError
+from engine.rpc.calls import RelayedWork, RemoteError, Signature, await_outcome, outcome, pack, reader, unpack
+from engine.rpc.channel import Channel
 
 METHODS = {
     name: member for kind in (Storage, Account) for name, member in vars(kind).items() if name[0] != "_"

@@ -10,8 +10,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from bot.core.rpc import reader
 from engine import Engine, Settings, work
+from engine.rpc.calls import reader
 from engine.styles.store import StyleStore
 
 CHUNK_BYTES = 2 << 20

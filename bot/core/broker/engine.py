@@ -19,9 +19,9 @@ from bot.core.broker.redis_bus import (
     reaching_redis,
 )
 from bot.core.config import Config
-from bot.core.rpc import Message, await_outcome, pack, signature_of
 from engine import Engine, Settings, Style, UnavailableError, work
 from engine.api import Operation
+from engine.rpc.calls import Message, await_outcome, pack, signature_of
 
 log = logging.getLogger(__name__)
 

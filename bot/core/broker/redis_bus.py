@@ -14,8 +14,8 @@ from taskiq_redis import ListQueueBroker
 
 from bot.core.config import Config
 from bot.core.config_file import ConfigError
-from bot.core.rpc import Message, unpack
 from engine import UnavailableError, work
+from engine.rpc.calls import Message, unpack
 
 log = logging.getLogger(__name__)
 

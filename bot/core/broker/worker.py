@@ -25,10 +25,11 @@ from bot.core.broker.redis_bus import (
     reaching_redis,
 )
 from bot.core.config import Config
-from bot.core.rpc import OPERATIONS, RelayedWork, outcome, pack, signature_of
 from bot.core.scheduling.lanes import Lanes
 from engine import Engine, Settings, Work
+from engine.api import OPERATIONS
 from engine.errors import CancelledError
+from engine.rpc.calls import RelayedWork, outcome, pack, signature_of
 
 log = logging.getLogger(__name__)
 

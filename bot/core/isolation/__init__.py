@@ -1,6 +1,9 @@
 """Third-party plugins, which are imported and run in child processes only.
 
-In the bot's process, `loader` keeps the registry in step with what `sources` finds, and a `pool` lends each
-request a `process`. At the far end of its `channel`, `child` serves the request with the code that `importer`
-loaded. `harness` is behind the pytest fixture.
+sources    finds plugins, and reads their code
+loader     keeps the registry in step with them
+pool       lends each request a `process`, which is a child as the bot sees it
+child      serves the request there, with the code that `importer` loaded
+members    how the request's `Context` reaches it
+harness    what is behind the pytest fixture
 """

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from bot.contract.command import Command, PluginError, commands_in
@@ -15,24 +16,19 @@ from bot.contract.context import Context
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.storage import Storage
-from bot.core.isolation.channel import Channel
 from bot.core.isolation.importer import import_plugin
+from bot.core.isolation.members import CONTEXT_VALUES, SERVICES
 from bot.core.isolation.sources import Code
 from bot.core.listeners.patterns import vet_patterns
-from bot.core.rpc import (
-    CONTEXT_VALUES,
-    SERVICES,
-    RelayedWork,
-    await_outcome,
-    outcome,
-    pack,
-    reader,
-    signature_of,
-)
 from engine import Engine, Settings
 from engine.api import Operation
+from engine.rpc.calls import RelayedWork, await_outcome, outcome, pack, reader, signature_of
+from engine.rpc.channel import Channel
 
 R = TypeVar("R")
+
+_OURS = str(Path(__file__).parents[2])
+"""The bot's own frames would only clutter a plugin's traceback."""
 
 
 def main(channel_fd: int, stack_fd: int) -> None:
@@ -45,12 +41,12 @@ def main(channel_fd: int, stack_fd: int) -> None:
     with suppress(ConnectionError):
         plugin = _Plugin(**channel.receive()[1])
         channel.send(pack("importing"))
-        channel.send(outcome(plugin.load))
+        channel.send(outcome(plugin.load, _OURS))
         while True:
             _, job = channel.receive()
             link = _Link(channel)
             with RelayedWork(link.send, watched=job["watched"]):
-                link.finish(outcome(partial(plugin.answer, link, job["request"], job["context"])))
+                link.finish(outcome(partial(plugin.answer, link, job["request"], job["context"]), _OURS))
 
 
 class _Plugin:

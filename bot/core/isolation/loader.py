@@ -14,8 +14,8 @@ from bot.contract.validation import suggest
 from bot.core.config import Config
 from bot.core.isolation.pool import IsolatedCommand, Pool
 from bot.core.isolation.sources import PluginSource, check_command, check_name, dropped_in, installed
-from bot.core.rpc import RemoteError
 from engine import FrostlineError, Work
+from engine.rpc.calls import RemoteError
 
 log = logging.getLogger(__name__)
 

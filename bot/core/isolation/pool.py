@@ -14,20 +14,13 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec, Schema
 from bot.core.config import Config
+from bot.core.isolation.members import CONTEXT_VALUES, SERVICES
 from bot.core.isolation.process import Process, environment_for
 from bot.core.isolation.sources import Code
-from bot.core.rpc import (
-    CONTEXT_VALUES,
-    OPERATIONS,
-    SERVICES,
-    RemoteError,
-    outcome,
-    pack,
-    reader,
-    signature_of,
-)
 from engine import FrostlineError, Settings, work
+from engine.api import OPERATIONS
 from engine.errors import CancelledError
+from engine.rpc.calls import RemoteError, outcome, pack, reader, signature_of
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from bot.core.config import TOKEN_VARIABLE, Config, telegram_token
-from bot.core.isolation.channel import Channel
-from bot.core.rpc import Message, RemoteError, await_outcome
 from engine import work
+from engine.rpc.calls import Message, RemoteError, await_outcome
+from engine.rpc.channel import Channel
 
 _START = (
     "import sys; sys.path[:] = sys.argv[3:]; "

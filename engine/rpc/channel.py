@@ -1,9 +1,9 @@
-"""Messages between the bot and one of its children, a line of JSON each."""
+"""Messages between a process and its child, a line of JSON each."""
 
 import socket
 from collections.abc import Callable
 
-from bot.core.rpc import Message, unpack
+from engine.rpc.calls import Message, unpack
 
 TICK_SECONDS = 0.05
 

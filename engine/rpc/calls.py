@@ -6,42 +6,19 @@ one `result` or `error`. Values are written as they are, and read back by the fu
 
 import inspect
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cache
-from pathlib import Path
 from typing import Any, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json, to_json
 
-from bot.contract.context import Account, Context
-from bot.contract.jobs import Jobs
-from bot.contract.room import Room
-from bot.contract.storage import Storage
-from engine import Engine, FrostlineError, Progress, Work, work
-from engine.api import Operation
+from engine import work
+from engine.errors import FrostlineError
+from engine.work import Progress, Work
 
 Message = tuple[str, Any]
-
-OPERATIONS: dict[str, Operation[..., Any]] = {
-    name: member for name, member in vars(Engine).items() if isinstance(member, Operation)
-}
-
-SERVICES: dict[str, type] = {
-    "storage": Storage,
-    "chat_storage": Storage,
-    "contributions": Storage,
-    "account": Account,
-    "jobs": Jobs,
-    "room": Room,
-}
-"""The members of a `Context`, besides the engine, whose methods a plugin's process calls in the bot's."""
-CONTEXT_VALUES = {
-    name: hint for name, hint in get_type_hints(Context).items() if name not in {"engine", "marks", *SERVICES}
-}
-"""The types of the members that travel with the request."""
-
-_PLUMBING = ("<frozen ", str(Path(__file__).parents[1]))
 
 
 class RemoteError(Exception):
@@ -104,32 +81,37 @@ class RelayedWork(Work):
         self._send(pack(kind, body))
 
 
-def outcome(call: Callable[[], Any]) -> bytes:
-    """Make the call, and return the message that ends it."""
+def outcome(call: Callable[[], Any], plumbing: str = __file__) -> bytes:
+    """Make the call, and return the message that ends it. A traceback leaves out the folder `plumbing`."""
     try:
         return pack("result", call())
     except FrostlineError as error:
-        return pack("error", [[_name(kind) for kind in type(error).__mro__], _sendable(str(error))])
+        return pack("error", [[_name(kind) for kind in type(error).__mro__], sendable(str(error))])
     except BaseException as error:  # `sys.exit()` in a plugin is a crash like any other.
-        report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_PLUMBING)]
-        return pack("error", [[], _sendable("".join(report.format()).rstrip())])
+        report, hidden = traceback.TracebackException.from_exception(error), ("<frozen ", __file__, plumbing)
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(hidden)]
+        return pack("error", [[], sendable("".join(report.format()).rstrip())])
 
 
 def await_outcome(receive: Callable[[], Message], **handlers: Callable[[Any], object]) -> Any:
-    """Follow a call to its end, on behalf of this thread's work, and return its result or raise its error.
+    """`follow` a call, and return its result. Any other kind of message goes to the handler of that name."""
+    with closing(follow(receive)) as messages:
+        while True:
+            kind, body = next(messages)
+            if kind == "result":
+                return body
+            handlers[kind](body)
 
-    Any other kind of message goes to the handler of that name.
-    """
+
+def follow(receive: Callable[[], Message]) -> Generator[Message, None, None]:
+    """A call's messages. Its progress and loading go to this thread's work, and its error is raised."""
     mine, loads = work.current(), 0
     try:
         while True:
             work.checkpoint()
             match receive():
-                case "result", result:
-                    return result
-                case "error", (lineage, message):
-                    raise _revive(lineage, message)
+                case "error", (lineage, words):
+                    raise _revive(lineage, words)
                 case "progress", progress:
                     if mine.listener:
                         mine.listener(reader(Progress)(progress))
@@ -139,8 +121,8 @@ def await_outcome(receive: Callable[[], Message], **handlers: Callable[[Any], ob
                 case "loading", False:
                     loads -= 1
                     mine.end_loading()
-                case kind, body:
-                    handlers[kind](body)
+                case message:
+                    yield message
     finally:
         for _ in range(loads):
             mine.end_loading()
@@ -165,5 +147,6 @@ def _name(kind: type) -> str:
     return f"{kind.__module__}.{kind.__qualname__}"
 
 
-def _sendable(text: str) -> str:
+def sendable(text: str) -> str:
+    """JSON here cannot hold half a surrogate pair, as a file's name may."""
     return text.encode(errors="backslashreplace").decode()
