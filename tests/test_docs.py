@@ -8,14 +8,17 @@ import re
 import subprocess
 import sys
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 
+from tests.able_writer import able_writer
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BEYOND_135M = re.compile(r"frostline (doctor|translate)")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
@@ -47,17 +50,17 @@ def test_python_examples(page, config, tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_console_examples(page, config, tmp_path):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+def test_console_examples(page, config, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for line in commands(page):
-        done = subprocess.run(
-            ["bash", "-eo", "pipefail", "-c", line],
-            cwd=tmp_path,
-            env=environment,
-            input="",
-            capture_output=True,
-            text=True,
-        )
+        with able_writer(monkeypatch) if BEYOND_135M.search(line) else nullcontext():
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", line],
+                cwd=tmp_path,
+                input="",
+                capture_output=True,
+                text=True,
+            )
         assert done.returncode == 0, (line, done.stderr)
 
 

@@ -221,8 +221,8 @@ def test_a_worker_survives_losing_only_its_connection_to_the_queue(bot, cluster)
 
 
 def test_the_doctor_counts_the_workers(bot, cluster, frostline, monkeypatch):
-    monkeypatch.setenv("FROSTLINE_MODELS__LANGUAGE", "none")
-    monkeypatch.setenv("FROSTLINE_MODELS__MASKED", "none")
+    for model in ("LANGUAGE", "MASKED", "WRITER"):
+        monkeypatch.setenv(f"FROSTLINE_MODELS__{model}", "none")
     assert "ok    broker: Redis answers; workers: 2" in frostline("doctor").stdout
     monkeypatch.setenv("FROSTLINE_BROKER__URL", cluster.url.replace("/0", "/1"))
     assert "FAIL  broker: Redis answers, but no worker" in frostline("doctor", status=1).stdout

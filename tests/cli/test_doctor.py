@@ -5,6 +5,7 @@ import pytest
 from bot.core.config import Config
 from engine import cache
 from engine.resources import Resources
+from tests.able_writer import able_writer
 from tests.isolation.support import drop_in, saying
 from tests.telegram.fake_api import TOKEN, FakeTelegram
 
@@ -21,14 +22,22 @@ def verdicts(done):
 
 
 def test_a_healthy_install_passes_every_check(frostline, monkeypatch):
-    with FakeTelegram() as api:
+    with FakeTelegram() as api, able_writer(monkeypatch):
         monkeypatch.setenv("FROSTLINE_TELEGRAM__API_URL", api.url)
         monkeypatch.setenv("TELEGRAM_BOT_TOKEN", TOKEN)
-        found = verdicts(frostline("doctor", "--prepare"))
+        found = verdicts(frostline("doctor"))
     assert all(line.startswith("ok") for line in found.values())
     assert "knows it as @" in found["token"]
+    assert "`models.remote` names it. It corrects" in found["writer"]
+    assert "she went to the market and bought two apples" in found["writer"]
+
+
+def test_preparing_runs_every_method_and_finds_a_writer_too_weak_to_correct(frostline):
+    found = verdicts(frostline("doctor", "--prepare", status=1))
+    assert [name for name, line in found.items() if not line.startswith("ok")] == ["writer"]
+    assert "`models.writer` names it. But it did not correct" in found["writer"]
     assert "loads and runs" in found["language model"]
-    assert "`models.writer` names it. It answers." in found["writer"]
+    assert "read and kept" in found["prompts"]
     assert "tagger" in found["segment"]
 
 
