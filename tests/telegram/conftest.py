@@ -95,6 +95,7 @@ def stopped_bot(api, config, engine, monkeypatch, caplog):
     for gate in list(toys.gates.values()):
         gate.set()
     monkeypatch.setattr(front, "GRACE_SECONDS", 1)
+    monkeypatch.setattr(front, "BACKGROUND_GRACE_SECONDS", 0.05)  # The timers of `PATIENCE` never end.
     bot.stop()
     toys.gates.clear()
     toys.running.clear()

@@ -41,6 +41,7 @@ from engine import InputError, UnavailableError
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5.0
+BACKGROUND_GRACE_SECONDS = 1.0
 DELIVERY_SECONDS = 60.0
 MAX_JOB_HOLD_SECONDS = 20.0
 KEEP_DAYS = 7
@@ -128,7 +129,7 @@ class TelegramFront:
         self._intake = None
         await self._loops.close()
         await self._queues.close(GRACE_SECONDS)
-        await self._background.close(1)
+        await self._background.close(BACKGROUND_GRACE_SECONDS)
 
     async def _guard(self, loop: Coroutine[Any, Any, None]) -> None:
         try:
