@@ -2,7 +2,7 @@
 
 python -m benchmarks.correct [--cases FOLDER] [--limit N]
 
-Harper only suggests, so its first suggestion for each lint is taken. It is timed inside Node.js.
+Harper only suggests, so its first suggestion for each lint is taken. Only its linting is timed.
 The clean sentences are the BBC's, and so British.
 """
 
@@ -27,7 +27,6 @@ from evaluation.scoring.metrics import Edited, gleu, word_retention
 from evaluation.scoring.suite import OWN_CASES
 
 HARPER = "harper.js@2.10.0"
-WARM_UP = "She dont like the new ofice, and their going to move it."
 
 Corrector = Callable[[str], tuple[str, float]]
 """Returns the corrected text, and the seconds that it took."""
@@ -69,14 +68,14 @@ def read(path: Path, limit: int) -> list[dict[str, Any]]:
 
 
 def measure(correct: Corrector, cases: list[dict], learner: list[dict], clean: list[str]) -> str:
-    correct(WARM_UP)
-    texts, seconds = zip(*(correct(case["text"]) for case in cases), strict=True)
-    edited = [Edited(case["text"], text, case["references"]) for case, text in zip(cases, texts, strict=True)]
+    """The timed cases come last, so that the others warm the corrector up."""
     mended = []
     for case in learner:
         text = correct(case["text"])[0].replace("’", "'")
         mended += [bool(re.search(pattern, text)) for pattern in case["wants"]]
     kept = word_retention((text, correct(text)[0]) for text in clean)
+    texts, seconds = zip(*(correct(case["text"]) for case in cases), strict=True)
+    edited = [Edited(case["text"], text, case["references"]) for case, text in zip(cases, texts, strict=True)]
     share = f"{statistics.mean(mended):.0%}" if mended else ""
     return f"{100 * gleu(edited):.1f} | {share} | {kept:.1%} | {1000 * statistics.median(seconds):,.1f}"
 

@@ -9,6 +9,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   let text = JSON.parse(line);
   const start = performance.now();
   const lints = await linter.lint(text, { language: "plaintext" });
+  const seconds = (performance.now() - start) / 1000;
   let untouched = Infinity;
   for (const lint of lints.sort((a, b) => b.span().start - a.span().start)) {
     if (lint.suggestion_count() && lint.span().end <= untouched) {
@@ -16,5 +17,5 @@ for await (const line of createInterface({ input: process.stdin })) {
       text = await linter.applySuggestion(text, lint, lint.suggestions()[0]);
     }
   }
-  console.log(JSON.stringify([text, (performance.now() - start) / 1000]));
+  console.log(JSON.stringify([text, seconds]));
 }

@@ -21,7 +21,7 @@ from benchmarks.http import prompts, running
 from engine import Engine
 
 WORDS = 400
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 1.0
 """Between one prediction and the next."""
 SILENT = "told nothing"
 

@@ -26,7 +26,7 @@ from engine import Engine
 from engine.disk import size_of
 from engine.models import language
 from engine.models.runtime.store import identity
-from engine.models.writer.choice import GB, choose_writer
+from engine.models.writer.choice import GB, choose_poet, choose_writer
 from tests.models import llama_cpp
 
 MACHINES = (8 * GB, 5 * GB)
@@ -62,10 +62,10 @@ def serving(engine: Engine, words: int = 100) -> None:
     print(f"| {len(requests)} users, with every model in use | {COLUMNS} |\n|---|---|---|---|")
     for memory in MACHINES:
         with patch("engine.models.writer.choice.available_memory", return_value=memory):
-            choice = choose_writer(engine.resources)
-        language.fetch(
-            engine.resources, choice.name, choice.recipe
-        )  # Or the server would make do without it.
+            writer, poet = choose_writer(engine.resources), choose_poet(engine.resources)
+        for choice in (writer, poet):  # Or the server would convert it, or make do without it.
+            if choice.recipe:
+                language.fetch(engine.resources, choice.name, choice.recipe)
         command = [sys.executable, "-c", SERVE, "serve", str(memory)]
         with throwaway_data():
             keys = user_keys(len(requests))
@@ -75,7 +75,7 @@ def serving(engine: Engine, words: int = 100) -> None:
                     figures = _peaks(server.pid, partial(_ask_all, address, keys, requests))
                 finally:
                     server.terminate()
-        print(f"| As on {memory / GB:g} GB: {choice.name}, {choice.recipe} | {figures} |", flush=True)
+        print(f"| As on {memory / GB:g} GB: {writer.name}, {writer.recipe} | {figures} |", flush=True)
 
 
 def converting(engine: Engine) -> None:
@@ -88,7 +88,7 @@ def converting(engine: Engine) -> None:
             with subprocess.Popen([sys.executable, "-c", CONVERT, scratch, source, recipe]) as process:
                 figures = _peaks(process.pid, process.wait)
             (made,) = Path(scratch, "models").glob("[!.]*")
-            print(f"| To {label} | {figures} | {size_of(made) / GB:.2f} |", flush=True)
+            print(f"| To {label} | {figures} | {sum(map(size_of, made.iterdir())) / GB:.2f} |", flush=True)
             if not (place := cache / "models" / f"{identity(name)}-{recipe}").exists():
                 place.parent.mkdir(exist_ok=True)
                 made.rename(place)

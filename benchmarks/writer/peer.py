@@ -21,10 +21,10 @@ from tests.models import llama_cpp
 
 SPECULATION = {
     "speculative__types": ["NGRAM_SIMPLE"],
-    "speculative__ngram_simple__size_n": 2,
-    "speculative__ngram_simple__size_m": 6,
+    "speculative__ngram_simple__size_n": 1,
+    "speculative__ngram_simple__size_m": 3,
 }
-"""Prompt lookup. By default it waits for a match of 12 tokens, which is most of a sentence."""
+"""Prompt lookup, at sizes that suit a sentence. By default it waits for a match of 12 tokens."""
 SLOT_FILE = "slot.bin"
 
 
