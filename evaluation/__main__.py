@@ -14,8 +14,9 @@ SUITES: dict[str, Suite] = {
     suite.__name__: suite
     for suite in (
         *(predict.predict, predict.typing, predict.slips, predict.phrases),
-        *(spin.reword, spin.simple, spin.correct, spin.shorter, spin.synonyms),
-        *(poem.poem, poem.requests),
+        *(spin.reword, spin.simple, spin.correct, spin.shorter, spin.learner),
+        *(spin.formal, spin.casual, spin.instructions, spin.translate, spin.synonyms),
+        *(poem.poem, poem.requests, poem.free),
         *(segment.segment, segment.sentences, segment.transcripts, segment.repair),
         *(intent.intent, intent.plain),
     )
@@ -23,9 +24,18 @@ SUITES: dict[str, Suite] = {
 GATE = {
     "predict": 40,
     "slips": 20,
-    "reword": 3,
+    "reword": 2,
+    "simple": 4,
+    "correct": 2,
+    "shorter": 1,
+    "learner": 4,
+    "formal": 3,
+    "casual": 3,
+    "instructions": 3,
+    "translate": 3,
     "poem": 1,
-    "requests": 4,
+    "requests": 2,
+    "free": 2,
     "segment": 30,
     "transcripts": 3,
     "repair": 10,

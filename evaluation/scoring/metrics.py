@@ -83,6 +83,23 @@ def gleu(rows: Sequence[Edited]) -> float:
     return brevity * math.prod(credit[order] / written[order] for order in ORDERS) ** (1 / len(ORDERS))
 
 
+def chrf(pairs: Sequence[tuple[str, str]]) -> float:
+    """chrF (Popović, 2015) of outputs against references: the F2 of n-grams of up to six characters."""
+    precisions, recalls = [], []
+    for order in range(1, 7):
+        grams = [[_character_ngrams(text, order) for text in pair] for pair in pairs]
+        shared = sum((output & reference).total() for output, reference in grams)
+        precisions.append(shared / max(sum(output.total() for output, _ in grams), 1))
+        recalls.append(shared / max(sum(reference.total() for _, reference in grams), 1))
+    precision, recall = mean(precisions), mean(recalls)
+    return 5 * precision * recall / (4 * precision + recall) if recall else 0
+
+
+def _character_ngrams(text: str, order: int) -> Counter[str]:
+    joined = "".join(text.split())
+    return Counter(joined[end - order : end] for end in range(order, len(joined) + 1))
+
+
 def _tokens(text: str, pattern: str = r"\w+|\S") -> list[str]:
     return re.findall(pattern, text.replace("’", "'").lower())
 

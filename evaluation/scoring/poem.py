@@ -25,21 +25,30 @@ def poem(subject: Subject) -> Iterator[Figure]:
                 pairs.append((firsts[letter], line))
             firsts.setdefault(letter, line)
         lines += written
-    yield Figure("Lines that scan", mean(_scans(sounds, line) for line in lines), floor=75)
-    yield Figure("Rhymes that hold", mean(_rhyme(sounds, *pair) for pair in pairs), floor=75)
+    yield Figure("Lines that scan", mean(_scans(sounds, line) for line in lines), floor=100)
+    yield Figure("Rhymes that hold", mean(_rhyme(sounds, *pair) for pair in pairs), floor=100)
     yield Figure("Lines that copy five words of Frost", mean(frost.runs.found_in(words(x)) for x in lines))
 
 
 def requests(subject: Subject) -> Iterator[Figure]:
     """Poems for a person, asked for as people ask."""
+    return _used(subject, "quatrain", "Quatrains: ")
+
+
+def free(subject: Subject) -> Iterator[Figure]:
+    """The same requests, in free verse."""
+    return _used(subject, "free", "Free verse: ")
+
+
+def _used(subject: Subject, form: str, heading: str) -> Iterator[Figure]:
     written = [
-        (case, "\n".join(_lines(subject, case["request"], seed=0))) for case in subject.cases("requests")
+        (case, "\n".join(_lines(subject, case["request"], form=form, seed=0)))
+        for case in subject.cases("requests")
     ]
-    yield Figure(
-        "Names used", mean(name in text for case, text in written for name in case["names"]), floor=50
-    )
+    names = (name in text for case, text in written for name in case["names"])
+    yield Figure(f"{heading}names used", mean(names), floor=100)
     details = [(rf"\b(?:{detail})", text) for case, text in written for detail in case["details"]]
-    yield Figure("Details used", mean(bool(re.search(*pair, re.IGNORECASE)) for pair in details), floor=50)
+    yield Figure(f"{heading}details used", mean(bool(re.search(*pair, re.I)) for pair in details), floor=50)
 
 
 def _lines(subject: Subject, request: str, **options: object) -> list[str]:

@@ -1,4 +1,4 @@
-"""Suites for /spin and /synonyms. Whether a rewrite keeps its meaning takes a blind review."""
+"""Suites for /spin, /translate and /synonyms. Whether a rewrite keeps its meaning takes a blind review."""
 
 import re
 from collections.abc import Iterator
@@ -18,25 +18,25 @@ NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+")
 
 def reword(subject: Subject) -> Iterator[Figure]:
     pairs = [(text, subject.ask("spin", text, seed=0)["text"]) for text in _passages(subject)]
-    yield Figure("Words changed", 1 - word_retention(pairs), floor=6)
+    yield Figure("Words changed", 1 - word_retention(pairs), floor=18)
     sentences = [(old[start:end], new) for old, new in pairs for start, end in english.sentences(old)]
     long = [(old, new) for old, new in sentences if len(old.split()) >= MIN_SENTENCE_WORDS and '"' not in old]
-    yield Figure("Sentences changed", mean(old not in new for old, new in long), floor=25)
+    yield Figure("Sentences changed", mean(old not in new for old, new in long), floor=55)
     yield Figure("Passages with their facts intact", mean(_same_facts(*pair) for pair in pairs), floor=100)
     others = [(new, subject.ask("spin", old, seed=1)["text"]) for old, new in pairs[::4]]
     yield Figure("Another seed gives another text", mean(word_retention([p]) < MAX_RETAINED for p in others))
 
 
 def simple(subject: Subject) -> Iterator[Figure]:
-    yield Figure("`simple`: SARI", metrics.sari(_edited(subject, "simple")))
+    yield Figure("`simple`: SARI", metrics.sari(_edited(subject, "simple")), floor=32)
 
 
 def correct(subject: Subject) -> Iterator[Figure]:
-    yield Figure("`correct`: GLEU", metrics.gleu(_edited(subject, "correct")))
+    yield Figure("`correct`: GLEU", metrics.gleu(_edited(subject, "correct")), floor=70)
     pairs = [
         (text, subject.ask("spin", text, mode="correct", seed=0)["text"]) for text in _edited_prose(subject)
     ]
-    yield Figure("`correct`: words of clean text kept", word_retention(pairs))
+    yield Figure("`correct`: words of clean text kept", word_retention(pairs), floor=97)
 
 
 def shorter(subject: Subject) -> Iterator[Figure]:
@@ -44,8 +44,38 @@ def shorter(subject: Subject) -> Iterator[Figure]:
         (text, subject.ask("spin", text, mode="shorter", seed=0)["text"]) for text in _edited_prose(subject)
     ]
     before, after = (sum(len(metrics.words(text)) for text in side) for side in zip(*pairs, strict=True))
-    yield Figure("`shorter`: length", after / before)
+    yield Figure("`shorter`: words saved", 1 - after / before, floor=5)
     yield Figure("`shorter`: passages with their facts intact", mean(_same_facts(*pair) for pair in pairs))
+
+
+def learner(subject: Subject) -> Iterator[Figure]:
+    written = [(case, _plainly(subject, case["text"], "correct")) for case in subject.cases("learner")]
+    found = (bool(re.search(pattern, new)) for case, new in written for pattern in case["wants"])
+    yield Figure("`correct`: learners' mistakes mended", mean(found), floor=55)
+
+
+def formal(subject: Subject) -> Iterator[Figure]:
+    return _toned(subject, "formal", "casual")
+
+
+def casual(subject: Subject) -> Iterator[Figure]:
+    return _toned(subject, "casual", "stiff")
+
+
+def instructions(subject: Subject) -> Iterator[Figure]:
+    found = []
+    for case in subject.cases("instructions"):
+        text = subject.ask("spin", case["text"], instruction=case["instruction"], seed=0)["text"]
+        found.append(all(re.search(each, text) for each in case["wants"]))
+    yield Figure("Instructions carried out", mean(found), floor=60)
+
+
+def translate(subject: Subject) -> Iterator[Figure]:
+    pairs = [
+        (subject.ask("translate", case["text"], to=case["to"])["text"], case["reference"])
+        for case in subject.cases("translate")
+    ]
+    yield Figure("Translation: chrF", metrics.chrf(pairs), floor=55)
 
 
 def synonyms(subject: Subject) -> Iterator[Figure]:
@@ -57,6 +87,19 @@ def synonyms(subject: Subject) -> Iterator[Figure]:
         yield Figure(
             f"The first synonym is {rating}", mean(bool(first & {*case[rating]}) for case, first in firsts)
         )
+
+
+def _plainly(subject: Subject, text: str, mode: str) -> str:
+    return str(subject.ask("spin", text, mode=mode, seed=0)["text"]).replace("’", "'")
+
+
+def _toned(subject: Subject, mode: str, cases: str) -> Iterator[Figure]:
+    written = [(case, _plainly(subject, case["text"], mode)) for case in subject.cases(cases)]
+    yield Figure(
+        f"`{mode}`: words changed", 1 - word_retention((c["text"], new) for c, new in written), floor=30
+    )
+    kept = (bool(re.search(detail, new)) for case, new in written for detail in case["keeps"])
+    yield Figure(f"`{mode}`: details kept", mean(kept), floor=75)
 
 
 def _passages(subject: Subject) -> list[str]:

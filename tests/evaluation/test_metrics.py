@@ -1,6 +1,6 @@
 import pytest
 
-from evaluation.scoring.metrics import Edited, f_score, gleu, sari, word_retention
+from evaluation.scoring.metrics import Edited, chrf, f_score, gleu, sari, word_retention
 
 REST = "for the people who live in the flat above his own ."
 SOURCE = f"He go to the market every day , and he buy a great quantity of bread {REST}"
@@ -20,3 +20,8 @@ def test_f_score_pools_its_pairs():
 
 def test_retention_counts_words_in_order_whatever_their_case():
     assert word_retention([("One two, three don’t.", "three ONE two don't")]) == 3 / 4
+
+
+def test_chrf_ignores_spacing_and_weighs_recall_above_precision():
+    assert chrf([("guten  Morgen", "guten Morgen")]) == pytest.approx(1)
+    assert 0 < chrf([("guten Mo", "guten Morgen")]) < chrf([("guten Morgen", "guten Mo")]) < 1

@@ -5,15 +5,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.english.pronunciation import Pronunciations
+from engine.models.writer.loading import get_writer
 from engine.poem.bank import Bank
 from engine.poem.brief import Brief
 from engine.poem.forms import FORMS, plan
+from engine.poem.reading import understood
 from engine.poem.rules import Rules
 from engine.poem.source import words
 
 
+def plainly(engine, typed):
+    return understood(Brief.read(typed, 0), engine.resources.get(Bank), None)
+
+
 def rules(engine, typed, form="quatrain"):
-    return Rules(Brief.read(typed, 0), plan(form, None, ""), engine.resources.get(Pronunciations), [])
+    return Rules(plainly(engine, typed), plan(form, None, ""), engine.resources.get(Pronunciations), [])
 
 
 @pytest.mark.parametrize(
@@ -77,20 +83,19 @@ def test_any_text_gives_a_short_printable_title(text):
 
 
 @pytest.mark.parametrize(
-    ("typed", "condolence"),
+    ("typed", "answer", "occasion", "names"),
     [
-        ("for Ann, her rabbit died", True),
-        ("my friend lost his dad", True),
-        ("Tom's mum passed last week", True),
-        ("in memory of Clyde", True),
-        ("my laptop died", False),
-        ("my son passed his driving test", False),
-        ("my daughter lost her tooth", False),
-        ("the rip tide", False),
+        ("for ann, her rabbit died", "condolences for Ann | Ann | condolence", "condolence", ["Ann"]),
+        ("Raj is moving to Lisbon", "goodbye to Raj | Raj | farewell", "farewell", ["Raj"]),
+        ("for my mum, who is sixty", "for my mum | Mum, Doris | birthday", "birthday", []),
+        ("happy birthday to my friend Bo", "Sure! Here it is.", "birthday", ["Bo"]),
     ],
 )
-def test_a_bereavement_is_told_from_other_losses(typed, condolence):
-    assert Brief.read(typed, 0).is_condolence == condolence
+def test_the_writer_reads_a_request_and_can_add_nobody(script, typed, answer, occasion, names):
+    script.answers["read"] = answer
+    resources = script.engine.resources
+    brief = understood(Brief.read(typed, 0), resources.get(Bank), get_writer(resources))
+    assert (brief.occasion, brief.names) == (occasion, names)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +158,7 @@ def test_a_poem_owes_the_name_the_occasion_and_the_detail(engine):
     [("for Bo, whose aunt died", "condolence"), ("happy birthday to Bo", "birthday"), ("a stapler", "topic")],
 )
 def test_examples_are_of_the_kind_asked_for(engine, typed, kind):
-    nearest = engine.resources.get(Bank).nearest(Brief.read(typed, 0), "quatrain", 0)
+    nearest = engine.resources.get(Bank).nearest(plainly(engine, typed), "quatrain", 0)
     assert {poem.kind for poem in nearest} == {kind}
 
 

@@ -107,12 +107,23 @@ def test_a_first_line_with_no_rhyme_is_said_to_have_none(engine):
 
 def test_one_line_is_written_again_and_the_earlier_poem_stays(chat, sounds):
     before = chat.say("/poem form=couplet seed=1 the attic")
-    after = chat.press("↻ 1")
+    offer = chat.press("↻ 1")
+    assert offer.lines == before.lines
+    after = chat.press("1")
     assert (after.title, after.lines[1]) == (before.title, before.lines[1])
-    assert after.lines[0] != before.lines[0]
+    assert after.lines[0] == offer.choices[0] != before.lines[0]
     assert rhyme(sounds, *after.lines)
     assert scan(sounds, after.lines[0]) == 10
     assert chat.say("/history").text.count("\n/poem ") == 2
+
+
+def test_a_line_of_ones_own_gets_new_rhymes_offered(chat, sounds):
+    before = chat.say("/poem form=couplet seed=1 the attic")
+    chat.press("↻ 1")
+    after = chat.say("up there I found my old guitar")
+    assert (after.lines, after.choices_for) == (["up there I found my old guitar", before.lines[1]], 2)
+    assert after.choices
+    assert all(rhyme(sounds, after.lines[0], each) for each in after.choices)
 
 
 def test_the_next_line_answers_the_open_rhyme(engine, sounds):

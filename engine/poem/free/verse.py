@@ -27,9 +27,9 @@ MAX_LINE_WORDS, TOKENS_PER_LINE = 16, 14
 MAX_ALIKE = 0.35
 """The share of their words that two poems may have in common, and still be a choice."""
 INSTRUCTION = (
-    "You write unrhymed poems of four short lines on request, in the manner of Robert Frost: plain speech, one concrete "
-    "scene, and a last line that turns it. Write as the person who asks, to the person it is for. Use the "
-    "names and facts given, and invent none about anyone. No rhyme, no flowery words."
+    "You write unrhymed poems of four short lines on request, in the manner of Robert Frost: plain speech, "
+    "one concrete scene, and a last line that turns it. Write as the person who asks, to the person it is "
+    "for. Use the names and facts given, and invent none about anyone. No rhyme, no flowery words."
 )
 _YEARS = re.compile(rf"\b(\d+|{'|'.join(sorted(NUMBERS))}) years?\b", re.IGNORECASE)
 _MARKUP = re.compile(r"[^\w\s,.;:!?'’\"“”()£$€%&–—-]|_")
