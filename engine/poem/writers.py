@@ -79,9 +79,7 @@ def _judged(
         *_, again = search(
             replace(job, title=best.title, given=kept, spurned=best.lines[1:], seed=job.seed + 1)
         )
-        other = max(graded(again), key=worth)
-        if other[0] > grade:
-            poems = graded(again)
+        poems = max(poems, graded(again), key=lambda found: max(found, key=worth)[0])
     best, *others = (poem for _, poem in sorted(poems, key=worth, reverse=True))
     yield best._replace(others=others)
 

@@ -129,6 +129,20 @@ def test_an_empty_or_cut_off_answer_is_an_error(script, said):
         script.spin(FIRST, said, mode="correct")
 
 
+@pytest.mark.parametrize(
+    ("old", "cautious", "result"),
+    [
+        ("He go there since May.", "He goes there since May.", "He has gone there since May."),
+        ("he went there in may", "He went there in May.", "He went there in May."),
+    ],
+)
+def test_only_a_text_with_more_than_slips_is_corrected_boldly(script, old, cautious, result):
+    def answer(ask):
+        return cautious if ask == prompts.CORRECT else "He has gone there since May."
+
+    assert script.spin(old, answer, mode="correct") == result
+
+
 def test_corrections_are_explained_and_a_deletion_shows(script, scripted_chat):
     typed = "We discussed about the plan on monday, and he recieve a advices."
     script.answers[typed] = "We discussed the plan on Monday, and he received some advice."
@@ -199,6 +213,14 @@ def test_a_translation_into_another_language_or_without_a_number_is_refused(scri
     script.answers[old := "The train leaves at 9 from the other platform."] = said
     spun = script.engine.spin(old, to="fr")
     assert (spun.text, spun.note) == (old, "I could not translate it.")
+
+
+@pytest.mark.parametrize(
+    ("sum", "is_kept"), [("1.250 €", False), ("1.250 Euro", False), ("1.250 Dollar", True)]
+)
+def test_a_translation_keeps_the_currency(script, sum, is_kept):
+    old, new = "Please pay us the $1,250 by Friday.", f"Bitte zahlen Sie uns die {sum} bis Freitag."
+    assert script.spin(old, new, to="de") == (new if is_kept else old)
 
 
 def test_a_language_that_cannot_be_had_is_named(script, engine):

@@ -48,11 +48,17 @@ def requests(aim: Aim, source: Source, seed: int, count: int, advice: str = "") 
 
 
 def attempt(
-    resources: Resources, writer: Writer, aim: Aim, sources: Sequence[Source], seed: int, count: int
+    resources: Resources,
+    writer: Writer,
+    aim: Aim,
+    sources: Sequence[Source],
+    seed: int,
+    count: int,
+    rounds: int = 2,
 ) -> list[Outcome]:
     """`count` candidates for each piece, and as many again for those that need them."""
     outcomes = [Outcome() for _ in sources]
-    for _ in range(2):
+    for _ in range(rounds):
         due = [pair for pair in zip(sources, outcomes, strict=True) if not pair[1].passed]
         asked = [requests(aim, source, seed, count, _advice(outcome.problems)) for source, outcome in due]
         written = iter(writer.write(aim.prompt, [each for own in asked for each in own]) if due else ())

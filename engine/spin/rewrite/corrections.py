@@ -1,23 +1,29 @@
 """The mode `correct`, and what kind of mistake each of its changes mends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 
-from engine.documents.edits import Change
+from engine.documents.edits import Change, difference
 from engine.english.frequencies import dictionary
 from engine.english.words import BE, DO, HAVE, MODALS, PREPOSITIONS, word_set
 from engine.models.cross_encoder import CrossEncoder
+from engine.models.writer.types import Writer
 from engine.problems import Problem
 from engine.resources import Resources
 from engine.spin.lexicon import VERBS, Tag, Words
 from engine.spin.rewrite import facts, prompts
 from engine.spin.rewrite.alignment import exchanged, keys, lemmas
+from engine.spin.rewrite.attempts import Outcome, attempt
 from engine.spin.rewrite.facts import Rewrite
 from engine.spin.rewrite.modes import MESSAGE, Aim
+from engine.spin.rewrite.sentences import Source
 
-COPY_BONUS = 1.0
-"""In nats. It keeps the writer from polishing what is right."""
+COPY_BONUS, LEARNER_BONUS = 1.0, -0.7
+"""In nats. The first keeps the writer from polishing what is right, and the other from copying a mistake."""
+SLIPS = ("capital letter", "spacing", "punctuation", "apostrophe", "spelling")
+"""The kinds of mistake that anyone makes."""
 MIN_LIKENESS = 0.55
 """Of a text to its correction, or a misspelling to its word, as the share of their letters that match."""
 MAX_CONTRADICTION = 0.8
@@ -30,6 +36,7 @@ def aim(resources: Resources) -> Aim:
         facts.keeps_its_size,
         facts.keeps_locked,
         facts.keeps_numerals,
+        facts.keeps_currency,
         facts.adds_no_markup,
         facts.adds_no_obscenity,
         facts.keeps_negation,
@@ -46,6 +53,23 @@ def aim(resources: Resources) -> Aim:
         (0.0,),
         copy_bonus=COPY_BONUS,
     )
+
+
+def corrected(resources: Resources, writer: Writer, sources: Sequence[Source], seed: int) -> list[Outcome]:
+    """A cautious reading of each piece, and a bolder one wherever that finds more than slips."""
+    cautious, words = aim(resources), resources.get(Words)
+    outcomes = attempt(resources, writer, cautious, sources, seed, 1)
+    faulty = [
+        at
+        for at, (source, outcome) in enumerate(zip(sources, outcomes, strict=True))
+        if not outcome.passed
+        or any(kind(each, words) not in SLIPS for each in difference(source.text, outcome.passed[0].text))
+    ]
+    bold = replace(cautious, ask=prompts.CORRECT_LEARNER, copy_bonus=LEARNER_BONUS)
+    again = attempt(resources, writer, bold, [sources[at] for at in faulty], seed, 1, rounds=1)
+    for at, outcome in zip(faulty, again, strict=True):
+        outcomes[at] = outcome if outcome.passed else outcomes[at]
+    return outcomes
 
 
 def kind(change: Change, words: Words) -> str:

@@ -22,7 +22,13 @@ _KEEPING = re.compile(
 _REMOVING = re.compile(
     r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|not?\b|\w+n't|\w+ out\b)"
 )
-_FACTS = (facts.keeps_locked, facts.keeps_numerals, facts.keeps_quantities, facts.keeps_names)
+_FACTS = (
+    facts.keeps_locked,
+    facts.keeps_numerals,
+    facts.keeps_currency,
+    facts.keeps_quantities,
+    facts.keeps_names,
+)
 
 
 def word_to_keep(instruction: str) -> str:

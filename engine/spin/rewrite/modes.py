@@ -82,6 +82,7 @@ _FACTS = (
     facts.keeps_its_size,
     facts.keeps_locked,
     facts.keeps_numerals,
+    facts.keeps_currency,
     facts.keeps_quantities,
     facts.keeps_names,
     facts.adds_no_obscenity,

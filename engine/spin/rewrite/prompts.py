@@ -183,6 +183,7 @@ CASUAL_PROMPT = _prompt(
 )
 
 CORRECT = "Correct it."
+CORRECT_LEARNER = "A learner wrote it, with many mistakes. Write it in correct, natural English."
 CORRECT_PROMPT = _prompt(
     "You are a proofreader. Mend every mistake in the user's text, so that it is what a native speaker would "
     "write: spelling, grammar, tense, prepositions, wrong words, idioms, texting shorthand, capitals and "

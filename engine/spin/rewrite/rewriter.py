@@ -122,7 +122,7 @@ class _Rewriter:
         resources, aim = self._resources, self._aim
         if aim.name not in ("correct", "formal", "casual"):
             return attempt(resources, self._writer, aim, batch, seed, self._count)
-        outcomes = attempt(resources, self._writer, corrections.aim(resources), batch, seed, 1)
+        outcomes = corrections.corrected(resources, self._writer, batch, seed)
         mended = [
             replace(source, text=each.passed[0].text if each.passed else proofread(resources, source))
             for source, each in zip(batch, outcomes, strict=True)

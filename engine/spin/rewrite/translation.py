@@ -45,6 +45,7 @@ def aim(resources: Resources, text: str, to: str, instruction: str) -> Aim:
         raise InputError(f"That is in {name} already. Name the language that you want it in.")
     checks = (
         facts.keeps_locked,
+        facts.keeps_currency,
         facts.adds_no_markup,
         _keeps_digits,
         _keeps_its_size,
