@@ -17,9 +17,10 @@ _PRIMER_LINES = 20
 """Lines of examples that every request of a form shares, so that their reading can be cached."""
 _NEAREST_LINES = 12
 """Lines of examples that are chosen for one request. Each costs as much as a hypothesis in the beam."""
-_VOTERS = 7
-_DOUBT = 0.3
-"""The votes that a plain topic has from the start."""
+_MIN_USES, _PRIOR = 4, 8.0
+"""The requests that a word must be in to tell their kind, and the weight of the Dirichlet prior."""
+_MIN_LEAD = 2.0
+"""In nats. A kind that is not so much likelier than the next is no more than a guess."""
 _VERSE_WEIGHT = 0.25
 """What a word of a poem counts for, against one of its request."""
 _SHUFFLE = 0.08
@@ -47,6 +48,11 @@ class Bank:
         uses = Counter(term for counts in terms for term in counts)
         self._idf = {term: log(len(terms) / count) for term, count in uses.items()}
         self._vectors = [self._vector(counts) for counts in terms]
+        self._sizes = Counter(poem.kind for poem in self.poems)
+        self._uses_by_kind = defaultdict[str, Counter[str]](Counter)
+        for poem in self.poems:
+            self._uses_by_kind[poem.kind].update(_request_terms(poem.request))
+        self._uses = sum(self._uses_by_kind.values(), Counter[str]())
 
     def primer(self, form: str, personal: bool) -> list[Specimen]:
         """Poems of as many kinds as fit. The default form has one primer for people and one for topics."""
@@ -73,12 +79,18 @@ class Bank:
         return _fill(ranked, _NEAREST_LINES)[::-1]
 
     def kind_of(self, request: str) -> str:
-        """The kind of poem that such a request gets, by a vote of its nearest neighbours."""
-        similarity = self._similarity(request)
-        votes = defaultdict(float, {TOPIC: _DOUBT})
-        for poem in sorted(similarity, key=similarity.__getitem__)[-_VOTERS:]:
-            votes[poem.kind] += similarity[poem]
-        return max(votes, key=votes.__getitem__)
+        """The kind of poem that such a request gets, by naive Bayes on the words that the bank has often."""
+        said = [term for term in _request_terms(request) if self._uses[term] >= _MIN_USES]
+
+        def log_likelihood(kind: str) -> float:
+            uses, size = self._uses_by_kind[kind], self._sizes[kind]
+            shares = (
+                (uses[term] + _PRIOR * self._uses[term] / len(self.poems)) / (size + _PRIOR) for term in said
+            )
+            return log(size) + sum(map(log, shares))
+
+        best, second = sorted(self._sizes, key=log_likelihood, reverse=True)[:2]
+        return best if log_likelihood(best) - log_likelihood(second) >= _MIN_LEAD else TOPIC
 
     def _similarity(self, request: str) -> dict[Specimen, float]:
         wanted = self._vector(_terms(request))
@@ -100,6 +112,10 @@ def _terms(request: str, verse: str = "") -> dict[str, float]:
         for word in words(text)
         if word not in FUNCTION
     }
+
+
+def _request_terms(request: str) -> list[str]:
+    return sorted(set(map(stem, words(request))))
 
 
 def _fill(poems: Sequence[Specimen], lines: int) -> list[Specimen]:

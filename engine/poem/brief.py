@@ -10,6 +10,7 @@ from engine.english.words import word_set
 from engine.poem.forms import FORMS
 from engine.poem.source import spellings, words
 from engine.poem.word_classes import (
+    ACQUAINTANCES,
     ARTICLES,
     CALENDAR,
     FRAMING,
@@ -110,11 +111,8 @@ class Brief:
     @property
     def is_personal(self) -> bool:
         """Whether the poem is for or about someone that the user knows."""
-        return self.occasion not in (TOPIC, "funny", "pet") or bool(self.people) or self.has_relative
-
-    @property
-    def has_relative(self) -> bool:
-        return not RELATIVES.isdisjoint(self.said)
+        is_known = not (RELATIVES | ACQUAINTANCES).isdisjoint(self.said)
+        return self.occasion not in (TOPIC, "funny", "pet") or bool(self.people) or is_known
 
     @property
     def said(self) -> list[str]:

@@ -6,7 +6,7 @@ from engine.models.writer.types import Example, Prompt, Request, Writer
 from engine.poem.bank import Bank
 from engine.poem.brief import CONDOLENCE, MEMORIAL, TOPIC, Brief, cleaned
 from engine.poem.source import spellings, words
-from engine.poem.word_classes import ACQUAINTANCES, DETERMINERS, FUNCTION, RELATIVES
+from engine.poem.word_classes import ACQUAINTANCES, DEATH, DETERMINERS, FUNCTION, RELATIVES
 
 OCCASIONS = {
     TOPIC: "a thing, place or idea, for nobody in particular",
@@ -63,11 +63,12 @@ PROMPT = Prompt(
 
 
 def understood(brief: Brief, bank: Bank, writer: Writer | None) -> Brief:
-    """The brief with its occasion and people. With no writer, or none that makes sense, the bank votes."""
-    plain = replace(brief, occasion=bank.kind_of(brief.text))
-    is_short = len(words(brief.subject)) <= MAX_PLAIN_WORDS and not (plain.is_personal or plain.names)
-    if not writer or is_short:
-        return plain if is_short else replace(plain, people=tuple(plain.names) or None)
+    """The brief with its occasion and people, read plainly if there is no writer or it makes no sense."""
+    plain = _plainly(brief, bank)
+    if not writer or (
+        len(words(brief.subject)) <= MAX_PLAIN_WORDS and not (plain.is_personal or plain.names)
+    ):
+        return plain
     request = Request(brief.text, max_tokens=MAX_GIST_TOKENS + len(brief.text) // 4, draft=brief.text)
     (answer,) = writer.write(PROMPT, [request])
     match [part.strip() for part in answer.text.split("|")]:
@@ -77,6 +78,17 @@ def understood(brief: Brief, bank: Bank, writer: Writer | None) -> Brief:
                 return replace(read, occasion="friend") if read.is_personal else read
             return replace(read, gist=cleaned(gist))
     return plain
+
+
+def _plainly(brief: Brief, bank: Bank) -> Brief:
+    """Where a death is spoken of, a grave poem is the smaller mistake."""
+    read = replace(brief, occasion=bank.kind_of(brief.text))
+    if not read.is_bare:
+        read = replace(read, people=tuple(read.names) or None)
+    is_close = read.is_personal or read.occasion == "pet"
+    if read.is_grief or (is_close and not DEATH.isdisjoint(read.said)):
+        return replace(read, occasion=CONDOLENCE if read.names and "memory" not in read.said else MEMORIAL)
+    return replace(read, occasion="friend") if read.occasion == TOPIC and read.is_personal else read
 
 
 def _names(people: str, brief: Brief) -> tuple[str, ...]:

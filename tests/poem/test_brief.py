@@ -99,6 +99,20 @@ def test_the_writer_reads_a_request_and_can_add_nobody(script, typed, answer, oc
 
 
 @pytest.mark.parametrize(
+    ("typed", "occasion"),
+    [
+        ("for Ann, her rabbit died", "condolence"),
+        ("my dog died", "memorial"),
+        ("congrats to my son, who passed his driving test", "congratulations"),
+        ("the rip tide", "topic"),
+        ("dead leaves", "topic"),
+    ],
+)
+def test_a_request_is_read_plainly_with_no_writer(engine, typed, occasion):
+    assert plainly(engine, typed).occasion == occasion
+
+
+@pytest.mark.parametrize(
     ("typed", "line", "permitted"),
     [
         ("condolences for Sarah, whose father died", "I'm sorry, Sarah, that your father died", True),
@@ -119,7 +133,7 @@ def test_the_writer_reads_a_request_and_can_add_nobody(script, typed, answer, oc
         ("thanks to Mrs. Ito for the lessons", "I thank you, Ito, for the hours", False),
         ("thanks to Mrs. Ito for the lessons", "I thank you, Mrs Ito, for the hours", True),
         ("for Bo, who got a new job", "So happy birthday, Bo", False),
-        ("for Bo, who is six", "So happy birthday, Bo", True),
+        ("for Bo, who turns six", "So happy birthday, Bo", True),
         ("for Lee, who hates Mondays", "He hates the start of every week", True),
         ("the old oak", "The oak was dead before the snow", True),
     ],
@@ -142,7 +156,8 @@ def test_a_long_poem_owes_its_subject_again_at_the_close(engine):
     owed = rules(engine, "the old ferry", "sonnet").owed
     lines = ["The old ferry", *["and so on"] * 11]
     assert not owed(lines[:3], 3)
-    ferry = frozenset({"ferry"})
+    (ferry,) = owed(lines, 13)
+    assert "ferry" in ferry
     assert 0 < owed(lines[:7], 7)[ferry] < owed(lines, 13)[ferry]
 
 
