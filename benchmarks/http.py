@@ -20,8 +20,8 @@ from uvicorn.loops.auto import auto_loop_factory
 from benchmarks.clients import api_key, throwaway_data
 from bot.contract.request import Request
 from bot.core.app import open_app
+from bot.core.caller import Caller
 from bot.core.config import load_config
-from bot.core.dispatcher import Caller
 from engine.corpus import starter
 
 CONNECTIONS = 32

@@ -24,8 +24,8 @@ import psutil
 from bot.contract.command import commands_in
 from bot.contract.request import Request
 from bot.core.blocking import BlockingApp, open_blocking
+from bot.core.caller import Caller
 from bot.core.config import Config
-from bot.core.dispatcher import Caller
 from bot.core.errors import CommandFailedError
 
 ROUNDS = 1000

@@ -18,6 +18,7 @@ from engine.abilities import Abilities
 from engine.api import Engine
 from engine.corpus import TRAINING_FORMATS
 from engine.documents import FORMATS, edits
+from engine.documents.edits import Change
 from engine.documents.formatting import carry
 from engine.errors import FrostlineError, InputError, UnavailableError
 from engine.files import File
@@ -29,17 +30,16 @@ from engine.predict.personal import PersonalDraft
 from engine.predict.prediction import MAX_TOP, Prediction, Suggestion
 from engine.segment import Segmentation
 from engine.settings import PoemMethod, PredictMethod, SegmentMethod, Settings, SpinMethod
-from engine.spin import (
+from engine.spin.results import (
     DEFAULT_RATES,
     MAX_INSTRUCTION,
     MAX_RETRIES,
     MAX_VARIANTS,
-    Change,
     Sentence,
     Spun,
     Synonym,
 )
-from engine.spin import Mode as SpinMode
+from engine.spin.results import Mode as SpinMode
 from engine.styles import GramStats, Stats, Style, StyleInfo
 from engine.styles import names as style_names
 from engine.work import Progress, Work, reserve

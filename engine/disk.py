@@ -1,4 +1,4 @@
-"""How much more the data folder may hold."""
+"""The sizes and stamps of files, and how much more the data folder may hold."""
 
 import os
 import shutil
@@ -25,3 +25,11 @@ def size_of(path: Path) -> int:
     with suppress(FileNotFoundError):
         return path.stat().st_size
     return 0
+
+
+def stamp_of(path: Path) -> str:
+    """Changes when the file is written or replaced. Empty if there is none."""
+    with suppress(OSError):
+        status = path.stat()
+        return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
+    return ""

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.core.app import App, open_app
+from bot.core.caller import Caller
 from bot.core.config import Config
-from bot.core.dispatcher import Caller
 from engine import Engine, Progress
 
 T = TypeVar("T")

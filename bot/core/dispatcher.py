@@ -24,8 +24,6 @@ from bot.store import QuotaError, StoreError
 from engine import File, FrostlineError, InputError, Progress, Work
 from engine.errors import TooLargeError
 
-__all__ = ["Caller", "Dispatcher", "Download"]
-
 log = logging.getLogger(__name__)
 
 MAX_BYTES_PER_CHARACTER = 4

@@ -8,7 +8,8 @@ from typing import Any
 from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
-from bot.core.dispatcher import Caller, Dispatcher
+from bot.core.caller import Caller
+from bot.core.dispatcher import Dispatcher
 from engine import InputError, Progress
 
 SECONDS_BETWEEN_REPORTS = 0.1

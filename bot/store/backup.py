@@ -14,9 +14,9 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from bot.store.carry_over import carry_over
+from bot.store.database.errors import StoreError, explained
+from bot.store.database.schema import migrate, migrations, pending
 from bot.store.erasure import ASIDE
-from bot.store.errors import StoreError, explained
-from bot.store.schema import migrate, migrations, pending
 from bot.store.scratch import scratch_folder
 from engine import InputError, UnavailableError
 from engine.resources import publish

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bot.store import erasure
-from bot.store.errors import explained
-from bot.store.quota import recount, users_tables
-from bot.store.schema import migrate
+from bot.store.database.errors import explained
+from bot.store.database.quota import recount, users_tables
+from bot.store.database.schema import migrate
 
 HELD = "Bans, revoked keys and erasures since the backup still hold, and no finished job will run again."
 UNDONE = (

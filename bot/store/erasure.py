@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.store.quota import users_tables
-from bot.store.writer import Statement
+from bot.store.database.quota import users_tables
+from bot.store.database.writer import Statement
 
 ASIDE = "before-restore-"
 """Begins the name of the folder that holds what a restore replaced."""

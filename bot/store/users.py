@@ -20,8 +20,8 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.store import erasure
 from bot.store.database import Database, Statement
-from bot.store.errors import StoreError
-from bot.store.quota import CORE
+from bot.store.database.errors import StoreError
+from bot.store.database.quota import CORE
 from bot.store.receipts import ReceiptStore
 
 MAX_FILE_CHARACTERS = 20_000

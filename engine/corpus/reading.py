@@ -100,10 +100,6 @@ class Reader:
             else:
                 yield "\n".join(line for line in block.split("\n") if draw() < self._sample)
 
-    @property
-    def skipped(self) -> list[str]:
-        return self.findings.skipped
-
 
 def _reachable(source: File | Path) -> File | Path:
     """The sandbox cannot open this process's pipes, such as /dev/stdin."""

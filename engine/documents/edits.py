@@ -1,6 +1,7 @@
 """Changes to a text by offsets, and the ways to find and show them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -32,6 +33,12 @@ def apply_within(text: str, start: int, end: int, changes: Iterable[Change]) -> 
     """A stretch of the text, after changes that lie inside it."""
     shifted = (replace(each, start=each.start - start, end=each.end - start) for each in changes)
     return apply(text[start:end], shifted)
+
+
+def touches(start: int, end: int, spans: Sequence[tuple[int, int]]) -> bool:
+    """Whether a stretch reaches into any of the spans, which are in order and apart."""
+    index = bisect_right(spans, start, key=lambda span: span[1])
+    return index < len(spans) and spans[index][0] < end
 
 
 def difference(old: str, new: str, offset: int = 0) -> list[Change]:

@@ -25,7 +25,7 @@ OWNERS = word_set("my your his her its our their")
 DETERMINERS = OWNERS | word_set("the a an this these those some any each every another such both all no")
 SUBJECTS = word_set("i you he she it we they there")
 """Subject pronouns."""
-PERSONS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
+OBJECTS = word_set("me you him her us them it myself yourself himself herself ourselves themselves itself")
 """Object and reflexive pronouns."""
 PARTICLES = word_set("up out off down away back over around along aside apart forward together through ahead")
 PREPOSITIONS = word_set(
@@ -48,7 +48,7 @@ FUNCTION_WORDS = frozenset().union(
     MODALS,
     NEGATIONS,
     PARTICLES,
-    PERSONS,
+    OBJECTS,
     PREPOSITIONS,
     QUESTION_WORDS,
     SPANS,

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.errors import UnavailableError
 from engine.models.runtime.filenames import CONFIG
-from engine.models.runtime.onnx.encoder import Row, Transformer, Vectors
+from engine.models.runtime.onnx.encoder import Row, Transformer
 from engine.models.runtime.store import converted
 from engine.resources import Resources
 
@@ -22,12 +22,11 @@ MAX_TOKENS = 250
 
 
 class Inference(NamedTuple):
-    """Three probabilities, and the pooled hidden state from which they come."""
+    """Three probabilities."""
 
     entailment: float
     neutral: float
     contradiction: float
-    pooled: Vectors
 
 
 class CrossEncoder:
@@ -47,11 +46,8 @@ class CrossEncoder:
             premise, hypothesis = (model.tokenizer.encode(text)[:MAX_TOKENS] for text in pair)
             end = model.closing
             rows.append(Row([model.opening, *premise, end, end, *hypothesis, end], wanted=[0]))
-        found = []
-        for hidden in model.read(rows):
-            entailment, neutral, contradiction = np.exp(model.log_probs(hidden)[0, self._columns]).tolist()
-            found.append(Inference(entailment, neutral, contradiction, hidden[0]))
-        return found
+        odds = (np.exp(model.log_probs(hidden)[0, self._columns]) for hidden in model.read(rows))
+        return [Inference(*three.tolist()) for three in odds]
 
 
 def fetch(resources: Resources, name: str) -> Path:

@@ -219,16 +219,12 @@ class LanguageModel:
             return rows[0]
         return np.vstack([np.empty((0, self._vocabulary_size), np.float32), *rows])
 
-    def score(self, state: State, continuations: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
+    def score(self, start: State, continuations: Sequence[Sequence[int]]) -> list[NDArray[np.float32]]:
         """The log-probability of each token of each continuation."""
-        ends = self.extend((state, tokens[:-1]) for tokens in continuations)
-        return self._score([(state, tokens) for tokens in continuations], ends)
-
-    def _score(self, branches: Sequence[Branch], ends: Sequence[State]) -> list[NDArray[np.float32]]:
-        """Each of `ends` has read all of its branch, or all but the last token."""
-        scores = [np.empty(len(tokens), np.float32) for _, tokens in branches]
+        ends = self.extend((start, tokens[:-1]) for tokens in continuations)
+        scores = [np.empty(len(tokens), np.float32) for tokens in continuations]
         asked: dict[State, list[tuple[int, int]]] = {}
-        for row, ((start, tokens), end) in enumerate(zip(branches, ends, strict=True)):
+        for row, (tokens, end) in enumerate(zip(continuations, ends, strict=True)):
             before = [start, *self.trail(end, end.length - start.length)][: len(tokens)]
             for column, state in enumerate(before):
                 asked.setdefault(state, []).append((row, column))
@@ -237,7 +233,7 @@ class LanguageModel:
             chunk = states[first : first + CHUNK]
             for state, log_probs in zip(chunk, self.log_probs(chunk), strict=True):
                 for row, column in asked[state]:
-                    scores[row][column] = log_probs[branches[row][1][column]]
+                    scores[row][column] = log_probs[continuations[row][column]]
         return scores
 
     def _fill(self, new: list[KVNode]) -> None:

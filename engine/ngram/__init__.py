@@ -1,8 +1,8 @@
 """Integer-coded n-gram models in one memory-mapped file.
 
-`encoding` and `counting` turn text into tables, which `train` writes to an `archive`. A `Model` reads
-them through `vocabulary` and `counts`, and `smoothing` makes probabilities of them. `pieces` speeds up
-the encoding.
+train                text to an `archive`, by `encoding` and `counting`; `pieces` speeds up the encoding
+model                reads one, through `vocabulary` and `counts`
+smoothing            makes probabilities of the counts
 """
 
 from engine.ngram.model import Model

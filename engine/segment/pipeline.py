@@ -1,12 +1,11 @@
 """The steps in order: repair, spaces, sentences; and a file's way through them."""
 
 import unicodedata
-from bisect import bisect_right
 from dataclasses import replace
 from typing import get_args
 
 from engine import work
-from engine.documents.edits import Change, apply
+from engine.documents.edits import Change, apply, touches
 from engine.documents.formats.subtitles import is_subtitles
 from engine.documents.reflow import needs_reflow, reflowed
 from engine.errors import InputError
@@ -77,7 +76,9 @@ class Pipeline:
             prose[start:end] = " " * len(prose[start:end])
         blanked = "".join(prose)
         result = self._mend(blanked, document.is_plain)
-        changes = _outside(alignment(blanked, result.text), code)
+        changes = [
+            each for each in alignment(blanked, result.text) if not touches(each.start, each.end, code)
+        ]
         text = apply(document.original, document.locate_all(changes))
         return replace(result, text=text, alternatives=(), note=document.note, file=document.save(changes))
 
@@ -141,13 +142,3 @@ def alignment(old: str, new: str) -> list[Change]:
             changes.append(Change(last.start, at + len(before), last.old + before, last.new + after))
         at, new_at = at + len(before), new_at + len(after)
     return changes
-
-
-def _outside(changes: list[Change], spans: list[tuple[int, int]]) -> list[Change]:
-    """The changes that leave these spans alone."""
-
-    def touches(change: Change) -> bool:
-        index = bisect_right(spans, change.start, key=lambda span: span[1])
-        return index < len(spans) and spans[index][0] < change.end
-
-    return [change for change in changes if not touches(change)]

@@ -8,7 +8,6 @@ proofing     the corrections that need no writer
 swap/        the quick methods `neural` and `trigram`, and `/synonyms`
 analysis     a text's tokens, and which are free to change
 guards       what no method may touch; `quotations` finds those
-agreement    capitals, and "a" or "an"
 lexicon      the dictionary and the thesaurus, which `build_lexicon` makes from lists/
 tags         parts of speech
 data/        the fitted weights
@@ -16,40 +15,11 @@ data/        the fitted weights
 
 from collections.abc import Sequence
 
-from engine.documents import FORMATS
-from engine.documents.edits import Change
 from engine.files import File
 from engine.resources import Resources
 from engine.settings import SpinMethod
-from engine.spin.results import (
-    DEFAULT_RATES,
-    MAX_INSTRUCTION,
-    MAX_RETRIES,
-    MAX_VARIANTS,
-    Mode,
-    Sentence,
-    Spun,
-    Synonym,
-    Version,
-)
+from engine.spin.results import Mode, Spun, Synonym
 from engine.styles import Style
-
-__all__ = [
-    "DEFAULT_RATES",
-    "FORMATS",
-    "MAX_INSTRUCTION",
-    "MAX_RETRIES",
-    "MAX_VARIANTS",
-    "Change",
-    "Mode",
-    "Sentence",
-    "Spun",
-    "Synonym",
-    "Version",
-    "spin",
-    "spin_file",
-    "synonyms",
-]
 
 
 def spin(
@@ -112,7 +82,7 @@ def spin_file(
     wording: dict[int, str] | None = None,
     track: bool = False,
 ) -> Spun:
-    """Reword the prose in a file of one of the `FORMATS`. Each version has a file in the same format.
+    """Reword the prose in a file of one of `engine.FORMATS`. Each version has a file in the same format.
 
     Args:
         track: Record the changes in a .docx as tracked ones.

@@ -8,6 +8,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from engine.corpus import catalogue
+from engine.disk import stamp_of
 from engine.errors import InputError
 from engine.resources import Resources
 from engine.styles import builtin
@@ -21,8 +22,6 @@ MAX_OPEN = 16
 NO_FROST = (
     "Frost's books could not be fetched, so the starter verse serves. To retry: frostline corpus get frost"
 )
-
-Stamp = tuple[int, ...] | None
 
 
 def open_style(
@@ -47,7 +46,7 @@ class StyleCache:
         self._resources = resources
         self._store = StyleStore(resources.settings)
         self._corpora = {name: catalogue.folder(resources, name) for name in catalogue.CATALOGUE}
-        self._open: LRUCache[tuple[Path, str, Stamp], OpenStyle] = LRUCache(MAX_OPEN)
+        self._open: LRUCache[tuple[Path, str, str], OpenStyle] = LRUCache(MAX_OPEN)
         self._lock = threading.Lock()
 
     def find(self, style: Style) -> OpenStyle | None:
@@ -60,7 +59,7 @@ class StyleCache:
             return self._kept(
                 path,
                 name,
-                _stamp(path),
+                stamp_of(path),
                 lambda: OpenStyle(name, open_archive(path), trained=True, owner=owner),
             )
         self.drop_stale()
@@ -69,7 +68,7 @@ class StyleCache:
     def drop_stale(self) -> None:
         """Close the styles whose files have changed or gone."""
         with self._lock:
-            stale = [(path, name, stamp) for path, name, stamp in self._open if stamp != _stamp(path)]
+            stale = [(path, name, stamp) for path, name, stamp in self._open if stamp != stamp_of(path)]
             for key in stale:
                 del self._open[key]
         if stale:
@@ -77,10 +76,10 @@ class StyleCache:
 
     def _built_in(self, name: str, source: builtin.CorpusPart) -> OpenStyle | None:
         folder = self._corpora[source.corpus]
-        stamp = _stamp(folder)
+        stamp = stamp_of(folder)
         if not stamp and name == "frost":
             catalogue.try_get(self._resources, "frost")
-            stamp = _stamp(folder)
+            stamp = stamp_of(folder)
         if not (stamp or source.corpus in builtin.STARTERS):
             return None
         return self._kept(folder, name, stamp, lambda: self._open_built_in(name, source, bool(stamp)))
@@ -92,7 +91,7 @@ class StyleCache:
         note = NO_FROST if name == "frost" and not fetched else ""
         return OpenStyle(name, archive, source.label, starter=not fetched, note=note)
 
-    def _kept(self, path: Path, name: str, stamp: Stamp, load: Callable[[], OpenStyle]) -> OpenStyle:
+    def _kept(self, path: Path, name: str, stamp: str, load: Callable[[], OpenStyle]) -> OpenStyle:
         with self._lock:
             if kept := self._open.get((path, name, stamp)):
                 return kept
@@ -101,11 +100,3 @@ class StyleCache:
             self._open[path, name, stamp] = style
         self.drop_stale()
         return style
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -53,7 +53,7 @@ def train(
     resources.get(StyleCache).drop_stale()
     model = Model(open_archive(path))
     counts = model.counts.levels[0].counts[model.codebook.words.start :]
-    return Trained(name, int(counts.sum()), int(np.count_nonzero(counts)), replaced, reader.skipped)
+    return Trained(name, int(counts.sum()), int(np.count_nonzero(counts)), replaced, reader.findings.skipped)
 
 
 def _write_within_quota(

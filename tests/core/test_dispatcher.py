@@ -11,7 +11,7 @@ from bot.contract.command import Command, PluginError
 from bot.contract.context import Export
 from bot.contract.request import Request
 from bot.core.app import open_app
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
 from bot.core.errors import (
     CommandFailedError,
     DeadlineError,
@@ -255,7 +255,7 @@ async def test_each_user_has_their_own_rate_limit(app):
 
 
 async def test_a_locked_database_costs_the_history_row_but_not_the_answer(config, engine, monkeypatch):
-    monkeypatch.setattr("bot.store.database.LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("bot.store.database.connections.LOCK_WAIT_SECONDS", 0.05)
     async with open_app(config, engine=engine) as app:
         offer(app, shout)
         with closing(sqlite3.connect(config.database)) as other:

@@ -6,8 +6,9 @@ import pytest
 
 from bot.contract.request import Request
 from bot.core.app import open_app
+from bot.core.caller import Caller
 from bot.core.config import Config
-from bot.core.dispatcher import Caller, Download
+from bot.core.dispatcher import Download
 from bot.core.errors import BusyError
 from bot.core.scheduling import scheduler
 from bot.plugin import File, Reply, command

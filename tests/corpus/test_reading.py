@@ -118,7 +118,7 @@ def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
     for source in (tmp_path, file("a.zip", zipped(members))):
         reader = Reader([source], 1)
         assert list(reader) == ["ay\nbee"]
-        assert reader.skipped == ["a/x.jpg"]
+        assert reader.findings.skipped == ["a/x.jpg"]
         assert read(source, label="b") == ["bee"]
 
 

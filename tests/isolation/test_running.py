@@ -13,9 +13,9 @@ import pytest
 from bot.contract.request import Request
 from bot.core.app import open_app
 from bot.core.blocking import open_blocking
+from bot.core.caller import Caller
 from bot.core.config import Config
 from bot.core.conversation import Conversation
-from bot.core.dispatcher import Caller
 from bot.core.errors import BusyError, CommandFailedError, DeadlineError
 from bot.core.isolation import pool
 from engine import File, InputError, Progress

@@ -2,9 +2,9 @@ import pytest
 
 from bot.contract.context import RepliedMessage
 from bot.contract.request import Request
+from bot.core.caller import Caller
 from bot.core.context.storage import PluginStorage
 from bot.core.conversation import Conversation
-from bot.core.dispatcher import Caller
 from engine import File, InputError
 
 PHRASE = "/predict endings=false partial=false my parrot is called Zorbina"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.contract.request import Request
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
 from bot.plugin import File, InputError, Mark
 from tests.spin.conftest import engine_without
 

@@ -8,9 +8,10 @@ import pytest
 from bot.contract.request import Request
 from bot.core.app import open_app
 from bot.plugin import Reply
-from bot.store import Database, StoreError, Users, schema
+from bot.store import Database, StoreError, Users
+from bot.store.database import schema
+from bot.store.database.writer import WriteLock
 from bot.store.scratch import scratch_folder
-from bot.store.writer import WriteLock
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ async def test_a_failure_counts_against_health_until_a_write_succeeds_or_time_pa
             database.check_health()
         await record(database, "small")
         database.check_health()
-        monkeypatch.setattr("bot.store.database.UNHEALTHY_SECONDS", 0)
+        monkeypatch.setattr("bot.store.database.connections.UNHEALTHY_SECONDS", 0)
         with pytest.raises(StoreError):
             await record(database, "x" * 100_000)
         database.check_health()
@@ -161,7 +162,7 @@ def on_disk(folder):
 
 
 async def test_what_a_reader_pins_is_erased_when_it_is_done_and_the_user_is_told(path, monkeypatch):
-    monkeypatch.setattr("bot.store.database.READER_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("bot.store.database.connections.READER_WAIT_SECONDS", 0.1)
     async with Database.open(path) as database:
         await record(database, "quokka")
         await database.scrub()
@@ -191,7 +192,7 @@ async def test_sqlites_temporary_files_stay_in_the_data_folder(path):
 
 
 async def test_no_commit_or_checkpoint_runs_beside_another_processs(path, monkeypatch):
-    monkeypatch.setattr("bot.store.database.LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("bot.store.database.connections.LOCK_WAIT_SECONDS", 0.05)
     async with Database.open(path) as database:
         with WriteLock(path, 1).held():
             for step in (record(database, "a"), database.scrub()):

@@ -9,8 +9,8 @@ import pytest
 from bot.contract.command import commands_in
 from bot.core.blocking import open_blocking
 from bot.core.config import Config
+from bot.core.scheduling import retry
 from bot.fronts.telegram import front, run_telegram
-from bot.fronts.telegram.client import retry
 from bot.fronts.telegram.elsewhere import inline
 from bot.fronts.telegram.inbound import intake, pastes
 from bot.fronts.telegram.outbound import progress

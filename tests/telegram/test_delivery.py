@@ -9,7 +9,7 @@ import pytest
 
 from bot.fronts.telegram import check_token, front, run_telegram
 from bot.fronts.telegram.client import api as api_module
-from bot.store import database
+from bot.store.database import connections
 from engine import FrostlineError
 from tests.telegram.conftest import until
 from tests.telegram.fake_api import TOKEN
@@ -200,7 +200,7 @@ def test_a_revoked_token_is_fatal(api, bot, ann):
 def test_nothing_is_confirmed_while_the_database_is_locked(
     api, stopped_bot, config, ann, caplog, monkeypatch
 ):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(connections, "LOCK_WAIT_SECONDS", 0.05)
     bot = stopped_bot.start()
     with closing(sqlite3.connect(config.database)) as other:
         other.execute("BEGIN IMMEDIATE")

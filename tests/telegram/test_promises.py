@@ -14,7 +14,7 @@ from bot.core.jobs import runner
 from bot.fronts.telegram import front
 from bot.plugin import Action, Button, Context, Reply, command
 from bot.store import StoreError
-from bot.store.writer import WriteConnection
+from bot.store.database.writer import WriteConnection
 from engine import Engine
 from tests.telegram import conftest
 from tests.telegram.conftest import until

@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from engine import Engine, Settings, work
+from engine.disk import stamp_of
 from engine.rpc.calls import reader
 from engine.styles.store import StyleStore
 
@@ -27,7 +28,7 @@ class Originals:
         self._store = StyleStore(settings)
 
     def listing(self, owner: str | None) -> Listing:
-        stamps = {name: _stamp(self._store.path(name, owner)) for name in self._store.names(owner)}
+        stamps = {name: stamp_of(self._store.path(name, owner)) for name in self._store.names(owner)}
         return {name: stamp for name, stamp in stamps.items() if stamp}
 
     def chunk(self, owner: str | None, name: str, stamp: str, offset: int) -> bytes | None:
@@ -35,7 +36,7 @@ class Originals:
         path = self._store.path(name, owner)
         with suppress(FileNotFoundError), path.open("rb") as file:
             file.seek(offset)
-            if _stamp(path) == stamp:
+            if stamp_of(path) == stamp:
                 return file.read(CHUNK_BYTES)
         return None
 
@@ -111,11 +112,3 @@ def _copy(store: StyleStore, owner: str | None, name: str, stamp: str, ask: Ask)
             if chunk is None:
                 raise _ChangedError
             file.write(reader(bytes)(chunk))
-
-
-def _stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return ""
-    return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"

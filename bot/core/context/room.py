@@ -10,7 +10,7 @@ from bot.core.context.receipt import Receipt
 from bot.core.context.storage import PluginStorage
 from bot.core.services import Services
 from bot.store import Users
-from bot.store.quota import CORE
+from bot.store.database.quota import CORE
 from engine import InputError
 
 _SWITCHES = "listeners"

@@ -9,11 +9,10 @@ import asyncio
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
@@ -28,14 +27,13 @@ from bot.core.errors import BusyError, NoReplyError, UnknownCommandError
 from bot.core.jobs.calendar import is_overtaken, next_daily
 from bot.core.logs import traceback_without
 from bot.core.registry import ALIAS
+from bot.core.scheduling.retry import retry_write
 from bot.core.services import Services
 from bot.store import QuotaError, StoreError, receipts
 from bot.store.jobs import OUTBOX, JobRow, JobStore
 from engine import FrostlineError, UnavailableError
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 TICK_SECONDS = 0.25
 """The table is polled, which also follows other processes, a changed clock and a suspended machine."""
@@ -147,7 +145,7 @@ class JobRunner:
             log.error("A stored job failed\n%s", traceback_without(f"{job.request} {job.reply}", error))
             with suppress(Exception):
                 await _tell(self._courier, job, BROKEN, _caller(job))
-            await _stored(lambda: self._finish(job))
+            await retry_write(lambda: self._finish(job))
         finally:
             del self._busy[lane][job.chat]
             self._step_ended.set()
@@ -165,14 +163,14 @@ class JobRunner:
         elif job.reply is None and not (command and can_run):
             await self._wait_or_give_up(job, NO_PLUGIN, caller)
         elif job.daily and is_overtaken(job.due, job.daily, job.zone, now):
-            await _stored(lambda: self._finish(job))
+            await retry_write(lambda: self._finish(job))
         elif job.reply is None:
             await self._run(job, caller, request)
         else:
             await self._deliver(job, caller, request, Reply.model_validate_json(job.reply))
 
     async def _run(self, job: JobRow, caller: Caller, request: Request) -> None:
-        if not await _stored(lambda: self._store.count_crashes(job.id, job.crashes + 1)):
+        if not await retry_write(lambda: self._store.count_crashes(job.id, job.crashes + 1)):
             return None
         try:
             if job.crashes >= MAX_CRASHES:
@@ -181,21 +179,21 @@ class JobRunner:
                 )
             reply = await self._dispatcher.dispatch(request, caller, exchange=caller.cause)
         except NoReplyError:
-            return await _stored(lambda: self._finish(job))
+            return await retry_write(lambda: self._finish(job))
         except (BusyError, UnknownCommandError):  # The latter if its plugin went just now.
             return await self._wait(job)
         except FrostlineError as error:
             if self._clock() < job.due:  # It ran ahead, and so has another chance.
-                return await _stored(lambda: self._store.postpone(job, job.due))
+                return await retry_write(lambda: self._store.postpone(job, job.due))
             if isinstance(error, UnavailableError) and self._waited(job) < ERROR_PATIENCE_SECONDS:
                 return await self._wait(job)
             reply = error_reply(error)
             reply.note = f"You asked for /{request.command} at this time. /jobs lists what is still to come."
         try:
-            await _stored(lambda: self._store.hold(job.id, reply.model_dump_json(exclude_defaults=True)))
+            await retry_write(lambda: self._store.hold(job.id, reply.model_dump_json(exclude_defaults=True)))
         except QuotaError:  # With no room to keep it, the reply goes out now or is made again when due.
             if self._clock() < job.due:
-                return await _stored(lambda: self._store.postpone(job, job.due))
+                return await retry_write(lambda: self._store.postpone(job, job.due))
             await self._deliver(job, caller, request, reply)
 
     async def _deliver(self, job: JobRow, caller: Caller, request: Request, reply: Reply) -> None:
@@ -206,7 +204,7 @@ class JobRunner:
         except UnavailableError:
             await self._wait_or_give_up(job, CHAT_GONE, _in_private(job))
         else:
-            await _stored(lambda: self._finish(job))
+            await retry_write(lambda: self._finish(job))
 
     def _waited(self, job: JobRow) -> float:
         return 0 if job.held is None else self._clock() - max(job.held, job.due)
@@ -214,7 +212,7 @@ class JobRunner:
     async def _wait(self, job: JobRow) -> None:
         """The longer it has waited, the less often it is tried."""
         now, pause = self._clock(), min(max(self._waited(job) / 10, RETRY_SECONDS), MAX_RETRY_SECONDS)
-        await _stored(lambda: self._store.postpone(job._replace(held=job.held or now), now + pause))
+        await retry_write(lambda: self._store.postpone(job._replace(held=job.held or now), now + pause))
 
     async def _wait_or_give_up(self, job: JobRow, reason: str, to: Caller) -> None:
         if self._waited(job) < PATIENCE_SECONDS:
@@ -241,7 +239,7 @@ async def _give_up(store: JobStore, courier: Courier, job: JobRow, reason: str, 
     log.warning("The stored job %d, for /%s, was given up. %s", job.id, job.command, reason)
     if to:
         await _tell(courier, job, reason, to)
-    await _stored(lambda: store.delete(job.id))
+    await retry_write(lambda: store.delete(job.id))
 
 
 async def _tell(courier: Courier, job: JobRow, reason: str, to: Caller) -> None:
@@ -275,13 +273,3 @@ def _caller(job: JobRow) -> Caller:
         job=job.id,
         stored_as=receipts.of_job(job.id),
     )
-
-
-async def _stored(write: Callable[[], Awaitable[T]]) -> T:
-    """Retry a write until it succeeds: to give up would repeat the step before it."""
-    while True:
-        try:
-            return await write()
-        except StoreError as error:
-            log.error("A stored job waits for the database. %s", error)
-            await asyncio.sleep(RETRY_SECONDS)

@@ -15,8 +15,8 @@ from bot.core.context.storage import PluginStorage
 from bot.core.jobs.calendar import LATE_SECONDS, next_daily
 from bot.core.registry import ALIAS
 from bot.core.services import Services
+from bot.store.database.quota import CORE
 from bot.store.jobs import JobRow
-from bot.store.quota import CORE
 from engine import InputError
 from engine.errors import CancelledError, TooLargeError
 

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from bot.contract.request import Request
 from bot.core.blocking import BlockingApp, open_blocking
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
 from bot.fronts.cli.shared import current_config
 from bot.fronts.local import LOCAL_USER
 from engine import FrostlineError, InputError

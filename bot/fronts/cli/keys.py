@@ -1,19 +1,13 @@
 """`frostline keys`: who may use the plugin server."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
-
 import click
 
 from bot.core.config import Config
-from bot.fronts.cli.shared import current_config
+from bot.fronts.cli.shared import current_config, with_database
 from bot.fronts.web import sign_in_link
 from bot.store import Database, Users
 from bot.store.keys import LINK_MINUTES, Keys
 from engine import Engine
-
-T = TypeVar("T")
 
 
 @click.group()
@@ -27,7 +21,7 @@ def keys() -> None:
 def create(name: str, link: bool) -> None:
     """Print a new key. It is shown only this once, and has a history of its own."""
     config = current_config()
-    secret = _run(config, lambda database: Keys(database).create(name))
+    secret = with_database(config, lambda database: Keys(database).create(name))
     click.echo(_link(config, name) if link else secret)
 
 
@@ -41,7 +35,11 @@ def print_link(name: str) -> None:
 @keys.command("list")
 def list_keys() -> None:
     """Show the names of the keys in use, and when they were made."""
-    found = [key for key in _run(current_config(), lambda database: Keys(database).all()) if not key.revoked]
+    found = [
+        key
+        for key in with_database(current_config(), lambda database: Keys(database).all())
+        if not key.revoked
+    ]
     for key in found:
         click.echo(f"{key.name:{max(len(key.name) for key in found)}}  {key.created:%Y-%m-%d %H:%M} UTC")
     if not found:
@@ -61,19 +59,11 @@ def revoke(name: str, erase: bool) -> None:
             Engine(config).delete_styles(key.user)
             await Users(database).forget(key.user)
 
-    _run(config, turn_off)
+    with_database(config, turn_off)
     click.echo(f"Revoked `{name}`{' and erased its data' if erase else ''}.", err=True)
 
 
 def _link(config: Config, name: str) -> str:
-    token = _run(config, lambda database: Keys(database).create_link(name))
+    token = with_database(config, lambda database: Keys(database).create_link(name))
     click.echo(f"The link works once, within {LINK_MINUTES} minutes.", err=True)
     return sign_in_link(config.server, config.server.port, token)
-
-
-def _run(config: Config, step: Callable[[Database], Awaitable[T]]) -> T:
-    async def opened() -> T:
-        async with Database.open(config.database, config.storage) as database:
-            return await step(database)
-
-    return asyncio.run(opened())

@@ -13,7 +13,7 @@ from bot.contract.reply import Reply
 from bot.contract.request import Request
 from bot.contract.spec import CommandSpec
 from bot.core.blocking import BlockingApp, open_blocking
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
 from bot.core.errors import UnconfirmedError
 from bot.fronts.cli.paths import check_output, file_named_by
 from bot.fronts.cli.shared import current_config

@@ -7,8 +7,7 @@ import click
 
 from bot.core.app import open_app
 from bot.core.policy.access import MODES, Access, read_id, user_name
-from bot.fronts.cli.shared import current_config
-from bot.store import Database
+from bot.fronts.cli.shared import current_config, with_database
 
 TAKES_NEGATIVE_IDS = {"ignore_unknown_options": True}
 
@@ -73,9 +72,4 @@ def erase(who: str, yes: bool) -> None:
 
 def _run(step: Callable[[Access], Awaitable[str]]) -> None:
     config = current_config()
-
-    async def opened() -> str:
-        async with Database.open(config.database) as database:
-            return await step(Access(config, database))
-
-    click.echo(asyncio.run(opened()))
+    click.echo(with_database(config, lambda database: step(Access(config, database))))

@@ -13,7 +13,7 @@ from mcp.server.session import ServerSession
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from bot.core.app import App
-from bot.core.dispatcher import Caller
+from bot.core.caller import Caller
 from bot.core.errors import UnknownCommandError
 from bot.fronts.mcp.tools import CONFIRM, as_failure, as_result, as_tool
 from bot.fronts.programs import dispatch_with_progress, typed_request

@@ -20,8 +20,8 @@ from bot.core.app import App
 from bot.core.config_file import ConfigError
 from bot.core.jobs.runner import JobRunner
 from bot.core.policy.access import Access, user_name
+from bot.core.scheduling.retry import MAX_BACKOFF_SECONDS, retry_write
 from bot.fronts.telegram.client.api import BAD_TOKEN, Api
-from bot.fronts.telegram.client.retry import MAX_BACKOFF_SECONDS, retry_write
 from bot.fronts.telegram.inbound.groups import Groups
 from bot.fronts.telegram.inbound.intake import KINDS, Intake
 from bot.fronts.telegram.inbound.sender_queues import SenderQueues

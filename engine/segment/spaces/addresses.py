@@ -1,9 +1,9 @@
 """Addresses, and hashtags among other words, stay whole, even where words have run into their ends."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
+from engine.documents.edits import touches
 from engine.english.text import Span
 from engine.segment.lexicon.alphabet import Cuts, with_spaces
 
@@ -31,17 +31,12 @@ def keep_addresses(text: str, cuts: Cuts) -> list[Span]:
     spans = list(_find(text, cuts)) if "@" in text or "://" in text or "www." in text else []
     if "#" in text and _OTHER_WORDS.search(text):
         tags = (Span(*found.span()) for found in _HASHTAG.finditer(text))
-        spans = sorted(spans + [tag for tag in tags if not touches(tag, spans)])
+        spans = sorted(spans + [tag for tag in tags if not touches(*tag, spans)])
     for start, end in spans:
         cuts[start + 1 : end] = False
         cuts[start] |= text[start - 1 : start].isalpha() and text[start - 1].isascii()
         cuts[end : end + 1] |= text[end : end + 1].isalpha()
     return spans
-
-
-def touches(span: Span, spans: list[Span]) -> bool:
-    index = bisect_right(spans, span.start, key=lambda other: other.end)
-    return index < len(spans) and spans[index].start < span.end
 
 
 def _find(text: str, cuts: Cuts) -> Iterator[Span]:

@@ -8,12 +8,13 @@ from typing import assert_never
 
 import numpy as np
 
+from engine.documents.edits import touches
 from engine.english.text import Span
 from engine.resources import Resources
 from engine.segment import preference
 from engine.segment.lexicon.alphabet import Cuts, is_plain, with_spaces
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
-from engine.segment.spaces.addresses import keep_addresses, touches
+from engine.segment.spaces.addresses import keep_addresses
 from engine.segment.spaces.alternative import Alternative
 from engine.segment.spaces.detect import Judge, keep_damaged
 from engine.segment.spaces.marks import space_marks
@@ -49,7 +50,7 @@ def restore_spaces(
     alternatives = [
         alternative
         for alternative in alternatives
-        if _within(alternative, damaged) and not touches(Span(alternative.start, alternative.end), addresses)
+        if _within(alternative, damaged) and not touches(alternative.start, alternative.end, addresses)
     ]
     if not alternatives:
         return [with_spaces(text, cuts)]

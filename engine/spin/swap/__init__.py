@@ -1,7 +1,11 @@
 """Lexical substitution: the quick methods, which swap one word or phrase at a time, and `/synonyms`.
 
-`candidates` finds what the word lists offer where their `conditions` hold. `neural` has the masked model give
-`features` for each, which `ranking` turns into a risk; `listed` does without a model, and `trigram` draws
-from a corpus. Each yields `choices`. `alternatives` ranks the candidates for one word, on a
-`comparison` of them. `drafts` runs a method.
+drafts         runs a method
+neural         the masked model gives `features` for each candidate, which `ranking` turns into a risk
+listed         the same with no model
+trigram        draws from a corpus
+candidates     what the word lists offer, where their `conditions` hold
+choices        what a method yields, and drawing a version from that
+agreement      capitals, and "a" or "an"
+alternatives   ranks the candidates for one word, on a `comparison` of them
 """

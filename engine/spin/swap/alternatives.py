@@ -8,11 +8,11 @@ from engine.errors import InputError
 from engine.models.masked import Encoder
 from engine.resources import Resources
 from engine.spin import guards
-from engine.spin.agreement import cased_like
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Thesaurus, Words
 from engine.spin.results import Synonym
 from engine.spin.swap import comparison, ranking
+from engine.spin.swap.agreement import cased_like
 from engine.spin.swap.candidates import MAX_PHRASE, Candidate, Slot, Tier, offered
 from engine.spin.swap.features import Evidence, Passage
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from engine.english.words import DETERMINERS, PARTICLES, PERSONS
+from engine.english.words import DETERMINERS, OBJECTS, PARTICLES
 from engine.spin import guards
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import VERBS, Sense, Tag, Thesaurus
@@ -145,7 +145,7 @@ def _is_safe(analysis: Analysis, places: range, candidate: Candidate) -> bool:
         following = [analysis.key(places.stop + step) for step in range(3)]
         if following[0] in PARTICLES:
             return False
-        if following[0] in PERSONS and (following[1] in PARTICLES or len(words) > 1):
+        if following[0] in OBJECTS and (following[1] in PARTICLES or len(words) > 1):
             return False
         if following[0] in DETERMINERS and following[2] in PARTICLES:
             return False

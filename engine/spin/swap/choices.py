@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from engine.documents.edits import Change
-from engine.spin.agreement import article_before, change
 from engine.spin.analysis import Analysis
+from engine.spin.swap.agreement import article_before, change
 
 ECHO = 100
 """A word is not brought in twice within this many tokens."""

@@ -13,9 +13,9 @@ import numpy as np
 
 from engine.english.words import article_for
 from engine.models.masked import Encoder, Ids, Row, StandIn, Vectors
-from engine.spin.agreement import article_before
 from engine.spin.analysis import Analysis
 from engine.spin.lexicon import Tag, Words
+from engine.spin.swap.agreement import article_before
 from engine.spin.swap.candidates import Candidate, Slot
 
 APART = 4

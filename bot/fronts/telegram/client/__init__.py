@@ -2,6 +2,5 @@
 
 api        the client: paced, retried, and with no token in its errors
 pacing     Telegram's flood limits
-retry      exponential backoff
 transport  HTTP
 """

@@ -6,6 +6,7 @@ import math
 import time
 import warnings
 from collections.abc import Awaitable, Callable, Coroutine
+from datetime import timedelta
 from functools import partial
 from typing import Any, TypeVar
 
@@ -25,8 +26,8 @@ from telegram.ext import BaseRateLimiter, Defaults, ExtBot
 
 from bot.core.config import TOKEN_VARIABLE, Config
 from bot.core.config_file import ConfigError
+from bot.core.scheduling.retry import backoff
 from bot.fronts.telegram.client.pacing import Pacer
-from bot.fronts.telegram.client.retry import backoff, seconds_asked
 from bot.fronts.telegram.client.transport import Transport
 from engine import UnavailableError
 
@@ -153,7 +154,7 @@ class Api:
         try:
             return await step()
         except RetryAfter as error:
-            self._flooded[chat] = seconds_asked(error)
+            self._flooded[chat] = _seconds_asked(error)
             raise
 
     async def _until_done(self, method: str, chat: int | None, step: Step) -> Any:
@@ -167,7 +168,7 @@ class Api:
             except (BadRequest, Forbidden, ChatMigrated):
                 raise
             except RetryAfter as error:
-                await asyncio.sleep(seconds_asked(error))
+                await asyncio.sleep(_seconds_asked(error))
             except TelegramError as error:
                 if isinstance(error, InvalidToken) and method in RECENT:
                     raise BadRequest(f"The server has no method {method}") from None
@@ -195,6 +196,11 @@ class Api:
         if complaint != self._complaint:
             self._complaint = complaint
             log.warning("Telegram's %s failed and will be tried again. %s", method, complaint)
+
+
+def _seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 async def check_token(config: Config, token: str) -> str:

@@ -49,7 +49,7 @@ class _Offer(NamedTuple):
 
 class Placeholders:
     def __init__(self, services: TelegramServices, runner: Runner) -> None:
-        self._registry, self._api, self._me = services.app.registry, services.api, services.me
+        self._registry, self._api = services.app.registry, services.api
         self._runner, self._refusals = runner, services.refusals
         self._parser = Parser(services.app.services, services.me)
         self._offers: TTLCache[str, _Offer] = TTLCache(MAX_OFFERS, KEEP_SECONDS)

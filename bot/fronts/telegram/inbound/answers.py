@@ -11,7 +11,7 @@ from bot.core.chat.display import for_users
 from bot.core.chat.names import CANCEL, HELP, START
 from bot.core.logs import traceback_without
 from bot.core.policy.access import user_name
-from bot.fronts.telegram.client.retry import retry_write
+from bot.core.scheduling.retry import retry_write
 from bot.fronts.telegram.inbound import pastes
 from bot.fronts.telegram.inbound.handlers import Handlers
 from bot.fronts.telegram.inbound.quarantine import is_poison

@@ -11,8 +11,8 @@ from bot.core.app import App
 from bot.core.caller import Rights
 from bot.core.chat.names import abilities_of, menu
 from bot.core.policy.access import Access, user_name
+from bot.core.scheduling.retry import retry_write
 from bot.fronts.telegram.client.api import Api
-from bot.fronts.telegram.client.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.outbound.sender import Sender
 

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from bot.fronts.telegram.client.retry import retry_write
+from bot.core.scheduling.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming
 from bot.store import StoreError
 from bot.store.telegram import TelegramStore

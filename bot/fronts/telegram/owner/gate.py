@@ -8,7 +8,7 @@ from bot.contract.reply import Button, Reply
 from bot.contract.request import Request
 from bot.core.policy.access import user_name
 from bot.core.policy.rate_limit import RateLimiter
-from bot.fronts.telegram.client.retry import retry_write
+from bot.core.scheduling.retry import retry_write
 from bot.fronts.telegram.incoming import Incoming, Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.sender import Sender

@@ -11,7 +11,7 @@ from bot.contract.request import Request
 from bot.core.caller import Caller
 from bot.core.jobs.runner import ChatGoneError, abandon_chat
 from bot.core.policy.access import read_id, user_name
-from bot.fronts.telegram.client.retry import retry_write
+from bot.core.scheduling.retry import retry_write
 from bot.fronts.telegram.incoming import Place
 from bot.fronts.telegram.interaction import Interaction
 from bot.fronts.telegram.outbound.sender import Sender

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import aiosqlite
 from filelock import FileLock, Timeout
 
-from bot.store import quota
-from bot.store.errors import LOCKED, StoreError
+from bot.store.database.errors import LOCKED, StoreError
+from bot.store.database.quota import Meter, recount
 from engine.settings import StorageQuotas
 
 T = TypeVar("T")
@@ -69,11 +69,11 @@ class WriteConnection(aiosqlite.Connection):
         await self._locked(lambda connection: connection.execute("VACUUM").close())
 
     async def recount(self) -> None:
-        def recount(connection: sqlite3.Connection) -> None:
+        def in_transaction(connection: sqlite3.Connection) -> None:
             with connection:
-                quota.recount(connection)
+                recount(connection)
 
-        await self._locked(recount)
+        await self._locked(in_transaction)
 
     async def empty_log(self) -> bool:
         """Checkpoint and truncate the log. False if another connection still reads an older snapshot."""
@@ -100,5 +100,5 @@ class WriteConnection(aiosqlite.Connection):
     def _open(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=self._wait_seconds)
         connection.execute("PRAGMA secure_delete = ON")
-        self._meter = quota.Meter(connection, self._path.parent, self._quotas)
+        self._meter = Meter(connection, self._path.parent, self._quotas)
         return connection

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from importlib.resources import files
 
-from bot.store.errors import StoreError
-from bot.store.quota import recount
+from bot.store.database.errors import StoreError
+from bot.store.database.quota import recount
 
 
 def migrations() -> list[str]:

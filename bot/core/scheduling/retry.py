@@ -3,10 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from datetime import timedelta
 from typing import TypeVar
-
-from telegram.error import RetryAfter
 
 from bot.store import StoreError
 
@@ -26,17 +23,12 @@ def backoff() -> Iterator[float]:
         pause = min(2 * pause, MAX_BACKOFF_SECONDS)
 
 
-def seconds_asked(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
-
-
 async def retry_write(write: Callable[[], Awaitable[T]]) -> T:
-    """Repeat the write until the database takes it."""
+    """Repeat the write until the database takes it, where to give up would lose or repeat work."""
     waits = backoff()
     while True:
         try:
             return await write()
         except StoreError as error:
-            log.error("Telegram's updates are waiting for the database. %s", error)
+            log.error("A write is waiting for the database. %s", error)
             await asyncio.sleep(next(waits))

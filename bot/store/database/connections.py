@@ -13,14 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bot.store.errors import DamagedError, StoreError, explained
-from bot.store.quota import users_tables
-from bot.store.schema import migrate, pending
+from bot.store.database.errors import DamagedError, StoreError, explained
+from bot.store.database.quota import users_tables
+from bot.store.database.schema import migrate, pending
+from bot.store.database.writer import Statement, WriteConnection, WriteLock
 from bot.store.scratch import erase_abandoned
-from bot.store.writer import Statement, WriteConnection, WriteLock
 from engine.settings import StorageQuotas
-
-__all__ = ["Database", "Statement"]
 
 MIN_SQLITE = (3, 37)
 """The first with STRICT tables."""
