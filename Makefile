@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test lint bench evaluate fit pins
+.PHONY: run serve test quick lint bench evaluate fit pins
 
 run: .venv/.run
 	@$(BIN)/frostline
@@ -9,8 +9,14 @@ run: .venv/.run
 serve: .venv/.run
 	@$(BIN)/frostline serve
 
+# A file's tests share fixtures and stay in one process. Each process loads its own models; ARGS=-n0 uses one.
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+quick: .venv/.dev
+	$(PYTEST) -q --quick $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check

@@ -14,7 +14,10 @@ from bot.core.blocking import open_blocking
 from bot.core.config import Config
 from bot.core.conversation import Conversation
 from engine import Engine, Settings
+from engine.machine import available_cores
 from engine.models.language import LanguageModel
+
+pytest_plugins = ["pytester", "tests.selection"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -34,6 +37,9 @@ def environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("FROSTLINE_", "TELEGRAM_")) and name != "FROSTLINE_MODELS__THREADS":
                 patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each of them compiles the source again.
+        if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+            patch.setenv("FROSTLINE_MODELS__THREADS", str(max(available_cores() // int(workers), 1)))
         patch.setenv("FROSTLINE_CONFIG", str(folder / "config.yaml"))
         patch.setenv("FROSTLINE_DATA_DIR", str(folder / "data"))
         patch.setenv("FROSTLINE_CACHE_DIR", str(CACHE))
@@ -102,14 +108,3 @@ def frostline(config, tmp_path):
         return done
 
     return run
-
-
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail if a test is skipped")
-
-
-def pytest_sessionfinish(session):
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
-        reporter.write_line("Tests were skipped, which --no-skips forbids.", red=True)
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED

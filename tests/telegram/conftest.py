@@ -44,7 +44,7 @@ class Bot:
     """The front on a thread of its own, so that tests can be plain functions."""
 
     def __init__(self, api, engine, monkeypatch):
-        self._api, self._engine, self._monkeypatch = api, engine, monkeypatch
+        self._api, self.engine, self._monkeypatch = api, engine, monkeypatch
         self._stack = ExitStack()
 
     def start(self, token=TOKEN, **settings):
@@ -52,7 +52,7 @@ class Bot:
         self.stop()
         for name, value in ({"api_url": self._api.url, "pacing": False} | settings).items():
             self._monkeypatch.setenv(f"FROSTLINE_TELEGRAM__{name.upper()}", str(value))
-        blocking = self._stack.enter_context(open_blocking(Config(), engine=self._engine))
+        blocking = self._stack.enter_context(open_blocking(Config(), engine=self.engine))
         self.app, self.loop, fronts = blocking.app, blocking.loop, AsyncExitStack()
         self.app.registry.set("toys", commands_in(toys, "toys", {}))
         self.app.registry.names()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.core.config import Config
+from engine import Engine
 from tests.telegram.fake_api.people import buttons
 from tests.telegram.fake_api.rules import covered
 from tests.telegram.plugins import toys
@@ -49,8 +51,10 @@ def test_each_of_110_changes_is_marked(api, bot, ann):
 
 
 def test_the_real_spin_marks_each_change_and_offers_a_clean_copy(api, bot, ann):
+    bot.engine = Engine(Config(models={"masked": None}))  # It makes every sure swap, and at once.
+    bot.start()
     api.fail("sendRichMessage", 400, times=2)
-    article = "😀 Perhaps we should buy a big house, and begin a difficult search.\n\n" * 100
+    article = "😀 Perhaps we should buy a big house, and begin a difficult search.\n\n" * 170
     ann.say("/spin method=neural rate=1 seed=1", reply_to=ann.message(article.strip()))
     [spun] = bot.history(1)
     answer = [message for message in api.drawn[1] if message["text"].startswith("😀")]
