@@ -1,9 +1,9 @@
 """Every command and method through every interface: cold, warm, and on ten times the usual input.
 
-python -m benchmarks.interfaces [COMMAND...]
+python -m benchmarks.interfaces [COMMAND[:METHOD]...]
 
 Cold is a new process's first answer, with the caches on disk built. Each request is other text, from BBC
-articles, and every interface gets the same ones. It takes about eight minutes.
+articles, and every interface gets the same ones. `poem:neural` takes longer than all the rest.
 """
 
 import re
@@ -13,9 +13,9 @@ import time
 from functools import partial
 
 from benchmarks.clients import CLIENTS, api_key, throwaway_data
+from benchmarks.texts import articles
 from bot.core.config import load_config
 from engine import Engine
-from engine.corpus import catalogue
 
 MAX_SAMPLES = 30
 SECONDS_PER_CELL = 0.7
@@ -83,14 +83,13 @@ def milliseconds(figure):
 
 
 def main():
-    documents = catalogue.documents(Engine(load_config()).resources, "bbc")
-    words = " ".join(document.text for document in documents).split()
+    words = " ".join(articles(Engine(load_config()))).split()
     with throwaway_data():
         api_key()
         print("Milliseconds: cold / warm / warm at ten times the size.\n")
         print(f"| Command | Usual size | {' | '.join(CLIENTS)} |\n|{'---|' * (len(CLIENTS) + 2)}")
         for case, method, size in CASES:
-            if sys.argv[1:] and case.__name__ not in sys.argv[1:]:
+            if sys.argv[1:] and not {case.__name__, f"{case.__name__}:{method}"} & {*sys.argv[1:]}:
                 continue
             with CLIENTS["Batch"]() as ask:
                 seconds(ask, case, method, words, 0, 1)  # Builds the caches.

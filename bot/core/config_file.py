@@ -81,11 +81,10 @@ def _lists_ids(path: Path) -> bool:
 def _text_of(path: Path) -> str:
     """Without its comments. It is not parsed, since a slip may well have spoilt its structure."""
     try:
-        return _COMMENT.sub(
-            "", path.read_bytes().replace(b"\0", b"").decode("ascii", "ignore")
-        )  # UTF-16 too.
+        data = path.read_bytes().replace(b"\0", b"")  # So that UTF-16 is read too.
     except OSError:
         return ""
+    return _COMMENT.sub("", data.decode("ascii", "ignore"))
 
 
 def read_config(path: Path) -> dict[str, Any]:

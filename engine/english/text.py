@@ -1,4 +1,4 @@
-"""Tokens and sentences with offsets: the one tokenizer. Offsets count code points."""
+"""Tokens and sentences with offsets. Offsets count code points."""
 
 import re
 import unicodedata

@@ -167,11 +167,8 @@ def _open(
     """The method at the caret, and the style's note."""
     from engine.styles.cache import open_style
 
-    opened, spelling, is_decent = (
-        open_style(resources, style),
-        resources.get(Spelling),
-        _obscenity_filter(resources),
-    )
+    opened, spelling = open_style(resources, style), resources.get(Spelling)
+    is_decent = _obscenity_filter(resources)
     english = spelling.is_english(opened)
 
     @cache

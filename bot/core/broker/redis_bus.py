@@ -114,9 +114,7 @@ class RedisBus:
         self._redis.close()
 
     def _subscribe(self, address: str) -> tuple[PubSub, Inbox]:
-        with suppress(
-            IndexError, RedisError
-        ):  # There is no spare, or Redis has restarted since its last use.
+        with suppress(IndexError, RedisError):  # There is no spare, or Redis has restarted since.
             return self._subscribe_on(self._spare.pop(), address)
         return self._subscribe_on(self._redis.pubsub(), address)
 

@@ -244,10 +244,8 @@ async def _give_up(store: JobStore, courier: Courier, job: JobRow, reason: str, 
 
 async def _tell(courier: Courier, job: JobRow, reason: str, to: Caller) -> None:
     """The notice quotes the request, so that a reminder is not wholly lost."""
-    request, due = (
-        Request.model_validate_json(job.request),
-        datetime.fromtimestamp(job.due, zone_named(job.zone)),
-    )
+    request = Request.model_validate_json(job.request)
+    due = datetime.fromtimestamp(job.due, zone_named(job.zone))
     asked = f"/{job.command.removeprefix(ALIAS)} {request.text[:MAX_QUOTED]}".strip()
     notice = Reply(
         f"I have given up on this, which was due at {due:%H:%M %Z on %Y-%m-%d}. {reason}\n\n{asked}"

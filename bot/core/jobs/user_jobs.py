@@ -70,9 +70,7 @@ class UserJobs:
                 "Ask in the terminal chat, or in a Telegram chat that I am a member of."
             )
         if caller.job is not None and not self._store.get(caller.job):
-            raise CancelledError(
-                "The job was cancelled."
-            )  # Or one that renews itself could never be stopped.
+            raise CancelledError("The job was cancelled.")  # Or one that renews itself could never stop.
         request, zone = self._checked(self._request.then(action)), time_zone_of(self._services, caller)
         self._added += 1
         # An edited message replaces the jobs that it stored before. Each of its listeners stores its own.

@@ -109,10 +109,8 @@ def _overlapping(alternatives: Iterable[Alternative]) -> Iterator[list[Alternati
 
 def _window(text: str, cuts: Cuts, group: Sequence[Alternative]) -> tuple[int, int]:
     """The alternatives' stretch, widened by whole words."""
-    start, end = (
-        min(alternative.start for alternative in group),
-        max(alternative.end for alternative in group),
-    )
+    start = min(alternative.start for alternative in group)
+    end = max(alternative.end for alternative in group)
     low, high = max(start - MAX_SIDE, 0), min(end + MAX_SIDE, len(text))
     edges = [low, *(at for at in range(low + 1, high) if cuts[at] or text[at - 1].isspace()), high]
     first, last = np.searchsorted(edges, [start + 1, end])

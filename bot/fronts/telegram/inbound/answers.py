@@ -124,30 +124,16 @@ class Answers:
         interaction.failed, interaction.unasked = kind == "failed", False
         if not interaction.ready:
             interaction.answer = Answer.of(interaction.request, reply, spec) if kind == "answered" else None
-        if (
-            kind == "answered"
-            and spec
-            and _only_writes(spec)
-            and (interaction.answer or not interaction.ready)
-        ):
-            reply = with_copy(reply)
         if spec and spec.plugin in self._registry.built_in:
             reply.note = for_users(reply.note)
-        reply = covered(reply, interaction.hidden) if kind == "answered" and spec else reply
+        if spec and kind == "answered":
+            is_writing = _only_writes(spec) and (interaction.answer or not interaction.ready)
+            reply = covered(with_copy(reply) if is_writing else reply, interaction.hidden)
         notes = reply.note, await self._warning(interaction, turn), await self._advice(interaction, incoming)
         reply.note = " ".join(filter(None, notes))
         await sender.draw(interaction, reply)
         incoming.erases |= bool(spec and spec.destructive)
-        # A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun.
-        goes_on = (
-            (spec and spec.history)
-            or interaction.failed
-            or interaction.buttons
-            or interaction.follow_up
-            or interaction.answer
-            or interaction.request.command == CANCEL  # As the latest, it ends the one before.
-        )
-        if goes_on and not incoming.discarded:
+        if _goes_on(interaction, spec) and not incoming.discarded:
             return True
         if is_redrawn:
             await retry_write(
@@ -172,6 +158,13 @@ class Answers:
         if interaction.place.private:
             return ADVICE if self._services.access.is_owner(incoming.sender) else ""
         return "" if interaction.place.direct else await self._groups.advice(interaction.place.chat)
+
+
+def _goes_on(interaction: Interaction, spec: CommandSpec | None) -> bool:
+    """A command that acts rather than answers, such as erasing a user, leaves no row and is never rerun."""
+    is_open = interaction.failed or interaction.buttons or interaction.follow_up or interaction.answer
+    ends_the_last = interaction.request.command == CANCEL  # It does so by being the latest.
+    return bool(is_open or ends_the_last or (spec and spec.history))
 
 
 def _only_writes(spec: CommandSpec) -> bool:

@@ -44,10 +44,8 @@ def _counts_lines(numbers: list[Word], rows: list[Row]) -> bool:
     if len(numbers) < MIN_LINES or len(steps) > 1:
         return False
     step, size = steps.pop(), numbers[0].size
-    left, right = (
-        min(word.left for word in numbers) - size / 2,
-        max(word.right for word in numbers) + size / 2,
-    )
+    left = min(word.left for word in numbers) - size / 2
+    right = max(word.right for word in numbers) + size / 2
     beside = [row for row in rows if -size < row[0].baseline - numbers[0].baseline]
     beside = [row for row in beside if row[0].baseline < numbers[-1].baseline + size]
     if not beside or any(word.left < right and left < word.right for row in beside for word in row):

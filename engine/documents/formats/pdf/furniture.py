@@ -99,11 +99,8 @@ def _keys(line: Line, index: int, size: float) -> Iterator[tuple[str, int | None
     yield line.text, None
     is_small_print = line.size < SMALLER * size and line.text.count(" ") > 1  # "Figure 2" is a caption.
     for found in _NUMBER.finditer(line.text[:200]):
-        before, after, offset = (
-            line.text[: found.start()],
-            line.text[found.end() :],
-            int(found[0]) - index - 1,
-        )
+        before, after = line.text[: found.start()], line.text[found.end() :]
+        offset = int(found[0]) - index - 1
         if not any(map(str.isalnum, before + after)):
             yield "", offset
         elif found[0] in line.ends and not (before and after):
