@@ -22,7 +22,7 @@ def test_a_close_reading_is_a_button_and_so_is_the_way_back(chat):
 
 
 def test_an_unchanged_text_gets_the_reason(chat):
-    assert "stay whole" in chat.say("/segment www.cheapgardentools.com").note
+    assert "stay whole" in chat.say("/segment ann@cheapgardentools.com").note
     assert not chat.say("/segment cheapgardentools.com").note
 
 
