@@ -3,17 +3,21 @@
 import os
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from engine import cache
 from engine.errors import UnavailableError
 from engine.settings import Settings
 from engine.work import checkpoint, current, loading
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 T = TypeVar("T")
+Arrays = Mapping[str, "NDArray[Any]"]
 
 
 class Memo:
@@ -63,6 +67,17 @@ class Resources(Memo):
             ) from error
         self.used.add(folder)
         return folder
+
+    def arrays(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """The named arrays that `build` makes, memory-mapped from the `built` folder `name`."""
+        import numpy as np
+
+        def save(folder: Path) -> None:
+            for key, array in build().items():
+                np.save(folder / f"{key}.npy", array)
+
+        files = self.built(name, save).glob("[!.]*.npy")
+        return {path.stem: np.asarray(np.load(path, "r")) for path in files}
 
 
 def house_library_caches(cache_dir: Path) -> None:

@@ -8,8 +8,6 @@ completing a word seldom needs the model again.
 import re
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +16,7 @@ from engine import work
 from engine.english.frequencies import commonest
 from engine.models.language import LanguageModel
 from engine.predict.typos import LIKELY, Typed, corrections
-from engine.resources import Resources
+from engine.resources import Arrays, Resources
 
 VERSION = 3
 SIZE = 120_000
@@ -36,14 +34,13 @@ class Lexicon:
 
     def __init__(self, resources: Resources) -> None:
         model = resources.get(LanguageModel)
-        folder = resources.built(f"predict/{model.identity}-lexicon-{VERSION}", lambda to: _build(model, to))
-        tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
-        self._words, self._first, self._share = tables[:3]
-        self.opening: NDArray[np.bool_] = tables[3]
+        tables = resources.arrays(f"predict/{model.identity}-lexicon-{VERSION}", lambda: _build(model))
+        self._words, self._first, self._share = tables["words"], tables["first"], tables["share"]
+        self.opening: NDArray[np.bool_] = tables["opening"]
         """Whether each token can begin a word, by whether a space comes first."""
-        lettered, self._apostrophes = tables[4:]
+        self._apostrophes = tables["apostrophes"]
         self._straight, self._curly = (model.encode(mark)[0] for mark in "'’")
-        self.inside: NDArray[np.int64] = np.sort(np.concatenate([lettered, self._apostrophes]))
+        self.inside: NDArray[np.int64] = np.sort(np.concatenate([tables["lettered"], self._apostrophes]))
         """The tokens that can lengthen a word, in order."""
 
     def lengthening(self, next_token: Floats) -> tuple[Floats, float]:
@@ -109,10 +106,7 @@ class Lexicon:
         return row if row < len(self._words) and self._words[row] == encoded else None
 
 
-_TABLES = ("words", "first", "share", "opening", "lettered", "apostrophes")
-
-
-def _build(model: LanguageModel, folder: Path) -> None:
+def _build(model: LanguageModel) -> Arrays:
     listed = (pair for pair in commonest() if _WORD.fullmatch(pair[0]))
     words, frequencies = zip(*sorted(islice(listed, SIZE)), strict=True)
     odds = np.outer(frequencies, CASING_ODDS)
@@ -127,16 +121,14 @@ def _build(model: LanguageModel, folder: Path) -> None:
 
     inside = np.array([_is_lettered(piece) for piece in model.pieces])
     spaced = np.array([piece[:1] == b" " and _is_lettered(piece[1:]) for piece in model.pieces])
-    tables: tuple[NDArray[Any], ...] = (
-        np.array([word.encode() for word in words]),
-        first,
-        np.array(share, np.float32),
-        np.array([inside, spaced]),
-        np.flatnonzero(inside),
-        np.flatnonzero([bool(re.fullmatch(b"'[a-zA-Z]*", piece)) for piece in model.pieces]),
-    )
-    for name, table in zip(_TABLES, tables, strict=True):
-        np.save(folder / f"{name}.npy", table)
+    return {
+        "words": np.array([word.encode() for word in words]),
+        "first": first,
+        "share": np.array(share, np.float32),
+        "opening": np.array([inside, spaced]),
+        "lettered": np.flatnonzero(inside),
+        "apostrophes": np.flatnonzero([bool(re.fullmatch(b"'[a-zA-Z]*", piece)) for piece in model.pieces]),
+    }
 
 
 def _is_lettered(piece: bytes) -> bool:

@@ -1,11 +1,8 @@
 """What one word or pair of words costs, read from the tables."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-import numpy as np
-
-from engine.resources import Resources
+from engine.resources import Arrays, Resources
 from engine.segment.lexicon.alphabet import BITS, SYMBOLS, fold
 from engine.segment.lexicon.tables import (
     CLASS,
@@ -36,8 +33,7 @@ class WordCosts:
     """English in general. It needs no compiled code, so every method can ask it about a word."""
 
     def __init__(self, resources: Resources) -> None:
-        folder = resources.built("segment/lexicon-3", _build)
-        self.tables = Tables(*(np.asarray(np.load(folder / f"{name}.npy", "r")) for name in Tables._fields))
+        self.tables = Tables(**resources.arrays("segment/lexicon-3", _build))
 
     def entry(self, word: str) -> WordEntry:
         word, trie = fold(word), self.tables.trie
@@ -60,8 +56,7 @@ class WordCosts:
         return bool(self.tables.pairs[pair_slot(self.tables.pairs, first, second), 0])
 
 
-def _build(folder: Path) -> None:
+def _build() -> Arrays:
     from engine.segment.lexicon.build import estimate_tables
 
-    for name, table in estimate_tables()._asdict().items():
-        np.save(folder / f"{name}.npy", table)
+    return estimate_tables()._asdict()

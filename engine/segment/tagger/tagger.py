@@ -1,12 +1,10 @@
 """The `tagger` method: a space goes wherever the network sees one word end and the next begin."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import UnavailableError
-from engine.resources import Resources
+from engine.resources import Arrays, Resources
 from engine.segment.lexicon.alphabet import APOSTROPHE, CAPITAL, SPACE, SYMBOL, Codes, Cuts, spell
 from engine.segment.tagger.network import BEGINNING, END, SINGLE, Network
 
@@ -27,12 +25,10 @@ class Tagger:
             from engine.styles.cache import open_style
 
             style = open_style(resources, name)
-            folder = resources.built(
-                f"segment/tagger-1-{style.identity}", lambda to: _train(style.text(), to)
-            )
+            weights = resources.arrays(f"segment/tagger-1-{style.identity}", lambda: _train(style.text()))
         else:
-            folder = resources.built("segment/tagger-1", lambda to: _train(_sampled_text(), to))
-        self._network = Network(*(np.load(folder / f"{part}.npy", "r") for part in Network._fields))
+            weights = resources.arrays("segment/tagger-1", lambda: _train(_sampled_text()))
+        self._network = Network(**weights)
 
     def cuts(self, text: str) -> Cuts:
         spelling = spell(text)
@@ -53,7 +49,7 @@ def _characters(codes: Codes) -> NDArray[np.uint8]:
     return np.where(symbols < SPACE, symbols, 0).astype(np.uint8)
 
 
-def _train(text: str, folder: Path) -> None:
+def _train(text: str) -> Arrays:
     from engine.segment.tagger.training import train
 
     codes = spell(text[:CHARACTERS_SEEN].replace("\n", ",")).codes
@@ -64,8 +60,7 @@ def _train(text: str, folder: Path) -> None:
             "`segment.tagger_corpus` has too little text to learn from. Name a larger one."
         )
     network = train(characters[kept], starts[kept], min(CHARACTERS_SEEN // int(kept.sum()), MAX_EPOCHS))
-    for part, weights in network._asdict().items():
-        np.save(folder / f"{part}.npy", weights)
+    return network._asdict()
 
 
 def _sampled_text() -> str:
@@ -79,12 +74,8 @@ def _sampled_text() -> str:
     random = np.random.default_rng(0)
     drawn = []
     for table, share in (words, 1 - PAIRED_SHARE), (pairs, PAIRED_SHARE / 2):
-        weights = np.array(list(table.values()))
-        drawn.append(
-            random.choice(
-                np.array(list(table), object), int(SAMPLED_WORDS * share), p=weights / weights.sum()
-            )
-        )
+        entries, weights = np.array(list(table), object), np.array(list(table.values()))
+        drawn.append(random.choice(entries, int(SAMPLED_WORDS * share), p=weights / weights.sum()))
     pieces = random.permutation(np.concatenate(drawn))
     pieces[random.random(len(pieces)) < 1 / PHRASE_WORDS] += ","
     return " ".join(pieces)
