@@ -136,8 +136,4 @@ def _weigh(text: str, left: re.Match[str], right: re.Match[str], vocabulary: Ext
 def _is_word(piece: str, cost: float) -> bool:
     if len(piece) == 1:
         return piece in "aAI"
-    return (
-        cost < COMMON_WORD
-        if len(piece) < MIN_RARE_WORD
-        else piece.lower() in dictionary() or cost < COMMON_WORD
-    )
+    return cost < COMMON_WORD or (len(piece) >= MIN_RARE_WORD and piece.lower() in dictionary())

@@ -53,9 +53,8 @@ class GapModel:
             for index in range(max(first - MARGIN, 0), min(first + WINDOW + MARGIN, len(words))):
                 if first <= index < first + WINDOW:
                     wanted += [len(tokens) - 1, len(tokens)]
-                tokens += encoder.tokenizer.encode(f" {words[index][:MAX_WORD_LENGTH].lower()}")[
-                    :MAX_WORD_TOKENS
-                ]
+                word = words[index][:MAX_WORD_LENGTH].lower()
+                tokens += encoder.tokenizer.encode(f" {word}")[:MAX_WORD_TOKENS]
             (states,) = encoder.read([Row([*tokens, encoder.closing], wanted)])
             yield states.reshape(len(wanted) // 2, -1)
 

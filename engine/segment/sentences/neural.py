@@ -77,10 +77,5 @@ def _sentence_ends(
         likely = [float(index in starts) for index in range(len(words))]
     else:
         likely = np.exp(odds[:, MARKS.index(".")]).tolist()
-    return [
-        0,
-        *(
-            2 if word.ends_sentence else share * word.takes_mark
-            for word, share in zip(words, likely[1:], strict=False)
-        ),
-    ]
+    gaps = zip(words, likely[1:], strict=False)
+    return [0, *(2 if before.ends_sentence else share * before.takes_mark for before, share in gaps)]

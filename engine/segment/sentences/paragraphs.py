@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.english.words import FUNCTION_WORDS, word_set
-from engine.segment.sentences.words import SpacedWord
+from engine.segment.sentences.words import SpacedWord, cheapest_breaks
 
 MIN_TEXT_WORDS = 200
 USUAL_WORDS, LENGTH_WEIGHT = 90, 2.0
@@ -35,25 +35,14 @@ def with_paragraphs(words: Sequence[SpacedWord], line_end: str) -> list[SpacedWo
 
 def _breaks(words: Sequence[SpacedWord]) -> list[int]:
     edges = [0, *(at for at, (word, _) in enumerate(pairwise(words), 1) if word.ends_sentence), len(words)]
-    best = [(0.0, 0)]
-    for end, edge in enumerate(edges[1:], 1):
-        cost = _break_cost(words, edge) if edge < len(words) else 0
-        best.append(
-            min(
-                (
-                    best[start][0]
-                    + cost
-                    + LENGTH_WEIGHT * math.log((edge - edges[start]) / USUAL_WORDS) ** 2,
-                    start,
-                )
-                for start in range(max(end - MAX_SENTENCES, 0), end)
-            )
-        )
-    breaks, at = [], best[-1][1]
-    while at:
-        breaks.append(edges[at])
-        at = best[at][1]
-    return breaks
+
+    def length_cost(start: int, end: int) -> float:
+        return LENGTH_WEIGHT * math.log((edges[end] - edges[start]) / USUAL_WORDS) ** 2
+
+    def break_cost(at: int) -> float:
+        return _break_cost(words, edges[at])
+
+    return [edges[at] for at in cheapest_breaks(len(edges) - 1, MAX_SENTENCES, break_cost, length_cost)]
 
 
 def _break_cost(words: Sequence[SpacedWord], at: int) -> float:

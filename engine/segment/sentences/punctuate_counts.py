@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 
-from engine import work
 from engine.segment.lexicon.alphabet import fold
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.truecase import capitalised, usual_form
-from engine.segment.sentences.words import MarkedForm, SpacedWord
+from engine.segment.sentences.words import MarkedForm, SpacedWord, cheapest_breaks, punctuated
 
 OPENERS = {
     **dict.fromkeys(["however", "meanwhile", "he", "she", "we", "they", "i", "there", "but"], 3.0),
@@ -31,7 +30,7 @@ def opening_bonus(word: str) -> float:
     return OPENERS.get(fold(word).partition("'")[0], 0)
 
 
-def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon) -> list[MarkedForm]:
+def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon) -> list[SpacedWord]:
     starts = sentence_starts(words, vocabulary)
     choices = []
     for index, word in enumerate(words):
@@ -40,29 +39,23 @@ def punctuate_by_counts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon
         if word.bare and (not index or added or words[index - 1].ends_sentence):
             form = capitalised(form)
         choices.append(MarkedForm("." if added else "", form))
-    return choices
+    return punctuated(words, choices, ".")
 
 
 def sentence_starts(words: Sequence[SpacedWord], vocabulary: ExtendedLexicon) -> set[int]:
     """Break where a word would rather open a sentence than follow the last, at likely lengths."""
     lexicon, entries = vocabulary.lexicon, [vocabulary.entry(word.text) for word in words]
     lengths = [LENGTH_WEIGHT * math.log((size + 1) / USUAL_LENGTH) ** 2 for size in range(MAX_SENTENCE)]
-    best = [(0.0, 0)]
-    for end in range(1, len(entries) + 1):
-        work.checkpoint()
-        before, cost = words[end - 1], 0.0
+
+    def break_cost(at: int) -> float:
+        before = words[at - 1]
         if before.ends_sentence:
-            cost = -100
-        elif end < len(entries):
-            left, entered = entries[end - 1].left, entries[end].entered
-            cost = BREAK_COST - opening_bonus(words[end].text) - lexicon.link(left, entered)
-            cost += 1000 * (not before.takes_mark)
-            cost += LEAD_IN_COST * bool(_LEADS_IN.fullmatch(before.text))
-        starts = range(max(end - MAX_SENTENCE, 0), end)
-        best.append(min((best[start][0] + lengths[end - start - 1] + cost, start) for start in starts))
-    found, at = set(), best[-1][1]
-    while at:
-        if words[at - 1].takes_mark:
-            found.add(at)
-        at = best[at][1]
-    return found
+            return -100
+        link = lexicon.link(entries[at - 1].left, entries[at].entered)
+        cost = BREAK_COST - opening_bonus(words[at].text) - link
+        return cost + 1000 * (not before.takes_mark) + LEAD_IN_COST * bool(_LEADS_IN.fullmatch(before.text))
+
+    breaks = cheapest_breaks(
+        len(words), MAX_SENTENCE, break_cost, lambda start, end: lengths[end - start - 1]
+    )
+    return {at for at in breaks if words[at - 1].takes_mark}

@@ -10,7 +10,8 @@ The weights are set by hand, against scored transcripts, for SmolLM2-360M.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from heapq import nlargest
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -199,18 +200,13 @@ def _marks(stretch: Stretch, index: int) -> dict[str, float]:
 
 def _promising(beam: list[_Hypothesis], options: list[_Option]) -> list[tuple[_Hypothesis, _Option]]:
     """Each hypothesis already has the odds of an option's first token, which rule out most for nothing."""
-    ranked = [
-        (
-            hypothesis.score + hypothesis.next[option.tokens[0]] + option.bonus + option.future,
-            hypothesis,
-            option,
-        )
-        for hypothesis in beam
-        for option in options
-    ]
-    ranked.sort(key=lambda entry: -entry[0])
-    least = ranked[0][0] - TRIED_WITHIN
-    return [(hypothesis, option) for estimate, hypothesis, option in ranked[:MAX_TRIED] if estimate >= least]
+
+    def estimate(pair: tuple[_Hypothesis, _Option]) -> float:
+        hypothesis, option = pair
+        return float(hypothesis.score + hypothesis.next[option.tokens[0]] + option.bonus + option.future)
+
+    best = nlargest(MAX_TRIED, product(beam, options), key=estimate)
+    return [pair for pair in best if estimate(pair) >= estimate(best[0]) - TRIED_WITHIN]
 
 
 def _recombined(grown: list[_Hypothesis]) -> list[_Hypothesis]:

@@ -9,7 +9,7 @@ from engine.segment.lexicon.tables import FUNCTION_WORD
 from engine.segment.lexicon.vocabulary import ExtendedLexicon
 from engine.segment.sentences.paragraphs import with_paragraphs
 from engine.segment.sentences.punctuate_counts import punctuate_by_counts
-from engine.segment.sentences.words import SpacedWord, paragraphs_of, punctuated
+from engine.segment.sentences.words import SpacedWord, paragraphs_of
 
 MIN_WORDS = 6
 SAMPLE_WORDS = 400
@@ -47,17 +47,12 @@ def restore_sentences(
 ) -> str:
     paragraphs = paragraphs_of(_in_lower_case(text))
     bodies = [words[: _body_length(words, alone=len(paragraphs) == 1)] for words in paragraphs]
-    if use_model and resources.settings.models.language:
+    if use_model:
         from engine.segment.sentences.neural import punctuate_by_models
 
         restored = punctuate_by_models(resources, [body for body in bodies if body], vocabulary)
     else:
-        restored = (
-            word
-            for body in bodies
-            if body
-            for word in punctuated(body, punctuate_by_counts(body, vocabulary), ".")
-        )
+        restored = (word for body in bodies if body for word in punctuate_by_counts(body, vocabulary))
     written = []
     for words, body in zip(paragraphs, bodies, strict=True):
         done = list(islice(restored, len(body)))

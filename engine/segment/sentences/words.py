@@ -1,10 +1,11 @@
 """A text as paragraphs of words, each with the white space and the marks that it already has."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine import work
 from engine.english.words import ABBREVIATIONS, CLOSERS, STOPS, word_set
 from engine.segment.sentences.truecase import is_bare
 
@@ -58,6 +59,25 @@ def paragraphs_of(text: str) -> list[list[SpacedWord]]:
                 paragraphs.append([])
             paragraphs[-1].append(SpacedWord(space, opening, core, closing, is_bare(core)))
     return paragraphs
+
+
+def cheapest_breaks(
+    count: int, longest: int, break_cost: Callable[[int], float], span_cost: Callable[[int, int], float]
+) -> list[int]:
+    """Where to cut `count` items into spans of at most `longest`, by dynamic programming.
+
+    A break costs by the item that it stands before, and a span by its start and end.
+    """
+    best = [(0.0, 0)]
+    for end in range(1, count + 1):
+        work.checkpoint()
+        cost, starts = break_cost(end) if end < count else 0, range(max(end - longest, 0), end)
+        best.append(min((best[start][0] + span_cost(start, end) + cost, start) for start in starts))
+    breaks, at = [], best[-1][1]
+    while at:
+        breaks.append(at)
+        at = best[at][1]
+    return breaks
 
 
 def punctuated(

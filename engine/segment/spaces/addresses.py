@@ -54,7 +54,7 @@ def _find(text: str, cuts: Cuts) -> Iterator[Span]:
             among_words = end < found.end() or (
                 mailbox.start() > 0 and not text[mailbox.start() - 1].isspace()
             )
-            start = _mailbox_start(text, cuts, mailbox, among_words)
+            start = _mailbox_start(cuts, mailbox, among_words)
         yield Span(start, end)
 
 
@@ -64,7 +64,7 @@ def _runs_on(text: str, cuts: Cuts, end: int) -> bool:
     return not letters or bool(cuts[end - 2 : end + letters].any())
 
 
-def _mailbox_start(text: str, cuts: Cuts, mailbox: re.Match[str], among_words: bool) -> int:
+def _mailbox_start(cuts: Cuts, mailbox: re.Match[str], among_words: bool) -> int:
     """In `writetoann@…` the address begins after `to`. One that stands alone is taken as it is."""
     start, end = mailbox.span()
     lead = _BEFORE_MAILBOX.match(with_spaces(mailbox[0], cuts[start:end]))

@@ -65,11 +65,8 @@ class Rescorer:
             for nbest in batch:
                 in_hand = next(costs)
                 for alternative in nbest.alternatives:
-                    weighed.append(
-                        replace(
-                            alternative, cost=preset.search_weight * alternative.cost + next(costs) - in_hand
-                        )
-                    )
+                    cost = preset.search_weight * alternative.cost + next(costs) - in_hand
+                    weighed.append(replace(alternative, cost=cost))
         return weighed
 
     def _shape(self, reading: str) -> ReadingCounts:

@@ -71,9 +71,8 @@ class Viterbi:
             )
             if words and at in ending_at:
                 joined = path[ending_at[at]]
-                if (
-                    cost := joined[TOTAL] + self._link(joined, following) + behind - reference
-                ) <= self._margin:
+                cost = joined[TOTAL] + self._link(joined, following) + behind - reference
+                if cost <= self._margin:
                     yield cost, words
                 continue
             number = self._last[at]
