@@ -18,13 +18,13 @@ _EXPORTS = (".txt", ".json", ".html", ".zip")
 def chat_authors(resources: Resources, file: File) -> dict[str, int]:
     """Those who wrote most in a chat export, each with their number of words. Any other file has none."""
     from engine import work
-    from engine.corpus.reading import Reader
+    from engine.corpus.reading import Reader, Selection
     from engine.documents import sandbox
 
     limit = resources.settings.styles.max_upload_mb
     if file.suffix not in _EXPORTS or len(file.data) > limit * 1e6:
         return {}
-    reader = Reader([file], limit)
+    reader = Reader(Selection([file], limit))
     with work.reserve(sandbox.seconds(len(file.data))):
         for _ in reader:
             pass

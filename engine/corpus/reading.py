@@ -9,7 +9,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
@@ -68,24 +68,13 @@ class Findings:
 
 
 class Reader:
-    """Iterates over the text of some files, in blocks of whole lines. `Selection` explains the arguments.
+    """Iterates over the selected text, in blocks of whole lines."""
 
-    `sample` is the share of lines to keep, drawn at random but always alike.
-    """
-
-    def __init__(
-        self,
-        sources: Sequence[File | Path],
-        max_unpacked_mb: int,
-        column: str | None = None,
-        label_column: str | None = None,
-        label: str | None = None,
-        sample: float = 1,
-    ) -> None:
+    def __init__(self, selection: Selection, sample: float = 1) -> None:
+        """`sample` is the share of lines to keep, drawn at random but always alike."""
         if not 0 < sample <= 1:
             raise InputError("`sample` must be more than 0 and at most 1.")
-        sources = [_reachable(source) for source in sources]
-        self._selection = Selection(sources, max_unpacked_mb, column, label_column, label)
+        self._selection = replace(selection, sources=[_reachable(source) for source in selection.sources])
         self._sample = sample
         self.findings = Findings()
         """Filled in once all is read."""
@@ -103,10 +92,9 @@ class Reader:
 
 def _reachable(source: File | Path) -> File | Path:
     """The sandbox cannot open this process's pipes, such as /dev/stdin."""
-    is_pipe = isinstance(source, Path) and (source.is_fifo() or source.parts[:2] == ("/", "dev"))
-    return (
-        File(name=source.name, data=source.read_bytes()) if isinstance(source, Path) and is_pipe else source
-    )
+    if isinstance(source, Path) and (source.is_fifo() or source.parts[:2] == ("/", "dev")):
+        return File(name=source.name, data=source.read_bytes())
+    return source
 
 
 def read(selection: Selection) -> Iterator[str | Findings]:
@@ -248,10 +236,8 @@ class _Walk:
             elif suffix == ".json":
                 yield from self._counted(chats.telegram_json(file.read(), name))
             elif suffix in _MARKDOWN:
-                yield from (
-                    LabelledText(member.label, _prose(name, block))
-                    for block in _outside_fences(blocks_of(file))
-                )
+                for block in _outside_fences(blocks_of(file)):
+                    yield LabelledText(member.label, _prose(name, block))
             elif suffix in (*_PAGES, ".srt", ".vtt"):
                 text = file.read()
                 if chats.is_telegram_page(text):

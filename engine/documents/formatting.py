@@ -63,6 +63,9 @@ class Formatting:
     def _run_at(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self._runs)) - 1
 
+    def _stands_out(self, offset: int) -> bool:
+        return self.format_at(offset) not in (None, self.format_at(self._plain(offset)))
+
     def _refined(self, change: Change) -> list[Change]:
         crosses = change.old and self._run_at(change.start) != self._run_at(change.end - 1)
         return difference(change.old, change.new, change.start) if crosses else [change]
@@ -76,10 +79,7 @@ class Formatting:
         for run in range(self._run_at(change.start), self._run_at(change.end - 1) + 1) if change.old else ():
             first, last = self._starts[run : run + 2]
             start, end = max(first, change.start), min(last, change.end)
-            if 2 * (end - start) < last - first or self.format_at(start) in (
-                None,
-                self.format_at(self._plain(start)),
-            ):
+            if 2 * (end - start) < last - first or not self._stands_out(start):
                 continue
             phrase = [token.casefold() for token, _ in _tokens(self._text[start:end])]
             found = [

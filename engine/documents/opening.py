@@ -1,7 +1,6 @@
 """From a user's file to a document."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from engine import work
 from engine.documents import FORMATS, formats, sandbox
@@ -18,12 +17,6 @@ MAX_TEXT_BYTES = 5 * MB
 _WITH_PICTURES = (".docx", ".odt", ".epub", ".rtf", ".pdf")
 
 
-@dataclass(frozen=True, slots=True)
-class _Request:
-    file: File
-    reflow: bool
-
-
 def open_document(file: File, reflow: bool = True) -> Document:
     """Read a file of one of the `FORMATS`. With `reflow`, a PDF's lines are joined into paragraphs."""
     if file.suffix not in (*FORMATS, ""):
@@ -33,10 +26,10 @@ def open_document(file: File, reflow: bool = True) -> Document:
             f"{file.name} has {len(file.data):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it."
         )
     with work.reserve(sandbox.seconds(len(file.data))):
-        (layout,) = sandbox.stream(_parse, _Request(file, reflow))
+        (layout,) = sandbox.stream(_parse, file, reflow)
         return FileDocument(file, layout)
 
 
-def _parse(request: _Request) -> Iterator[Layout]:
-    sandbox.allow(request.file.name, len(request.file.data))
-    yield formats.read(request.file, MAX_PROSE, request.reflow)
+def _parse(file: File, reflow: bool) -> Iterator[Layout]:
+    sandbox.allow(file.name, len(file.data))
+    yield formats.read(file, MAX_PROSE, reflow)

@@ -135,11 +135,8 @@ def _join(upper: str, lower: str, spellings: set[str]) -> str:
     """The upper line as it goes before the lower."""
     last = upper.rsplit(maxsplit=1)[-1]
     if "://" in last or last.startswith("www."):
-        return (
-            upper
-            if last.endswith(("/", "-", "_", "=")) and lower[0].isalnum() and _is_path(lower)
-            else f"{upper} "
-        )
+        goes_on = last.endswith(("/", "-", "_", "=")) and lower[0].isalnum() and _is_path(lower)
+        return upper if goes_on else f"{upper} "
     if len(last) < 2 or not last.endswith(("-", "‐", "–", "—", "/")):
         return f"{upper} "
     left, right = _BROKEN_WORD.search(last), _FIRST_WORD.findall(lower[:64])[0]

@@ -30,7 +30,6 @@ BASE_BYTES, BYTES_PER_BYTE = 320 * MB, 16
 _START = "import sys; sys.path[:] = sys.argv[3:]; from engine.documents.sandbox import serve; serve()"
 _INHERITED = ("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "PYTHONHOME")
 
-A = TypeVar("A")
 R = TypeVar("R")
 
 _parent: Channel | None = None
@@ -39,8 +38,8 @@ _largest = 0
 """Its largest file so far. The limit on memory never falls, since freed memory may stay with a process."""
 
 
-def stream(parse: Callable[[A], Iterator[R]], request: A) -> Iterator[R]:
-    """What `parse(request)` yields in the child. It is a module's function, with types that fit in JSON."""
+def stream(parse: Callable[..., Iterator[R]], *arguments: object) -> Iterator[R]:
+    """What `parse(*arguments)` yields in the child. It is a module's function whose types fit in JSON."""
     read_part, name = reader(get_args(get_type_hints(parse)["return"])[0]), "The file"
     ours, theirs = socket.socketpair()
     with theirs:
@@ -62,7 +61,7 @@ def stream(parse: Callable[[A], Iterator[R]], request: A) -> Iterator[R]:
     with child, closing(Channel(ours, work.checkpoint)) as channel:
         try:
             with suppress(ConnectionError):
-                channel.send(pack("request", request))
+                channel.send(pack("request", arguments))
             for kind, body in follow(receive):
                 if kind == "part":
                     yield read_part(body)
@@ -107,8 +106,8 @@ def _parse(parent: Channel) -> str:
     """Send what the parser yields. Returns what it ran out of, if anything."""
     try:
         parse = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])
-        request_type, _ = get_type_hints(parse).values()
-        for part in parse(reader(request_type)(parent.receive()[1])):
+        given = zip(get_type_hints(parse).values(), parent.receive()[1], strict=False)
+        for part in parse(*(reader(hint)(value) for hint, value in given)):
             parent.send(pack("part", part))
     except InputError:
         raise

@@ -238,10 +238,8 @@ def _closers(pieces: Sequence[SourcePiece]) -> dict[int, int]:
         elif piece.kind == "close" and opened and pieces[opened[-1]].text == piece.text:
             start = opened.pop()
             # A citation's field is often long, but it is never split.
-            is_short = pieces[start].end - pieces[start].start <= MAX_TAG_LENGTH or piece.text in (
-                "field",
-                "sdt",
-            )
+            is_field = piece.text in ("field", "sdt")
+            is_short = is_field or pieces[start].end - pieces[start].start <= MAX_TAG_LENGTH
             if start < last_text and len(opened) < MAX_DEPTH and is_short:
                 closers[start] = index
         elif piece.kind in ("close", "paragraph"):

@@ -55,11 +55,11 @@ def train(
         label_column: The same for its label column.
         label: Learn only from the rows with this label, the folder of this name, or this author's messages.
     """
-    from engine.corpus.reading import Reader
+    from engine.corpus.reading import Reader, Selection
     from engine.styles import training
 
     limit = training.unpacked_limit(resources.settings, sources, owner)
-    reader = Reader(sources, limit, column, label_column, label, sample)
+    reader = Reader(Selection(sources, limit, column, label_column, label), sample)
     return training.train(resources, name, owner, reader, order, min_count)
 
 

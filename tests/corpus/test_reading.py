@@ -116,7 +116,7 @@ def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
     for source in (tmp_path, file("a.zip", zipped(members))):
-        reader = Reader([source], 1)
+        reader = Reader(Selection([source], 1))
         assert list(reader) == ["ay\nbee"]
         assert reader.findings.skipped == ["a/x.jpg"]
         assert read(source, label="b") == ["bee"]
@@ -124,11 +124,11 @@ def test_folders_and_zips_skip_clutter_and_label_by_folder(tmp_path):
 
 def test_sampling_repeats():
     source = file("a.txt", "\n".join(map(str, range(1000))))
-    first, second = (list(Reader([source], 1, sample=0.25)) for _ in range(2))
+    first, second = (list(Reader(Selection([source], 1), sample=0.25)) for _ in range(2))
     assert 200 < len(first[0].split()) < 300
     assert first == second
     with pytest.raises(InputError, match="`sample`"):
-        Reader([source], 1, sample=0)
+        Reader(Selection([source], 1), sample=0)
 
 
 @pytest.mark.parametrize(
@@ -168,6 +168,6 @@ def test_half_an_emoji_and_a_name_in_no_encoding_cross_the_sandbox(tmp_path):
     (tmp_path / "result.json").write_text(f'{{"messages": [{message}]}}')
     (tmp_path / "sn\udcf6.txt").write_text("snow")
     (tmp_path / "sn\udcf6.jpg").touch()
-    reader = Reader([tmp_path], 1)
+    reader = Reader(Selection([tmp_path], 1))
     assert list(reader) == ["see you ?\nsnow"]
     assert reader.findings == Findings([r"sn\udcf6.jpg"], {"Ann ?": 3})

@@ -85,7 +85,7 @@ def evaluate(
     name: str, files: tuple[Path, ...], method: PredictMethod, limit: int, as_json: bool, **reading: Any
 ) -> None:
     """Measure how often a style's suggestions hold the next word of a text that it has not seen."""
-    from engine.corpus.reading import Reader
+    from engine.corpus.reading import Reader, Selection
     from engine.styles import evaluation
     from engine.styles.cache import open_style
 
@@ -98,7 +98,7 @@ def evaluate(
             return [suggestion.word for suggestion in prediction.words]
 
         model = open_style(engine.resources, name).model
-        reader = Reader(files, engine.settings.styles.max_unpacked_mb, **reading)
+        reader = Reader(Selection(files, engine.settings.styles.max_unpacked_mb, **reading))
         result = evaluation.evaluate(model, suggest, reader, limit)
     click.echo(
         json.dumps(asdict(result))

@@ -103,17 +103,12 @@ def _pieces(
         if token.type == "code_inline" or autolink:
             yield SourcePiece("text", start, at, written), "code"
         elif token.type in ("text", "text_special"):
-            yield (
-                SourcePiece("text", start, at, token.content if token.info == "entity" else written),
-                roles[-1],
-            )
-        elif token.type in ("softbreak", "hardbreak"):
-            piece = (
-                SourcePiece("text", start, at, " ")
-                if token.type == "softbreak"
-                else SourcePiece("break", start, at, "\n")
-            )
-            yield piece, roles[-1]
+            shown = token.content if token.info == "entity" else written
+            yield SourcePiece("text", start, at, shown), roles[-1]
+        elif token.type == "softbreak":
+            yield SourcePiece("text", start, at, " "), roles[-1]
+        elif token.type == "hardbreak":
+            yield SourcePiece("break", start, at, "\n"), roles[-1]
         elif name and (token.nesting < 0 or written.startswith("</")):
             yield SourcePiece("close", start, at, name), role
             roles = roles[:-1] or roles

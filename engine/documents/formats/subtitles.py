@@ -90,14 +90,8 @@ def _repeated(last: _Cue, cue: _Cue) -> int:
     is_said_again = old == new and min(last.stop - last.start, cue.stop - cue.start) > INSTANT
     if is_said_again or cue.start - last.stop > INSTANT:
         return 0
-    return next(
-        (
-            size
-            for size in range(MAX_ROLLING, 0, -1)
-            if old[-size:] == new[:size] and size <= min(len(old), len(new))
-        ),
-        0,
-    )
+    sizes = range(1, min(MAX_ROLLING, len(old), len(new)) + 1)
+    return max((size for size in sizes if old[-size:] == new[:size]), default=0)
 
 
 def _words(line: re.Match[str]) -> tuple[int, int]:
