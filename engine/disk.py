@@ -16,8 +16,13 @@ def room_left(data_dir: Path, quota_bytes: float) -> float:
 
 def used_bytes(data_dir: Path) -> int:
     """The database and the styles. Whatever else the operator keeps there is no user's doing."""
-    styles = (Path(at, name) for at, _, names in os.walk(data_dir / "styles") for name in names)
+    styles = files_under(data_dir / "styles")
     return sum(map(size_of, (*data_dir.glob("*.db"), *data_dir.glob("*.db-wal"), *styles)))
+
+
+def files_under(root: Path) -> list[Path]:
+    """A folder goes with its last style, at any moment. `os.walk` survives that, and `glob` does not."""
+    return [Path(at, name) for at, _, names in os.walk(root) for name in names]
 
 
 def size_of(path: Path) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from engine import work
+from engine.disk import files_under
 from engine.errors import InputError, UnavailableError
 from engine.resources import Resources, publish
 from engine.settings import Settings
@@ -22,14 +23,9 @@ DRAFT = ".draft"
 
 def verify(path: Path) -> None:
     """Raise `UnavailableError` if the file is not a whole style."""
-    identity(path)
-
-
-def identity(path: Path) -> str:
-    """A hash of what the style in this file was made from."""
     from engine.styles.stored import open_archive
 
-    return str(open_archive(path).facts["identity"])
+    open_archive(path)
 
 
 class StyleStore:
@@ -93,10 +89,10 @@ class StyleStore:
 
     def erase_abandoned_drafts(self) -> None:
         """Erase what killed trainings left. One in progress holds its folder's lock, and is waited for."""
-        for at, _, names in os.walk(self._root):
-            if DRAFT in names:
-                with self._lock(Path(at)):
-                    Path(at, DRAFT).unlink(missing_ok=True)
+        for path in files_under(self._root):
+            if path.name == DRAFT:
+                with self._lock(path.parent):
+                    path.unlink(missing_ok=True)
 
     def _check_quota(self, owner: str) -> None:
         if not self._quota:
@@ -136,8 +132,7 @@ class StyleStore:
 
 
 def _styles_under(root: Path) -> list[Path]:
-    """A folder goes with its last style, at any moment. `os.walk` survives that, and `glob` does not."""
-    return [Path(at, name) for at, _, names in os.walk(root) for name in names if name.endswith(SUFFIX)]
+    return [path for path in files_under(root) if path.name.endswith(SUFFIX)]
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -150,12 +145,9 @@ def list_styles(resources: Resources, owner: str | None = None) -> list[StyleInf
     store = StyleStore(resources.settings)
     private = [] if owner is None else store.names(owner)
     shared = store.names(None)
+    built_in = builtin.available(resources)
     return [
-        *(
-            StyleInfo(name, "built-in")
-            for name in builtin.available(resources)
-            if name not in shared + private
-        ),
+        *(StyleInfo(name, "built-in") for name in built_in if name not in shared + private),
         *(StyleInfo(name, "shared") for name in shared if name not in private),
         *(StyleInfo(name, "private") for name in private),
     ]

@@ -67,12 +67,12 @@ class OpenStyle(Memo):
         """Its text as written, or the start of a very long one."""
         return "".join(str(text.data, "utf-8") for text in self._texts)
 
-    def passages(self, count: int, words: int = 60, seed: int = 0) -> list[str]:
+    def passages(self, count: int, words: int) -> list[str]:
         """Up to `count` stretches of the text, each from a line's start and about `words` words long."""
         text = np.concatenate(self._texts) if len(self._texts) > 1 else self._texts[0]
         ends = text == ord("\n")
         starts = np.flatnonzero(~ends & np.roll(ends, 1))
-        chosen = random.Random(seed).sample(range(len(starts)), min(count, len(starts)))
+        chosen = random.Random(0).sample(range(len(starts)), min(count, len(starts)))
         windows = (text[start : start + 40 * words].tobytes() for start in starts[chosen])
         return [_opening(window.decode(errors="ignore"), words) for window in windows]
 

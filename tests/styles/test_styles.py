@@ -10,7 +10,7 @@ import pytest
 from engine import Engine, File, InputError, Style, UnavailableError, Work
 from engine.errors import TooLargeError
 from engine.ngram import archive
-from engine.styles import cache, store
+from engine.styles import cache
 from engine.styles.cache import open_style
 from engine.styles.store import StyleStore
 from tests.corpus.mirror import engine_in
@@ -108,7 +108,7 @@ def test_another_engine_notices_retraining_and_identity_follows_content(engine, 
     for word in ("tea", "jam", "tea"):
         engine_in(tmp_path).train("mine", text(f"we like {word}"))
         assert after(engine, "mine") == word
-        identities.append(store.identity(*StyleStore(engine.settings).files()))
+        identities.append(open_style(engine.resources, "mine").identity)
     assert identities[0] == identities[2] != identities[1]
 
 
@@ -189,7 +189,7 @@ def test_passages_start_lines_and_repeat(engine):
     for name in ("blogs", "twitter", "frost"):
         style = open_style(engine.resources, name)
         passages = style.passages(5, words=30)
-        assert passages == style.passages(5, words=30) != style.passages(5, words=30, seed=1)
+        assert passages == style.passages(5, words=30)
         assert all(
             f"\n{passage}" in f"\n{style.text()}" and len(passage.split()) <= 46 for passage in passages
         )
