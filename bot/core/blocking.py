@@ -77,13 +77,8 @@ def open_blocking(
     thread.start()
     stack = AsyncExitStack()
     try:
-        app = _wait(
-            loop,
-            stack.enter_async_context(
-                open_app(config, long_running=long_running, engine=engine, clock=clock)
-            ),
-        )
-        yield BlockingApp(app, loop)
+        opening = open_app(config, long_running=long_running, engine=engine, clock=clock)
+        yield BlockingApp(_wait(loop, stack.enter_async_context(opening)), loop)
     finally:
         _wait(loop, stack.aclose())
         loop.call_soon_threadsafe(loop.stop)

@@ -21,17 +21,7 @@ _FRAME_OR_WORD = re.compile(
     re.MULTILINE,
 )
 _MIN_FRAGMENT_LENGTH = 4
-_VERBOSE_LOGGERS = (
-    "httpx",
-    "httpcore",
-    "httpx2",
-    "httpcore2",
-    "telegram",
-    "aiosqlite",
-    "mcp",
-    "numba",
-    "watchfiles",
-)
+_VERBOSE_LOGGERS = ("httpx", "httpcore", "httpx2", "httpcore2", "telegram", "aiosqlite", "mcp", "numba")
 """Libraries whose lesser messages quote requests, rows or addresses."""
 
 

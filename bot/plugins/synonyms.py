@@ -46,11 +46,8 @@ def synonyms(
 def _marked_word(text: str, marks: Sequence[Mark]) -> tuple[str, int, int]:
     """The sentence without its stars, and the span that was starred, formatted or given alone."""
     if found := STARRED.search(text):
-        return (
-            text[: found.start()] + found[2] + text[found.end() :],
-            found.start(),
-            found.start() + len(found[2]),
-        )
+        before, word, after = text[: found.start()], found[2], text[found.end() :]
+        return before + word + after, len(before), len(before + word)
     if marks:
         mark = min(marks, key=lambda mark: mark.kind != "bold")
         return text, mark.start, mark.end

@@ -196,9 +196,8 @@ class Users:
         storage: dict[str, dict[str, JsonValue]] = {}
         sql = "SELECT user, plugin, key, value FROM plugin_storage WHERE user = ?1 OR member = ?1"
         for owner, plugin, key, value in await self._database.read(sql, user):
-            storage.setdefault(plugin if owner == user else f"{plugin} in {owner}", {})[key] = json.loads(
-                value
-            )
+            place = plugin if owner == user else f"{plugin} in {owner}"
+            storage.setdefault(place, {})[key] = json.loads(value)
         records = {}
         for table, columns in self._database.users_tables().items():
             if table not in ("history", "styles", "plugin_storage", "receipts"):

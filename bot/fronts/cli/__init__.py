@@ -39,9 +39,8 @@ OPERATOR_COMMANDS = {
 class Program(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in OPERATOR_COMMANDS:
-            command: click.Command = getattr(
-                import_module(f"{__name__}.{OPERATOR_COMMANDS[cmd_name][0]}"), cmd_name
-            )
+            module, _ = OPERATOR_COMMANDS[cmd_name]
+            command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
             return command
         from bot.fronts.cli.one_shot import one_shot
 

@@ -35,11 +35,8 @@ def print_link(name: str) -> None:
 @keys.command("list")
 def list_keys() -> None:
     """Show the names of the keys in use, and when they were made."""
-    found = [
-        key
-        for key in with_database(current_config(), lambda database: Keys(database).all())
-        if not key.revoked
-    ]
+    made = with_database(current_config(), lambda database: Keys(database).all())
+    found = [key for key in made if not key.revoked]
     for key in found:
         click.echo(f"{key.name:{max(len(key.name) for key in found)}}  {key.created:%Y-%m-%d %H:%M} UTC")
     if not found:

@@ -106,15 +106,8 @@ def list_plugins() -> None:
     config = current_config()
     registry = asyncio.run(try_plugins(config))
     others, specs = registry.third_party(), registry.specs()
-    rows = [
-        (
-            name.removeprefix(BUILT_IN_PREFIX),
-            [spec.name for spec in specs if spec.plugin == name],
-            "built in",
-            "",
-        )
-        for name in sorted(registry.built_in, key=lambda name: name.removeprefix(BUILT_IN_PREFIX))
-    ]
+    offers = {plugin: [spec.name for spec in specs if spec.plugin == plugin] for plugin in registry.built_in}
+    rows = sorted((plugin.removeprefix(BUILT_IN_PREFIX), offers[plugin], "built in", "") for plugin in offers)
     rows += [(other.source.name, other.commands, other.source.origin, other.problem) for other in others]
     width = max(len(name) for name, *_ in rows)
     for name, commands, origin, problem in rows:

@@ -19,7 +19,6 @@ class WebAppUser(BaseModel):
     id: PositiveInt
     first_name: str = ""
     last_name: str = ""
-    username: str = ""
 
     @property
     def name(self) -> str:

@@ -1,10 +1,11 @@
 """`frostline doctor --telegram`: tries the Bot API features that the bot uses, in the operator's chat."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
+from typing import Any
 
 from filelock import FileLock, Timeout
 from PIL import Image
@@ -25,7 +26,7 @@ from bot.fronts.telegram.outbound.layout import MAX_LENGTH, Piece
 from bot.fronts.telegram.rich_text import read_rich, write_rich
 from engine import InputError, UnavailableError
 
-Step = Callable[[], Awaitable[str]]
+Step = Callable[[], Coroutine[Any, Any, str]]
 Checks = dict[str, Callable[[], str]]
 
 NO_QUERY = "1"
@@ -41,18 +42,23 @@ def probing(config: Config, chat: int | None) -> Iterator[tuple[Checks, Checks]]
     if not chat or chat < 0:
         raise InputError("Give your own Telegram id with --chat, or list it in `telegram.owners`.")
     with asyncio.Runner() as runner:
-        probe = _Probe(config, Api(config, token), chat)
+        api = Api(config, token)
+        probe = _Probe(config, api, chat)
 
         def blocking(steps: dict[str, Step]) -> Checks:
             return {name: partial(run, step) for name, step in steps.items()}
 
         def run(step: Step) -> str:
-            return runner.run(probe.run(step))
+            try:
+                return runner.run(step())
+            except TelegramError as error:
+                cause = error.__cause__ if isinstance(error.__cause__, InvalidToken) else error
+                raise UnavailableError(f"Telegram said: {api.describe(cause)}") from None
 
         try:
             yield blocking(probe.essential), blocking(probe.others)
         finally:
-            runner.run(probe.close())
+            runner.run(api.close())
 
 
 class _Probe:
@@ -80,18 +86,6 @@ class _Probe:
             "deleting": self._deleting,
         }
 
-    async def run(self, step: Step) -> str:
-        try:
-            return await step()
-        except TelegramError as error:
-            reason = self._api.describe(
-                error.__cause__ if isinstance(error.__cause__, InvalidToken) else error
-            )
-            raise UnavailableError(f"Telegram said: {reason}") from None
-
-    async def close(self) -> None:
-        await self._api.close()
-
     async def _token(self) -> str:
         try:
             return f"Telegram knows it as @{(await self._bot.get_me()).username}"
@@ -111,11 +105,8 @@ class _Probe:
     async def _updates(self) -> str:
         """With no offset, nothing is confirmed, so nothing is lost."""
         if (webhook := await self._bot.get_webhook_info()).url:
-            waiting = webhook.pending_update_count
-            _require(
-                not (waiting and webhook.last_error_message),
-                f"The webhook fails: {webhook.last_error_message}",
-            )
+            waiting, failure = webhook.pending_update_count, webhook.last_error_message
+            _require(not (waiting and failure), f"The webhook fails: {failure}")
             return f"they go to a webhook; {waiting} are waiting"
         try:
             with FileLock(self._lock, blocking=False):
@@ -133,11 +124,7 @@ class _Probe:
     async def _formatting(self) -> str:
         text = "😀 bold, and hidden: ask @telegram now"
         marks = [Mark(start=2, end=6, kind="bold"), Mark(start=20, end=len(text), kind="spoiler")]
-        sent = self._keep(
-            await self._bot.send_message(
-                self._chat, text, entities=to_entities(text, marks + muted_mentions(text, marks))
-            )
-        )
+        sent = await self._say(text, entities=to_entities(text, marks + muted_mentions(text, marks)))
         kept = to_marks(text, sent.entities)
         hidden = {at for mark in kept if mark.kind == "spoiler" for at in range(mark.start, mark.end)}
         _require(marks[0] in kept, "Bold text after an emoji came back out of place.")
@@ -151,21 +138,15 @@ class _Probe:
 
     async def _buttons(self) -> str:
         buttons = [Button("Chosen", selected=True), Button("Copy", kind="copy"), Button("Send", kind="send")]
-        keys = keyboard(
-            Interaction("", Place(self._chat), 0, "", Request(command="")),
-            Reply("Buttons", buttons=[buttons]),
-        )
-        sent = self._keep(await self._bot.send_message(self._chat, "Buttons", reply_markup=keys))
-        _require(
-            sent.reply_markup and len(sent.reply_markup.inline_keyboard[0]) == len(buttons),
-            "Some were dropped.",
-        )
+        interaction = Interaction("", Place(self._chat), 0, "", Request(command=""))
+        keys = keyboard(interaction, Reply("Buttons", buttons=[buttons]))
+        drawn = (await self._say("Buttons", reply_markup=keys)).reply_markup
+        _require(drawn and len(drawn.inline_keyboard[0]) == len(buttons), "Some were dropped.")
         return "request, copy and send buttons are drawn"
 
     async def _editing(self) -> str:
-        edit = partial(
-            self._bot.edit_message_text, "After", self._chat, (await self._say("Before")).message_id
-        )
+        sent = await self._say("Before")
+        edit = partial(self._bot.edit_message_text, "After", self._chat, sent.message_id)
         await edit()
         try:
             await edit()
@@ -175,9 +156,7 @@ class _Probe:
         return "a message can be edited, and an edit that changes nothing is recognised"
 
     async def _prompt(self) -> str:
-        self._keep(
-            await self._bot.send_message(self._chat, "A prompt", reply_markup=ForceReply(selective=True))
-        )
+        await self._say("A prompt", reply_markup=ForceReply(selective=True))
         return "a reply can be asked for"
 
     async def _draft(self) -> str:
@@ -228,8 +207,9 @@ class _Probe:
             await self._bot.delete_message(self._chat, message)
         return f"{len(self._sent)} messages were deleted"
 
-    async def _say(self, text: str) -> Message:
-        return self._keep(await self._bot.send_message(self._chat, text, disable_notification=True))
+    async def _say(self, text: str, **options: Any) -> Message:
+        sent = await self._bot.send_message(self._chat, text, disable_notification=True, **options)
+        return self._keep(sent)
 
     def _keep(self, message: Message) -> Message:
         self._sent.append(message.message_id)

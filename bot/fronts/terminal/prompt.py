@@ -32,10 +32,7 @@ class CommandCompleter(Completer):
             summaries = {name: task.summary for name, task in TASKS.items()}
             summaries |= {spec.name: spec.summary for spec in self._registry.specs()}
             yield from ((f"/{name}", summary) for name, summary in summaries.items())
-        elif (name := before[0][1:].lower()) in self._registry and all(
-            "=" in option for option in before[1:]
-        ):
-            spec = self._registry[name].spec
+        elif (spec := self._registry.spec(before[0][1:].lower())) and all("=" in one for one in before[1:]):
             for option, schema in spec.options.items():
                 values = spec.choices(option) if "=" in word else [""]
                 yield from ((f"{option}={value}", schema.get("description", "")) for value in values)

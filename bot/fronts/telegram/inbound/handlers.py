@@ -46,9 +46,8 @@ class Handlers:
         elif incoming.joined:
             await self._groups.introduce(incoming)
         elif query := incoming.update.callback_query:
-            return Interaction.load(self._store.route(incoming.id)) or await self._press(
-                incoming, query, turn
-            )
+            routed = Interaction.load(self._store.route(incoming.id))
+            return routed or await self._press(incoming, query, turn)
         elif message and content and incoming.update.edited_message:
             await turn.wait_for()
             return await self._edit(incoming, message, content)
