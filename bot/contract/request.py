@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from bot.contract.reply import Action, Data, Mark
 from bot.contract.validation import explain
-from engine import File, InputError
+from engine import MAX_INSTRUCTION, File, InputError
 
 INSTRUCTION = "instruction"
 """The option that takes a user's own words about what they want."""
@@ -46,6 +46,8 @@ class Request(Data):
         return Request(command=self.command, text=action.text, options=options)
 
     def instructed(self, words: str) -> "Request":
-        """This request, with `words` as the last line of its instruction."""
-        lines = filter(None, [self.options.get(INSTRUCTION), " ".join(words.split())])
-        return self.model_copy(update={"options": self.options | {INSTRUCTION: "\n".join(map(str, lines))}})
+        """This request, with `words` as the last line of its instruction. The oldest lines make room."""
+        lines = [*str(self.options.get(INSTRUCTION) or "").splitlines(), " ".join(words.split())]
+        while lines[1:] and len("\n".join(lines)) > MAX_INSTRUCTION:
+            del lines[0]
+        return self.model_copy(update={"options": self.options | {INSTRUCTION: "\n".join(lines)}})

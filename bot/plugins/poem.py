@@ -109,7 +109,8 @@ def poem(
         made = earlier
     else:
         made = ctx.engine.poem(
-            "; ".join(filter(None, [request, *instruction.splitlines()])),
+            request,
+            instruction=instruction,
             form=form,
             lines=lines,
             first=first,

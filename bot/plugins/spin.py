@@ -32,6 +32,7 @@ MAX_EXPLAINED = 60
 LANGUAGES = ("English", "French", "Spanish", "German", "Italian", "Portuguese")
 SHOWN_MODES = {"standard": "formal", "correct": "formal", "formal": "shorter"}
 """After each mode, the one that is offered outside More."""
+MENDING = ("correct", "formal", "casual")
 RATE_STEP = 0.25
 STRAY_OPTION = re.compile(r"\s*([A-Za-z][a-z_]{2,})=[\w.,\"“]")
 AFRESH: dict[str, JsonValue] = {"undo": [], "retry": [], "wording": None, "sentence": None, "explain": False}
@@ -153,7 +154,9 @@ def spin(
     if file:
         _attach(reply, spun, file, "spun", as_text=diff or spintax, chat=ctx.chat)
     if ctx.chat and not clean and spun.sentences:
-        reply.buttons = _buttons(spun, mode, undo, offer_clean=bool(reply.marks and spun.changes))
+        shown = None if file or ctx.marks or len(spun.versions) > 1 else spun.text
+        is_mended = bool(instruction) or mode in MENDING
+        reply.buttons = _buttons(spun, mode, undo, bool(reply.marks and spun.changes), shown, is_mended)
         if file and file.suffix == ".docx" and spun.changes and not (track or diff or spintax):
             reply.buttons.append([Button("Tracked changes", options={"track": True, "seed": spun.seed})])
     return reply
@@ -312,14 +315,22 @@ def _attach(reply: SpinReply, spun: Spun, file: File, suffix: str, as_text: bool
         reply.text, reply.marks = f"{count:,} {'change' if count == 1 else 'changes'} in {file.name}.", []
 
 
-def _buttons(spun: Spun, mode: SpinMode, undo: list[int], offer_clean: bool) -> list[list[Button]]:
-    def afresh(label: str, more: bool = True, selected: bool = False, **options: JsonValue) -> Button:
-        return Button(label, options={"seed": spun.seed} | AFRESH | options, selected=selected, more=more)
+def _buttons(
+    spun: Spun, mode: SpinMode, undo: list[int], offer_clean: bool, shown: str | None, is_mended: bool
+) -> list[list[Button]]:
+    """Where `shown` is the whole result, a copy is made of that, and no rewording undoes its mending."""
+
+    def afresh(
+        label: str, more: bool = True, selected: bool = False, text: str | None = None, **options: JsonValue
+    ) -> Button:
+        options = {"seed": spun.seed} | AFRESH | options
+        return Button(label, text=text, options=options, selected=selected, more=more)
 
     def switch(name: SpinMode) -> Button:
-        is_shown, selected = name == SHOWN_MODES.get(mode, "standard"), is_rewrite and name == mode
+        more, selected = name != SHOWN_MODES.get(mode, "standard"), is_rewrite and name == mode
+        text = shown if is_mended and name not in MENDING else None
         return afresh(
-            name.capitalize(), not is_shown, selected, method="rewrite", mode=name, rate=None, instruction=""
+            name.capitalize(), more, selected, text, method="rewrite", mode=name, rate=None, instruction=""
         )
 
     is_rewrite = spun.method == "rewrite"
@@ -329,7 +340,9 @@ def _buttons(spun: Spun, mode: SpinMode, undo: list[int], offer_clean: bool) -> 
     elif mode != "correct" and (spun.changes or is_rewrite):
         first.append(afresh("Another version", more=False, seed=spun.seed + 1))
     if offer_clean:
-        first.append(Button("Clean copy", options={"clean": True, "seed": spun.seed}, replace=False))
+        as_it_is = {} if shown is None else AFRESH | {"rate": 0}
+        options = as_it_is | {"clean": True, "seed": spun.seed}
+        first.append(Button("Clean copy", text=shown, options=options, replace=False))
     if mode == "standard":
         # Word swaps get looser past their usual rate, so no button takes them there.
         heaviest = 1.0 if is_rewrite else DEFAULT_RATES[spun.method]

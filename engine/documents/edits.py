@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 
 TOKEN = re.compile(r"(?P<word>\w+(?:['’]\w+)*)|[^\w\s]")
 """What a difference counts in: a word or a mark."""
@@ -75,8 +76,10 @@ def annotated(changes: Iterable[Change]) -> list[Change]:
 
 def spintax(text: str, places: Iterable[Sequence[Change]]) -> str:
     """The text with each place's choices as `{old|new|…}`. Its own braces and bars get a backslash."""
-    groups = (
-        replace(choices[0], new="{" + "|".join([choices[0].old, *(each.new for each in choices)]) + "}")
-        for choices in places
-    )
-    return apply(text, groups, lambda plain: re.sub(r"[{|}\\]", r"\\\g<0>", plain))
+    escaped = partial(re.compile(r"[{|}\\]").sub, r"\\\g<0>")
+
+    def group(choices: Sequence[Change]) -> Change:
+        texts = [choices[0].old, *(each.new for each in choices)]
+        return replace(choices[0], new="{" + "|".join(map(escaped, texts)) + "}")
+
+    return apply(text, map(group, places), escaped)

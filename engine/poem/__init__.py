@@ -35,6 +35,7 @@ __all__ = ["FORMS", "MAX_LINES", "Poem"]
 
 MAX_LINE_LENGTH = 200
 ALTERNATIVES = 2
+_ONLY_FREE = "I found no rhymed poem that would do, so this is in free verse."
 _NO_RHYME = "I know no rhyme for the last word of your line, so it goes unanswered."
 
 
@@ -49,6 +50,7 @@ def poem(
     method: PoemMethod | None = None,
     first: str = "",
     alternatives: bool = False,
+    instruction: str = "",
 ) -> Poem:
     """Write a poem, reporting the poem so far as a preview.
 
@@ -56,10 +58,11 @@ def poem(
     rhyme scheme such as "abba"; by default the request's own words decide, or else it is a quatrain.
     `first` is the opening line, kept word for word. The poem takes after Frost unless `style` says otherwise.
     With `alternatives` and a writer, a request that names no form also gets two poems in free verse.
+    `instruction` is more to heed, one wish to a line.
     """
     composer = _composer(resources, seed, style, method)
     given = {0: _line(first)} if first.strip() else {}
-    brief = _brief(topic if topic.strip() else first, composer)
+    brief = _brief(topic if topic.strip() else first, composer).amended(instruction.splitlines())
     is_open = not (form or brief.form)
     form = _form(form or brief.form or DEFAULT_FORM)
     if lines is None and not (form in FORMS and FORMS[form].fixed):
@@ -77,7 +80,12 @@ def poem(
         with suppress(UnavailableError):
             best = composer.free(composer.commission(brief, FREE_VERSE, lines, given=given), lines)
             others = [replace(best, alternatives=[], note=""), *best.alternatives][:ALTERNATIVES]
-    made = composer.measured(job, form, others[0].text if others else "")
+    try:
+        made = composer.measured(job, form, others[0].text if others else "")
+    except UnavailableError:
+        if not others:
+            raise
+        return replace(others[0], alternatives=others[1:], note=_ONLY_FREE)
     made = replace(made, alternatives=others, lead=int(bool(others) and brief.is_grief))
     return _noting_rhyme(resources, made, given[0]) if given and opening.rhyme else made
 

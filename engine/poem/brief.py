@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from random import Random
 
 from engine.english.obscenity import is_obscene
@@ -24,6 +25,8 @@ from engine.poem.word_classes import (
 MAX_TITLE_WORDS, MAX_TITLE_CHARACTERS = 8, 60
 _MAX_BYTES = 400
 """Of UTF-8, which bounds the tokens in any script."""
+_MAX_AMENDED = 240
+"""The characters of a request that are read beside its amendments."""
 _MAX_BARE_WORDS = 5
 TOPIC, CONDOLENCE, MEMORIAL = "topic", "condolence", "memorial"
 """Occasions. A condolence speaks to the mourner, and a memorial of the dead."""
@@ -83,11 +86,16 @@ class Brief:
         text = cleaned(typed)
         asking = found[0] if (found := _ASKING.match(text)) else ""
         subject = _COURTESY.sub("", text[len(asking) :]).strip(" .,;:!?\"'“”‘")
-        if not subject:
+        if not (subject := subject or _nouns(asking)):
             subject = Random(seed).choice(sorted(_SUGGESTIONS))
             text = text if set(words(text)) - FUNCTION - _PLEAS else subject
         form = _ASKED_FORM.search(asking)
         return cls(text, subject, form[1].lower() if form else asked_form(text), asked_lines(text))
+
+    def amended(self, changes: Sequence[str]) -> "Brief":
+        """With the latest of these changes read after it. Its subject stays."""
+        told = "; ".join([self.text[:_MAX_AMENDED], *changes[-3:]])
+        return replace(Brief.read(told, 0), subject=self.subject) if changes else self
 
     @property
     def title(self) -> str:
@@ -148,7 +156,7 @@ class Brief:
         marked = re.search(
             r"\b(?:that spells|spelling|to spell)(?: out)?(?: the word)? (\w+)"
             r"|[\"“](.+?)[\"”]|\b([A-Z]{2,})\b",
-            self.text,
+            "".join(self.text.partition(self.subject)[:2]),  # Not what an amendment adds.
         )
         if marked and not self.text.isupper():
             return marked[1] or marked[2] or marked[3]
@@ -163,6 +171,15 @@ def cleaned(typed: str) -> str:
     typed = unicodedata.normalize("NFC", cut).replace("’", "'")
     parts = ("".join(filter(str.isprintable, part)) for part in typed.split())
     return " ".join(part for part in parts if part and not any(map(is_obscene, words(part))))
+
+
+def _nouns(asking: str) -> str:
+    """The subject that stands before the form, as in "a winter poem"."""
+    from lemminflect import getAllLemmas
+
+    said = (word for word in spellings(asking) if word.lower() not in FUNCTION | _PLEAS)
+    kinds = {word: set(getAllLemmas(word.lower())) or {"NOUN"} for word in said if "line" not in word}
+    return " ".join(word for word, own in kinds.items() if "NOUN" in own and "ADJ" not in own)
 
 
 def asked_form(text: str) -> str | None:

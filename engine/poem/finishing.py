@@ -14,8 +14,6 @@ from engine.poem.free import amending, verse
 from engine.poem.result import Poem
 
 CHOICES = 3
-MAX_REQUEST = 240
-"""The characters of a request that are read beside its amendments."""
 _NO_CHANGE = "I could not see how to do that, so the poem is as it was. Try saying it another way."
 _NO_LINE = "I found no other line that would do, so the poem is as it was."
 
@@ -51,10 +49,7 @@ def amended(composer: Composer, poem: Written, form: str, instruction: str, requ
         raise InputError("Say what to change.")
     writer, count = composer.writer("change a poem as it is told"), len(poem.lines)
     asked = Brief.read(request or poem.title, composer.seed)
-    brief = composer.understand(
-        Brief.read("; ".join([asked.text[:MAX_REQUEST], *changes[-3:]]), composer.seed)
-    )
-    brief = replace(brief, subject=asked.subject)
+    brief = composer.understand(asked.amended(changes))
     shape, number = amending.new_shape(change, form, count), amending.named_line(change, count)
     if shape and not (shape[0] == form == FREE_VERSE):
         return _reshaped(composer, poem, form, brief, *shape)
@@ -72,6 +67,8 @@ def amended(composer: Composer, poem: Written, form: str, instruction: str, requ
         ]
     elif shape:
         versions = [each for each in versions if (len(each.lines) - count) * ((shape[1] or 0) - count) > 0]
+    else:
+        versions = [each for each in versions if 2 * len(each.lines) > count]
     job = replace(job, brief=amending.heeding(brief, change, poem, versions))
     if number is not None and not versions:
         return replace(with_other_line(composer, poem, form, number, job.brief), choices=[], choices_for=0)

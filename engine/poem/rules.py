@@ -24,7 +24,8 @@ _ADRIFT, _UNRETURNED = 4.0, 8.0
 """The prices of a middle stanza, and of a last one, with no word of the request."""
 _DUE = (0.15, 0.4, 0.75, 1.0)
 """The share of a price that counts after each line of a stanza, so that the first is not crammed."""
-_THEIRS = r"(?:\b(?:his|her|their|whose)|'s) (?:\w+ )?"
+_THEIRS = r"(?:\b(?:your|his|her|their|whose)|'s) (?:\w+ )?"
+_MINE = r"\b(?:my|our) (?:\w+ )?"
 _DYING = ("died", "die", "dies", "passed away", "is dead", "are dead", "has died")
 _SPEECH_ACTS = {
     "thanks": "thank grateful",
@@ -188,7 +189,8 @@ def _inflections(word: str) -> list[str]:
 
 def _is_theirs(relative: str, brief: Brief) -> bool:
     """Whether the request gives this relative to somebody other than the user."""
-    return bool(re.search(rf"{_THEIRS}{re.escape(relative)}\b", brief.text, re.I))
+    mine, theirs = (re.search(rf"{own}{re.escape(relative)}\b", brief.text, re.I) for own in (_MINE, _THEIRS))
+    return bool(theirs or (brief.occasion == CONDOLENCE and not mine))
 
 
 def _barred_words(brief: Brief) -> frozenset[str]:

@@ -16,6 +16,8 @@ ENGLISH = 0.62
 """The share of a sentence's words, names aside, that must be in the dictionary. 0 takes any language."""
 ROUGH_ENGLISH = 0.3
 """The same, where shorthand and misspellings are expected."""
+MIN_TELLING = 7
+"""There, fewer words than this tell nothing by being unknown."""
 
 _EMPHASIS = frozenset("*_~")
 _HYPHENS, _APOSTROPHES = frozenset("-‐‑"), frozenset("'’")
@@ -175,4 +177,6 @@ class Analysis:
             word in FUNCTION_WORDS or guards.is_fixed(word) or (len(word) > 2 and self.words.tags(word) > 0)
             for word in plain
         )
-        return not share or known - sum(word in _FOREIGN for word in plain) >= share * len(plain)
+        foreign = sum(word in _FOREIGN or not word.isascii() for word in plain)
+        is_too_short = share <= ROUGH_ENGLISH and len(plain) < MIN_TELLING and not foreign
+        return not share or is_too_short or known - foreign >= share * len(plain)

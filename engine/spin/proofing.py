@@ -38,23 +38,25 @@ def proofread(resources: Resources, source: Source) -> str:
         start = before[-1].end if before else token.start
         if not locked.isdisjoint(range(start - 1, token.end)):
             continue
-        new = _gap(text[start : token.start], before, token) + _word(spelling, before, token, len(found))
+        gap = _gap(text[start : token.start], before, token, text[token.end : token.end + 1])
+        new = gap + _word(spelling, before, token, len(found) > 2 and not source.goes_on)
         changes.append(Change(start, token.end, text[start : token.end], new))
     return apply(text, changes)
 
 
-def _gap(gap: str, before: list[Token], token: Token) -> str:
+def _gap(gap: str, before: list[Token], token: Token, after: str) -> str:
     if gap.strip(" ") or not before:
         return gap
     if token.text in _MARKS and before[-1].kind == "word":
-        return ""
+        is_mark = not after.strip() or after in _MARKS or token.text == ","
+        return "" if is_mark else gap[:1]
     between_words = len(before) == 2 and before[0].kind == token.kind == "word" and before[1].text in _MARKS
     if between_words and (before[1].text != "." or (token.text.istitle() and before[0].text in dictionary())):
         return " "
     return gap[:1]
 
 
-def _word(spelling: Spelling, before: list[Token], token: Token, length: int) -> str:
+def _word(spelling: Spelling, before: list[Token], token: Token, is_sentence: bool) -> str:
     word = token.text
     if token.kind != "word" or not re.fullmatch(r"[A-Za-z][a-z'’]*", word):
         return word
@@ -63,7 +65,7 @@ def _word(spelling: Spelling, before: list[Token], token: Token, length: int) ->
         and before[1].text in STOPS[:3]
         and len(before[0].text) > 1
         and before[0].text.lower().rstrip(".") not in ABBREVIATIONS | {"etc"}
-    ) or (not before and length > 2)
+    ) or (not before and is_sentence)
     if (word.islower() or opens) and spelling.is_misspelt(word):
         word = spelling.correction(lookup_form(word)) or word
     is_capital = opens or token.text[0].isupper() or lookup_form(word) in _CAPITALISED

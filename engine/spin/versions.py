@@ -204,11 +204,7 @@ def _located(document: Document, group: Sequence[Change]) -> list[Change]:
 
 def _sentence(document: Document, number: int, draft: Draft, undone: bool) -> Sentence:
     old = document.prose[draft.start : draft.end]
-    changes = [
-        Change(each.start - draft.start, each.end - draft.start, each.old, each.new)
-        for each in draft.versions[0]
-    ]
-    new = old if undone else edits.apply(old, changes)
+    new = old if undone else edits.apply_within(document.prose, draft.start, draft.end, draft.versions[0])
     first, last = (
         document.locate(Change(at, at + 1, document.prose[at], "x")) for at in (draft.start, draft.end - 1)
     )

@@ -83,3 +83,14 @@ def test_a_server_answers_with_what_it_has_until_the_writer_is_fetched(
 
 def test_a_model_that_is_both_writer_and_poet_is_loaded_once(engine):
     assert loading.get_writer(engine.resources) is loading.get_poet(engine.resources) is not None
+
+
+def test_a_server_tries_a_failed_download_again_by_itself(machine, monkeypatch):
+    resources = machine()
+    monkeypatch.setattr(loading, "RETRY_SECONDS", 0)
+    with (
+        patch("engine.models.language.fetch", side_effect=[UnavailableError("no hub"), None]) as fetch,
+        loading.fetching_writer(resources),
+    ):
+        eventually(lambda: choose_writer(resources).name == DEFAULT_WRITER)
+    assert fetch.call_count == 2

@@ -1,11 +1,15 @@
 """Free verse, the choice of three, and finishing a poem. The writer is scripted, unless a test says so."""
 
+from dataclasses import replace
+
 import pytest
 
-from engine import InputError, Poem, UnavailableError, Work
+from engine import Engine, InputError, Poem, UnavailableError, Work
 from engine.poem.bank import Bank
+from engine.poem.brief import Brief
+from engine.poem.free import amending
 from engine.poem.free.judge import Judge
-from evaluation.poem import fit_whole
+from evaluation.poem import fit_whole, whole
 
 REQUEST = "thanks to Wren for the soup"
 READING = "thank you to Wren for the soup | Wren | thanks"
@@ -141,3 +145,46 @@ def test_a_line_is_chosen_from_three_or_typed(script, scripted_chat):
         SOUP[2],
         "more=leek next time, pls",
     ]
+
+
+@pytest.mark.parametrize(
+    ("change", "shape"),
+    [
+        ("a bit shorter, please", ("quatrain", 2)),
+        ("add two lines", ("quatrain", 6)),
+        ("one more verse", ("quatrain", 8)),
+        ("don't make it rhyme", ("free", None)),
+        ("fix the last two lines", None),
+        ("make the title shorter", None),
+        ("the verse about the dog is wrong", None),
+        ("no forced rhymes", None),
+    ],
+)
+def test_only_a_plain_request_for_another_shape_starts_the_poem_afresh(change, shape):
+    assert amending.new_shape(change, "quatrain", 4) == shape
+
+
+def test_free_verse_is_kept_when_no_rhyme_is_found(script):
+    script.answers["rhyme"] = "No."
+    settings = script.engine.settings
+    models = settings.models.model_copy(update={"language": None})
+    made = Engine(settings.model_copy(update={"models": models})).poem(REQUEST, seed=0, alternatives=True)
+    assert (made.form, made.lines in (SOUP, LADLE)) == ("free", True)
+    assert "no rhymed poem" in made.note
+
+
+def test_an_amendment_changes_neither_the_subject_nor_what_an_acrostic_spells():
+    assert Brief.read("first snow", 0).amended(["funnier"]).title == "First Snow"
+    assert Brief.read("an acrostic for Wren", 0).amended(['mention "barley"']).acrostic == "Wren"
+
+
+@pytest.mark.parametrize(("typed", "subject"), [("a winter poem", "winter"), ("a short love haiku", "love")])
+def test_a_subject_may_stand_before_the_form(typed, subject):
+    assert Brief.read(typed, 0).subject == subject
+
+
+@pytest.mark.parametrize("typed", ["sorry your dad died", "for Anita, whose dad died", "Anita lost dad"])
+def test_the_dead_of_a_condolence_are_the_other_persons(script, typed):
+    brief = replace(Brief.read(typed, 0), occasion="condolence")
+    rules = whole.commission(script.engine.resources, brief).rules(script.engine.resources)
+    assert (rules.permits(["your", "dad"], 2), rules.permits(["my", "dad"], 2)) == (True, False)

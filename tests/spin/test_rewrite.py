@@ -9,9 +9,9 @@ from bot.contract.request import Request
 from bot.core.blocking import open_blocking
 from bot.core.caller import Caller
 from bot.plugin import File, InputError, Mark
-from engine import UnavailableError, Work, edits
+from engine import MAX_INSTRUCTION, Change, UnavailableError, Work, edits
 from engine.errors import CancelledError
-from engine.spin.rewrite import prompts
+from engine.spin.rewrite import prompts, translation
 from tests.models.fake_chat import completion
 
 FIRST, SECOND = "We purchased a house near the coast.", "The kitchen was very large."
@@ -352,3 +352,90 @@ def test_a_docx_comes_back_with_tracked_changes(scripted_chat):
     body = docx.Document(io.BytesIO(file.data)).element
     assert body.xpath("//w:ins//w:t/text()") == ["bought"]
     assert body.xpath("//w:del//w:delText/text()") == ["purchased"]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "new", "is_done"),
+    [
+        ("politer, but do not change the numbers", "Please pay Ann soon.", False),
+        ("less annoyed", "Please pay $40 by Friday.", False),
+        ("less angry", "Please pay Ann €40 by Friday.", False),
+        ("make it euros", "Pay Ann €40 by Friday, you fool.", True),
+        ("don't mention the day", "Pay Ann $40, you fool.", True),
+        ("use the word friend instead of fool", "Pay Ann $40 by Friday, friend.", True),
+    ],
+)
+def test_a_fact_goes_only_if_the_instruction_says_so(script, instruction, new, is_done):
+    old = "Pay Ann $40 by Friday, you fool."
+    assert script.spin(old, new, instruction=instruction) == (new if is_done else old)
+
+
+def test_a_refusal_never_stands_for_the_edited_text(script):
+    old = "your lazy driver left the heavy parcel outside in pouring rain"
+    assert script.spin(old, "I am sorry, but I cannot assist.", instruction="ruder") == old
+
+
+def test_an_instruction_may_ask_for_another_dialect(script):
+    new = "The color is gray."
+    assert script.spin("The colour is grey.", new, instruction="use American spelling") == new
+
+
+def test_old_amendments_make_room_for_the_newest():
+    request = Request(command="poem")
+    for number in range(20):
+        request = request.instructed(f"{number} {'more ' * 14}")
+    assert len(request.options["instruction"]) <= MAX_INSTRUCTION
+    assert request.options["instruction"].splitlines()[-1].startswith("19 ")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Thanks alot", "Thanks a lot"),
+        ("Happy birthsday", "Happy birthday"),
+        ("thanks 4 the pics", "Thanks for the pictures"),
+        ("We is open from 2 p.m. until 5 p.m.", "We are open from 2 p.m. until 5 p.m."),
+        ("The meeting will start at 3 p.m. on.", "The meeting will start at 3 p.m."),
+    ],
+)
+def test_correct_takes_short_messages_shorthand_and_times(script, old, new):
+    assert script.spin(old, new, mode="correct") == new
+
+
+def test_a_correction_keeps_a_number_in_words(script):
+    assert "three" in script.spin("Jon have three sons.", "Jon has two sons.", mode="correct")
+
+
+def test_a_copy_after_a_refused_correction_is_no_proof_that_the_text_is_right(script):
+    old = "I no the answer already."
+    script.answers[old] = lambda ask: old if "Keep" in ask else "I know the answer already."
+    assert "no mistakes" not in script.engine.spin(old, mode="correct").note
+
+
+@pytest.mark.parametrize(
+    "text", ["The dose is .5 mg.", "Send a .txt file, or use .NET ;)", "I went to the shop\nand bought milk."]
+)
+def test_proofreading_with_no_writer_leaves_right_text(plain, text):
+    assert plain.spin(text, mode="correct").text == text
+
+
+def test_a_rewording_after_a_correction_does_not_bring_the_mistakes_back(script, scripted_chat):
+    script.answers["she go to work"] = "She goes to work."
+    scripted_chat.say("/spin mode=correct she go to work")
+    scripted_chat.press("Formal")
+    assert scripted_chat.press("Shorter").text == "She goes to work."
+
+
+def test_an_answer_on_several_lines_is_read_whole(script):
+    old = "Wir kommen morgen an. Bitte hol uns vom Bahnhof ab."
+    new = "We arrive tomorrow.\nPlease fetch us from the station."
+    assert script.spin(old, new, to="English") == new.replace("\n", " ")
+
+
+def test_rare_words_are_still_english():
+    recipe = "Preheat oven, whisk eggs, sift flour, knead dough, grate nutmeg, drizzle glaze."
+    assert translation.guess(recipe) == "en"
+
+
+def test_spintax_escapes_what_stands_in_a_choice():
+    assert edits.spintax("Hi {x}", [[Change(0, 6, "Hi {x}", "Yo {x}")]]) == r"{Hi \{x\}|Yo \{x\}}"

@@ -63,18 +63,23 @@ def fetching_writer(resources: Resources) -> Iterator[None]:
             log.info("%s", progress)
 
     def run(name: str) -> None:
-        with fetch, suppress(CancelledError, UnavailableError):
-            _fetch(resources, choice)
-            del absences[name]
-            log.info("The writer is ready")
+        with fetch, suppress(CancelledError):
+            while not stopped.is_set():
+                with suppress(UnavailableError):
+                    _fetch(resources, choice, math.inf)  # No user's request is to try it meanwhile.
+                    del absences[name]
+                    log.info("The writer is ready")
+                    return
+                stopped.wait(RETRY_SECONDS)
 
     absences[choice.name] = "is still being downloaded, which takes a few minutes", math.inf
-    fetch = work.Work(listen)
+    fetch, stopped = work.Work(listen), threading.Event()
     threading.Thread(target=run, args=[choice.name], name="writer", daemon=True).start()
     try:
         yield
     finally:
         fetch.cancelled = True
+        stopped.set()
 
 
 def _get(resources: Resources, choose: Callable[[Resources], Choice]) -> "LocalWriter | None":
@@ -98,14 +103,14 @@ def _loader(name: str, recipe: "Recipe") -> Callable[[Resources], "LocalWriter"]
         from engine.models.language import LanguageModel
         from engine.models.writer.local import LocalWriter
 
-        _fetch(resources, Choice(name, "", recipe))
+        _fetch(resources, Choice(name, "", recipe), RETRY_SECONDS)
         work.report("Loading the model")
         return LocalWriter(resources, LanguageModel(resources, name, recipe))
 
     return load
 
 
-def _fetch(resources: Resources, choice: Choice) -> None:
+def _fetch(resources: Resources, choice: Choice, absent_seconds: float) -> None:
     from engine.models import language
 
     assert choice.name
@@ -113,7 +118,7 @@ def _fetch(resources: Resources, choice: Choice) -> None:
     try:
         language.fetch(resources, choice.name, choice.recipe)
     except UnavailableError as error:
-        until = time.monotonic() + RETRY_SECONDS
+        until = time.monotonic() + absent_seconds
         resources.get(Absences).models[choice.name] = f"could not be had ({error})", until
         log.warning("%s", error)
         raise

@@ -66,6 +66,8 @@ class RemoteWriter:
             )
         longest = MAX_CHARACTERS_PER_TOKEN * request.max_tokens
         text = _without_preamble(text, request)
+        if request.lines == 1 and request.stop and request.stop in text:  # So no line break was its end.
+            text = " ".join(text.partition(request.stop)[0].split()) + request.stop
         end = layout.end_of_answer(text[: longest + 1], request.lines, [request.stop])
         return Completion(
             text[:longest][:end].strip(), end is not None or (is_whole and len(text) <= longest)
@@ -73,8 +75,9 @@ class RemoteWriter:
 
 
 def _without_preamble(text: str, request: Request) -> str:
-    if (opening := request.opening.strip()) and opening in text:
-        return text.partition(opening)[2]
+    opening = r"\s+".join(map(re.escape, request.opening.split()))
+    if opening and (own := re.search(opening, text)):
+        return text[own.end() :]
     if not _PREAMBLE.search(request.text) and (found := _PREAMBLE.match(text)):
         text = text[found.end() :].strip() or text
     return text.strip().removeprefix(f"{request.label}:")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from engine.english.words import NUMBERS, word_set
 from engine.models.writer.types import Example, Prompt, Request, Writer
 from engine.poem.brief import Brief, asked_form, asked_lines
 from engine.poem.commission import LABEL, REQUEST, Commission, Written, title_and_lines
@@ -16,6 +17,12 @@ from engine.poem.word_classes import FRAMING, FUNCTION, RELATIVES, stem
 SAMPLES, TEMPERATURE, LINE_TEMPERATURE = 5, 0.6, 1.0
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_RHYMING, _AGAINST = word_set("rhyme rhymes rhyming rhymed"), word_set("no not don't dont without stop")
+_SHAPING = word_set(
+    """shorter shorten longer lengthen lines long verse stanza poem version add another make made write try
+    want like prefer please pls bit little lot much just can could should would i'd"""
+)
+"""The words of a plain request for another shape."""
 _LINE = re.compile(rf"\bline (\d\d?|{'|'.join(_CARDINALS)})\b|\b(\d\w\w|last|{'|'.join(_ORDINALS)}) line\b")
 
 
@@ -87,22 +94,22 @@ def named_line(change: str, count: int) -> int | None:
 
 
 def new_shape(change: str, form: str, count: int) -> tuple[str, int | None] | None:
-    """The form and length that the words ask for, if they ask for either."""
-    said = set(words(change))
+    """The form and length that the words ask for. "Make the title shorter" asks for something else."""
     if other := asked_form(change):
         return None if other == form else (other, asked_lines(change))
-    if said & {"rhyme", "rhymes", "rhyming", "rhymed"} and not _LINE.search(change.lower()):
-        is_against = bool(said & {"no", "not", "don't", "dont", "without", "stop"})
-        if is_against != (form == FREE_VERSE):
-            return FREE_VERSE if is_against else "quatrain", None
-    if lines := asked_lines(change):
-        return form, lines
-    if said & {"shorter", "shorten"} and not _LINE.search(change.lower()):
-        return form, max(count - 2, 2) if count <= 8 else count // 8 * 4
-    if said & {"longer", "lengthen", "verse", "stanza"} and said.isdisjoint(
-        {"no", "first", "last", "second"}
-    ):
-        return form, min(count + (3 if form == FREE_VERSE else min(count, 4)), MAX_LINES)
+    for clause in re.split(r"[,;.]| and | but ", change):
+        said = set(words(clause))
+        if said - FUNCTION - _SHAPING - NUMBERS - _RHYMING - _AGAINST:
+            continue
+        if said & _RHYMING and bool(said & _AGAINST) != (form == FREE_VERSE):
+            return FREE_VERSE if said & _AGAINST else "quatrain", None
+        if lines := asked_lines(clause.strip()):
+            return form, min(lines + count * ("add" in said), MAX_LINES)
+        if said & {"shorter", "shorten"}:
+            return form, max(count - 2, 2) if count <= 8 else count // 8 * 4
+        adds_a_stanza = said & {"verse", "stanza"} and said & {"add", "another", "more"}
+        if adds_a_stanza or said & {"longer", "lengthen"}:
+            return form, min(count + (3 if form == FREE_VERSE else min(count, 4)), MAX_LINES)
     return None
 
 

@@ -46,7 +46,7 @@ _RECENT_RHYMES = 6
 """Lines within which a new rhyme must have a new sound."""
 _GIVEN = 0.7
 """The weight of a given line's log-probability, which tells how well it follows what was written."""
-_FIRST_WORD_NOISE = 1.2
+_FIRST_WORD_NOISE = 2.0
 _SAME_OPENING = 2.0
 """The cost of opening as a recent line did, and of a last line that merely goes on with "And"."""
 
@@ -113,6 +113,7 @@ class Search:
         self._stanza_ends = set(accumulate(map(len, plan)))
         self._effort = 1 if len(self._lines) - len(given) <= _SHORT_POEM else _LONG_POEM_EFFORT
         self._random = np.random.default_rng(seed)
+        self._openings: dict[int, Floats] = {}
         self._versions: dict[int, list[PartialPoem]] = {}
         self._marks = {mark: kit.model.encode(mark or "\n")[0] for mark in _MARKS}
 
@@ -139,7 +140,8 @@ class Search:
 
     def _write_line(self, drafts: list[PartialPoem], number: int, count: int) -> list[PartialPoem]:
         """The best few drafts that have one more line. All the others are remembered as its versions."""
-        kit, line, opening = self._kit, self._lines[number], self._opening(number)
+        kit, line = self._kit, self._lines[number]
+        opening = self._openings[number] = self._opening(number)
         parents: dict[Start, PartialPoem] = {}
         swaps: dict[Start, dict[str, Swap]] = {}
         nodes = read(kit.model, ((draft.node, self._line_break(draft)) for draft in drafts))
@@ -279,6 +281,8 @@ class Search:
         spoken = [(word, sound.stress) for word in own if (sound := kit.pronounce(word))]
         cost += _STRAIN * line_strain(spoken, self._lines[number].metre)
         cost += _SAME_OPENING * (own[0] in self._stale_openings(draft))
+        if (first := kit.vocabulary.index.get(own[0])) is not None:
+            cost -= float(self._openings[number][first])
         return cost + bool(self._to_come(number)) * float(kit.rhyming.stock[kit.vocabulary.index[own[-1]]])
 
     def _mark(self, draft: PartialPoem, node: Node) -> str:

@@ -69,7 +69,7 @@ def attempt(
 
 def tidied(resources: Resources, aim: Aim, source: Source, answer: str) -> str:
     """The writer's answer as it would be shown."""
-    if aim.is_foreign:
+    if aim.is_foreign or not aim.restores_voice:
         return answer
     text = voice.in_own_voice(source, answer, resources.get(Words))
     return voice.as_fragment(source.text, text) if aim.locks == "figures" else text
@@ -83,11 +83,15 @@ def _weigh(
     written: Sequence[Completion],
     outcome: Outcome,
 ) -> None:
+    """A copy does not pass on a second try: what the first would have changed is still there."""
     sound: dict[str, Completion] = {}
+    is_retry = bool(set(outcome.problems) - {UNFINISHED})
     for each in written:
         text = tidied(resources, aim, source, each.text) if each.finished and each.text else ""
         if found := problems(Rewrite(source, text), aim.checks) if text else [UNFINISHED]:
             outcome.problems += found
+        elif is_retry and text == source.text:
+            continue
         elif aim.max_risk is None or text == source.text:
             outcome.passed.append(Candidate(text, 0))
         else:

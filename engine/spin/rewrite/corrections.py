@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import chain
 
 from engine.documents.edits import Change, difference
 from engine.english.frequencies import dictionary
@@ -28,6 +29,7 @@ MIN_LIKENESS = 0.55
 """Of a text to its correction, or a misspelling to its word, as the share of their letters that match."""
 MAX_CONTRADICTION = 0.8
 _ARTICLES = word_set("a an the")
+_HOMOPHONES = dict.fromkeys(("2", "two"), word_set("to too")) | dict.fromkeys(("4", "four"), word_set("for"))
 _AUXILIARIES = BE | DO | HAVE | MODALS
 
 
@@ -35,7 +37,7 @@ def aim(resources: Resources) -> Aim:
     checks = (
         facts.keeps_its_size,
         facts.keeps_locked,
-        facts.keeps_numerals,
+        _keeps_numbers,
         facts.keeps_currency,
         facts.adds_no_markup,
         facts.adds_no_obscenity,
@@ -62,13 +64,13 @@ def corrected(resources: Resources, writer: Writer, sources: Sequence[Source], s
     faulty = [
         at
         for at, (source, outcome) in enumerate(zip(sources, outcomes, strict=True))
-        if not outcome.passed
-        or any(kind(each, words) not in SLIPS for each in difference(source.text, outcome.passed[0].text))
+        if not outcome.passed or _is_more_than_slips(source.text, outcome.passed[0].text, words)
     ]
     bold = replace(cautious, ask=prompts.CORRECT_LEARNER, copy_bonus=LEARNER_BONUS)
     again = attempt(resources, writer, bold, [sources[at] for at in faulty], seed, 1, rounds=1)
     for at, outcome in zip(faulty, again, strict=True):
-        outcomes[at] = outcome if outcome.passed else outcomes[at]
+        if outcome.passed and outcome.passed[0].text != sources[at].text:
+            outcomes[at] = outcome
     return outcomes
 
 
@@ -100,6 +102,19 @@ def kind(change: Change, words: Words) -> str:
     return "word choice" if removed and added else "missing word" if added else "extra word"
 
 
+def _is_more_than_slips(old: str, new: str, words: Words) -> bool:
+    return any(kind(change, words) not in SLIPS for change in difference(old, new))
+
+
+def _keeps_numbers(rewrite: Rewrite) -> Iterator[Problem]:
+    """But for one that stands for its homophone, as in "thanks 4 coming". One in words may be mended in."""
+    had, added = keys(rewrite.old), exchanged(rewrite.old, rewrite.new)[1]
+    lost = (each for each in facts.keeps_quantities(rewrite) if each.span in had)
+    for problem in chain(facts.keeps_numerals(rewrite), lost):
+        if _HOMOPHONES.get(problem.span, frozenset()).isdisjoint(added):
+            yield problem
+
+
 def _is_the_same_text(rewrite: Rewrite) -> Iterator[Problem]:
     """And so no reply to it, and no part of it."""
     old, new = ("".join(keys(text)) for text in (rewrite.old, rewrite.new))
@@ -108,7 +123,8 @@ def _is_the_same_text(rewrite: Rewrite) -> Iterator[Problem]:
 
 
 def _contradicts_nothing(resources: Resources, rewrite: Rewrite) -> Iterator[Problem]:
-    if keys(rewrite.old) != keys(rewrite.new):
+    """The entailment model takes a misspelt word for another word, so slips are not put to it."""
+    if _is_more_than_slips(rewrite.old, rewrite.new, resources.get(Words)):
         both = resources.get(CrossEncoder).classify([(rewrite.old, rewrite.new), (rewrite.new, rewrite.old)])
         if min(each.contradiction for each in both) > MAX_CONTRADICTION:
             yield Problem("meaning", "", "Keep what its author means.")

@@ -21,7 +21,7 @@ from engine.spin.rewrite.sentences import Source
 _OPENING = re.compile(r"(?:^|[.?!:]\W*\s|\n)\W*$")
 _NUMERAL = re.compile(r"(?<![a-z])(?![24][a-z]{3})\d+(?:[.,:]\d+)*")
 """Not the digit in shorthand such as "b4" or "2moro"."""
-_CURRENCY = re.compile(
+CURRENCY = re.compile(
     r"(?P<dollar>\$|\bd[oó]ll?ar)|(?P<euro>€|\beuros?\b)|(?P<pound>£)|(?P<yen>¥)|(?P<rupee>₹)", re.IGNORECASE
 )
 _SYMBOL = re.compile(r"[^\w\s,.;:'!–—-]|_|\.{2,}")
@@ -72,7 +72,7 @@ def keeps_numerals(rewrite: Rewrite) -> Iterator[Problem]:
 def keeps_currency(rewrite: Rewrite) -> Iterator[Problem]:
     """A sum may have its sign spelt out, but a translator is apt to make it the reader's own money."""
     old, new = (
-        {found.lastgroup: found[0] for found in _CURRENCY.finditer(text)}
+        {found.lastgroup: found[0] for found in CURRENCY.finditer(text)}
         for text in (rewrite.old, rewrite.new)
     )
     if old and (others := sorted(new[name] for name in new.keys() - old.keys())):

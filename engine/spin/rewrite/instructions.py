@@ -7,7 +7,7 @@ from functools import partial
 from engine.problems import Problem
 from engine.spin.results import Mode
 from engine.spin.rewrite import facts, prompts
-from engine.spin.rewrite.alignment import keys, plain
+from engine.spin.rewrite.alignment import is_content, keys, plain
 from engine.spin.rewrite.facts import Rewrite
 from engine.spin.rewrite.modes import JUDGED, Aim
 
@@ -20,15 +20,13 @@ _KEEPING = re.compile(
     re.IGNORECASE,
 )
 _REMOVING = re.compile(
-    r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|not?\b|\w+n't|\w+ out\b)"
+    r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|\w+ out\b)|n[o']?t (?:mention|say|inc)"
 )
-_FACTS = (
-    facts.keeps_locked,
-    facts.keeps_numerals,
-    facts.keeps_currency,
-    facts.keeps_quantities,
-    facts.keeps_names,
-)
+_RESPELLING = re.compile(r"\b(?:spell|americ|british|line)")
+_PART = re.compile(r"[^\W\d]+|\d+|[^\w\s']")
+_FACTS = (facts.keeps_locked, facts.keeps_numerals, facts.keeps_quantities, facts.keeps_names)
+MIN_CONTENT = 6
+"""An edit of a text with so many content words keeps one at least."""
 
 
 def word_to_keep(instruction: str) -> str:
@@ -36,18 +34,36 @@ def word_to_keep(instruction: str) -> str:
     return found[1] if (found := _KEEPING.fullmatch(plain(instruction).strip())) else ""
 
 
-def aim(instruction: str, mode: Mode, is_plain: bool) -> Aim:
+def aim(instruction: str, mode: Mode, text: str, is_plain: bool) -> Aim:
     wish = prompts.CORRECT if mode == "correct" else "" if mode == "standard" else JUDGED[mode].ask
     ask = prompts.FOLLOW.format(f"{wish} {'; '.join(instruction.splitlines())}".strip())
+    is_whole = len(text) <= REACH and (is_plain or "\n" not in text.strip())
     checks = (
-        _does_something,
+        *[_does_something] * is_whole,
+        *[facts.keeps_currency] * (not facts.CURRENCY.search(instruction)),
         facts.adds_no_markup,
         facts.adds_no_obscenity,
-        partial(_changes_only_what_is_asked, instruction),
+        _is_an_edit,
+        partial(_changes_only_what_is_asked, plain(instruction).lower()),
     )
     return Aim(
-        "instructed", prompts.INSTRUCTED_PROMPT, ask, checks, "code", REACH, (0.3,), across_lines=is_plain
+        "instructed",
+        prompts.INSTRUCTED_PROMPT,
+        ask,
+        checks,
+        "code",
+        REACH,
+        (0.3,),
+        restores_voice=not _RESPELLING.search(instruction.lower()),
+        across_lines=is_plain,
     )
+
+
+def _is_an_edit(rewrite: Rewrite) -> Iterator[Problem]:
+    """And so no refusal or comment."""
+    old, new = (set(filter(is_content, keys(text))) for text in (rewrite.old, rewrite.new))
+    if len(old) >= MIN_CONTENT and old.isdisjoint(new):
+        yield Problem("rewritten", "", "Reply with the edited text alone.")
 
 
 def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
@@ -57,16 +73,16 @@ def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
 
 def _changes_only_what_is_asked(instruction: str, rewrite: Rewrite) -> Iterator[Problem]:
     """A fact may come if the instruction has it, and go if it is named, replaced, or something is to go."""
-    if (word := word_to_keep(instruction)) and word.lower() not in rewrite.new.lower():
+    if (word := word_to_keep(instruction)).isalpha() and word not in rewrite.new.lower():
         yield Problem("locked", word, f"Use the word “{word}”.")
-    said = " ".join(keys(instruction))
+    said = set(_PART.findall(instruction))
     found = facts.problems(rewrite, _FACTS)
     come = [
         each for each in found if each.span not in rewrite.old and each.span.lower() not in keys(rewrite.old)
     ]
     gone = [each for each in found if each not in come]
-    unasked = [each for each in found if not all(key in said for key in keys(each.span))]
+    unasked = [each for each in found if not said.issuperset(_PART.findall(each.span.lower()))]
     yield from (each for each in come if each in unasked)
     replaced = {each.rule for each in come if each not in unasked}
-    if not _REMOVING.search(said):
+    if not _REMOVING.search(instruction):
         yield from (each for each in gone if each in unasked and each.rule not in replaced)

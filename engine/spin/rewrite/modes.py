@@ -37,6 +37,8 @@ class Aim:
     copy_bonus: float = 0
     is_foreign: bool = False
     """Whether the text and its rewrite are in different languages."""
+    restores_voice: bool = True
+    """Whether the text's own dialect, typography and line breaks are put back."""
     across_lines: bool = False
     """Whether a piece may have several lines, and its rewrite others."""
 

@@ -15,6 +15,7 @@ MIN_WRAPPED = 45
 
 _MARKER = re.compile(r"\s*(?:(?:[-*+•–—>#]+|\d{1,3}[.)]|[a-z]\)|\[[ x]\])\s+)*")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\f\u2028\u2029\t]")
+_UNENDED = re.compile(r"[\w,;] *\r?\n? *\Z")
 _CUTS = [re.compile(pattern) for pattern in (r"[.?!;:]\s", r",\s(?=and|but|so)", r",\s", r"\s")]
 
 
@@ -30,6 +31,8 @@ class Source:
     """Everyday words that have a technical sense in the whole text."""
     british: bool | None = None
     """Which spelling the whole text uses, if it shows."""
+    goes_on: bool = False
+    """Whether it may start in mid-sentence."""
 
 
 def sources(analysis: Analysis, reach: int = 0, across_lines: bool = False) -> list[Source]:
@@ -54,7 +57,9 @@ def sources(analysis: Analysis, reach: int = 0, across_lines: bool = False) -> l
 def source(analysis: Analysis, start: int, end: int) -> Source:
     text = analysis.text[start:end]
     locked = (text[first:last].strip().rstrip(".,;:?!") for first, last in analysis.locked(start, end))
-    return Source(text, start, tuple(filter(None, locked)), analysis.terms(start, end), analysis.british)
+    goes_on = bool(_UNENDED.search(analysis.text, max(start - 8, 0), start))
+    terms = analysis.terms(start, end)
+    return Source(text, start, tuple(filter(None, locked)), terms, analysis.british, goes_on)
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from statistics import fmean
 
+from engine.english.frequencies import dictionary
 from engine.english.text import words
 from engine.errors import InputError
 from engine.models.writer.loading import get_writer
@@ -20,6 +21,8 @@ MIN_WORDS, MAX_WORDS = 4, 300
 """That a guess rests on."""
 MIN_ZIPF, MIN_LEAD = 3.3, 0.4
 """The mean frequency of a text's words in its own language, and by how much that exceeds any other's."""
+MIN_LISTED = 0.75
+"""The share of its words in the dictionary that makes a text of rare words English."""
 OTHER = "other"
 _DIGITS = re.compile(r"[1-9]\d*")
 
@@ -68,12 +71,16 @@ def guess(text: str) -> str | None:
     scores = {code: fmean(zipf_frequency(word, code, "small") for word in found) for code in TELLABLE}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     if scores[best] < MIN_ZIPF:
+        if fmean(word.lower() in dictionary() for word in found) > MIN_LISTED:
+            return "en"
         return OTHER if len(found) > 2 * MIN_WORDS or not scores[best] else None
     return best if scores[best] - scores[second] >= MIN_LEAD else None
 
 
 def _is_in(language: str, rewrite: Rewrite) -> Iterator[Problem]:
-    if (found := guess(rewrite.new)) in TELLABLE and found != language:
+    """A language that cannot be told may be taken for its neighbour, so it need only not be the text's."""
+    found = guess(rewrite.new)
+    if found in TELLABLE and found != language and (language in TELLABLE or found == guess(rewrite.old)):
         yield Problem("language", "", f"Write it in {_names()[language]}.")
 
 

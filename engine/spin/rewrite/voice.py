@@ -64,13 +64,15 @@ def _meant(changes: list[Change]) -> Iterator[Change]:
 
 def _with_own_abbreviations(old: str, new: str) -> str:
     """ "Mr" and "3pm" keep their stops and spaces, or their lack of them."""
-    own = {(found[1] or found[2]).lower(): found[0] for found in _DOTTED.finditer(old)}
+    own = {(found[1] or found[2]).lower(): found[0].rstrip(".") for found in _DOTTED.finditer(old)}
     bare = set(_WORD.findall(old))
 
     def restored(found: re.Match[str]) -> str:
         if found[1]:
             return found[1] if found[1] in bare and found[1].lower() not in own else found[0]
-        return own.get(found[2].lower(), found[0])
+        if not (time := own.get(found[2].lower())):
+            return found[0]
+        return time + "." * ("." in time and not new.startswith(".", found.end()))
 
     return _DOTTED.sub(restored, new)
 
