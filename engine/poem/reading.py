@@ -43,6 +43,7 @@ _EXAMPLES = {
         "congratulations to Ann and Luis on their first marathon | Ann, Luis | congratulations"
     ),
     "our rabbit clover had to be put down": "in memory of our rabbit Clover | Clover | memorial",
+    "my uncle died and i need something for the service": "in memory of my uncle | - | memorial",
     "the dying of the light in autumn": "the dying of the light in autumn | - | topic",
     "my sons first day at his new job": "good luck to my son on his first day at work | - | encouragement",
     "one for Ivo, he loves maps": "poem for Ivo, who loves maps | Ivo | friend",
