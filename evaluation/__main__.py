@@ -14,7 +14,7 @@ SUITES: dict[str, Suite] = {
     suite.__name__: suite
     for suite in (
         *(predict.predict, predict.typing, predict.slips, predict.phrases),
-        *(spin.reword, spin.simple, spin.correct, spin.shorter, spin.learner),
+        *(spin.reword, spin.simple, spin.correct, spin.shorter, spin.learner, spin.foreign),
         *(spin.formal, spin.casual, spin.instructions, spin.translate, spin.synonyms),
         *(poem.poem, poem.requests, poem.free),
         *(segment.segment, segment.sentences, segment.transcripts, segment.repair),

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from engine.spin.analysis import Analysis
 from engine.spin.results import DEFAULT_RATES, Draft, Order
 
-NOT_ENGLISH = (
-    "This does not look like English, the only language I can reword or correct, so it is unchanged."
-)
+NOT_ENGLISH = "This does not look like English, and I cannot do that in its language, so it is unchanged."
 NOTHING_SAFE = "I found nothing that I could safely change. Names, numbers, quotations and code always stay."
 NO_MISTAKES = "I found no mistakes."
 ONLY_SPELLING = "I can check only spelling, spacing and capitals here, and not grammar."
@@ -44,7 +42,7 @@ def _corrected(analysis: Analysis, drafts: Sequence[Draft], order: Order, unread
     if order.method != "rewrite":
         return ONLY_SPELLING
     if unread:
-        return f"I could not check the grammar of {unread}, only the spelling."
+        return f"I could not check the grammar of {unread}{'' if order.language else ', only the spelling'}."
     if analysis.skipped:
         return "I left out what does not look like English."
     return "" if any(draft.versions[0] for draft in drafts) else NO_MISTAKES

@@ -33,6 +33,8 @@ class Order:
     instruction: str = ""
     to: str = ""
     """For a translation, the language's code."""
+    language: str = ""
+    """The text's own, if it is to be corrected or reworded in another than English."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -96,7 +96,7 @@ def make(
 ) -> Spun:
     if track and not document.can_track:
         raise InputError(NO_TRACKING)
-    order = _keeping(order, document.prose)
+    order = _in_language(resources, _keeping(order, document.prose), document.prose)
     analysis, drafts = _drafts(resources, document, order)
     if missing := [number for number in (*undo, *wording, *order.retry) if not 1 <= number <= len(drafts)]:
         raise InputError(f"There is no sentence {missing[0]}. This text has {len(drafts):,} that may change.")
@@ -121,7 +121,7 @@ def make(
         order.method,
         [_sentence(document, number, draft, number in undone) for number, draft in enumerate(drafts, 1)],
         can_rewrite=not why_no_writer(resources),
-        kinds=_kinds(resources, versions[0].changes) if order.mode == "correct" else [],
+        kinds=_kinds(resources, versions[0].changes, order) if order.mode == "correct" else [],
     )
 
 
@@ -136,9 +136,17 @@ def _keeping(order: Order, text: str) -> Order:
     return order
 
 
+def _in_language(resources: Resources, order: Order, text: str) -> Order:
+    if order.method != "rewrite" or order.to or order.instruction or not order.rate:
+        return order
+    from engine.spin.rewrite.translation import own_language
+
+    return replace(order, language=own_language(resources, text, order.mode))
+
+
 def _drafts(resources: Resources, document: Document, order: Order) -> tuple[Analysis, list[Draft]]:
     def analysed(locks: Locks) -> Analysis:
-        english = 0 if order.to else ENGLISH if locks == "figures" else ROUGH_ENGLISH
+        english = 0 if order.to or order.language else ENGLISH if locks == "figures" else ROUGH_ENGLISH
         protect = (
             [*document.code, *document.links]
             if locks == "code" and isinstance(document, FileDocument)
@@ -170,10 +178,10 @@ def _drafts(resources: Resources, document: Document, order: Order) -> tuple[Ana
             assert_never(order.method)
 
 
-def _kinds(resources: Resources, changes: Sequence[Change]) -> list[str]:
+def _kinds(resources: Resources, changes: Sequence[Change], order: Order) -> list[str]:
     from engine.spin.rewrite.corrections import kind
 
-    return [kind(change, resources.get(Words)) for change in changes]
+    return ["correction" if order.language else kind(change, resources.get(Words)) for change in changes]
 
 
 def _reworded(document: Document, draft: Draft, words: str) -> Draft:

@@ -54,6 +54,14 @@ def learner(subject: Subject) -> Iterator[Figure]:
     yield Figure("`correct`: learners' mistakes mended", mean(found), floor=55)
 
 
+def foreign(subject: Subject) -> Iterator[Figure]:
+    written = [(case, subject.ask("spin", case["text"], mode="correct")) for case in subject.cases("foreign")]
+    taken = [(case, reply["text"]) for case, reply in written if reply["sentences"]]
+    for name, is_right in (("faulty sentences mended exactly", False), ("right sentences kept", True)):
+        own = [(case, new) for case, new in taken if (case["text"] == case["reference"]) == is_right]
+        yield Figure(f"`correct` in other languages: {name}", mean(new == x["reference"] for x, new in own))
+
+
 def formal(subject: Subject) -> Iterator[Figure]:
     return _toned(subject, "formal", "casual")
 

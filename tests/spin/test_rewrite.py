@@ -439,3 +439,14 @@ def test_rare_words_are_still_english():
 
 def test_spintax_escapes_what_stands_in_a_choice():
     assert edits.spintax("Hi {x}", [[Change(0, 6, "Hi {x}", "Yo {x}")]]) == r"{Hi \{x\}|Yo \{x\}}"
+
+
+@pytest.mark.parametrize("mode", ["correct", "standard"])
+def test_a_remote_writer_works_in_the_texts_own_language(script, mode):
+    old, new = "Ich fahre morgen mit den Bus in die Stadt.", "Ich fahre morgen mit dem Bus in die Stadt."
+    assert script.spin(old, new, mode=mode) == new
+    assert script.spin(old, "I am taking the bus into town tomorrow.", mode=mode, seed=1) == old
+
+
+def test_a_local_writer_says_when_it_cannot_work_in_a_language(engine):
+    assert "does not look like English" in engine.spin("Ich fahre morgen mit dem Bus in die Stadt.").note

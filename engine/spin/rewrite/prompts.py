@@ -247,6 +247,7 @@ INSTRUCTED_PROMPT = _prompt(
     ),
 )
 
+CORRECT_IN, REWORD_IN = "Correct it, in {}.", "Reword it, in {}."
 TRANSLATE = "Translate it into {}."
 TRANSLATE_PROMPT = _prompt(
     "You are a professional translator. Translate the user's text into the language that is named after it, "

@@ -31,6 +31,8 @@ RETRIED = 1.5
 def aim_of(resources: Resources, order: Order, text: str, is_plain: bool) -> Aim:
     if order.to:
         return translation.aim(resources, text, order.to, order.instruction)
+    if order.language:
+        return translation.aim_in(order.language, order.mode)
     if order.instruction:
         return instructions.aim(order.instruction, order.mode, text, is_plain)
     return corrections.aim(resources) if order.mode == "correct" else JUDGED[order.mode]

@@ -1,4 +1,4 @@
-"""Translation, and the languages that it goes between."""
+"""Other languages: translating between them, and correcting or rewording in one."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,12 +11,15 @@ from engine.errors import InputError
 from engine.models.writer.loading import get_writer
 from engine.problems import Problem
 from engine.resources import Resources
+from engine.spin.results import Mode
 from engine.spin.rewrite import facts, prompts
-from engine.spin.rewrite.facts import Rewrite
+from engine.spin.rewrite.facts import Check, Rewrite
 from engine.spin.rewrite.modes import MESSAGE, Aim
 
 TELLABLE = ("en", "fr", "es", "de", "it", "pt")
 """The languages that `guess` tells apart."""
+CORRECTED = ("fr", "es", "it", "pt")
+"""Those that a local writer corrects. In German it changes "du" to "Sie", and it rewords in none."""
 MIN_WORDS, MAX_WORDS = 4, 300
 """That a guess rests on."""
 MIN_ZIPF, MIN_LEAD = 3.3, 0.4
@@ -46,16 +49,43 @@ def aim(resources: Resources, text: str, to: str, instruction: str) -> Aim:
         raise InputError(f"I can {able}.")
     if source == to:
         raise InputError(f"That is in {name} already. Name the language that you want it in.")
-    checks = (
-        facts.keeps_locked,
-        facts.keeps_currency,
-        facts.adds_no_markup,
-        _keeps_digits,
-        _keeps_its_size,
-        partial(_is_in, language),
-    )
     ask = f"{prompts.TRANSLATE.format(name)} {'; '.join(instruction.splitlines())}".strip()
+    checks = _checks(language)
     return Aim("translate", prompts.TRANSLATE_PROMPT, ask, checks, "code", MESSAGE, (0.0,), is_foreign=True)
+
+
+def own_language(resources: Resources, text: str, mode: Mode) -> str:
+    """The text's language, if that is not English and the writer can do this mode in it."""
+    writer, code = get_writer(resources), guess(text)
+    if not writer or code in (None, "en") or mode not in ("correct", "standard"):
+        return ""
+    is_able = writer.languages is None or (mode == "correct" and code in {*CORRECTED} & {*writer.languages})
+    return code if code and is_able else ""
+
+
+def aim_in(language: str, mode: Mode) -> Aim:
+    """Nothing judges the result, since the judge knows only English."""
+    name, checks = _names().get(language, "its own language"), _checks(language)
+    if mode == "standard":
+        ask, checks = prompts.REWORD_IN.format(name), (*checks, facts.uses_other_words)
+        return Aim("own", prompts.STANDARD_PROMPT, ask, checks, "quotations", restores_voice=False)
+    ask = prompts.CORRECT_IN.format(name)
+    return Aim(
+        "own",
+        prompts.CORRECT_PROMPT,
+        ask,
+        checks,
+        "code",
+        MESSAGE,
+        (0.0,),
+        copy_bonus=1,
+        restores_voice=False,
+    )
+
+
+def _checks(language: str) -> tuple[Check, ...]:
+    kept = facts.keeps_locked, facts.keeps_currency, facts.adds_no_markup, _keeps_digits, _keeps_its_size
+    return *kept, partial(_is_in, language)
 
 
 def guess(text: str) -> str | None:
@@ -80,8 +110,9 @@ def guess(text: str) -> str | None:
 def _is_in(language: str, rewrite: Rewrite) -> Iterator[Problem]:
     """A language that cannot be told may be taken for its neighbour, so it need only not be the text's."""
     found = guess(rewrite.new)
-    if found in TELLABLE and found != language and (language in TELLABLE or found == guess(rewrite.old)):
-        yield Problem("language", "", f"Write it in {_names()[language]}.")
+    is_astray = language in (*TELLABLE, OTHER) or found == guess(rewrite.old)
+    if found in TELLABLE and found != language and is_astray:
+        yield Problem("language", "", f"Write it in {_names().get(language, 'its own language')}.")
 
 
 def _keeps_digits(rewrite: Rewrite) -> Iterator[Problem]:
@@ -101,7 +132,7 @@ def _keeps_its_size(rewrite: Rewrite) -> Iterator[Problem]:
     """In bytes, which differ less between scripts than characters do."""
     shorter, longer = sorted(len(text.encode(errors="replace")) for text in (rewrite.old, rewrite.new))
     if longer > 3 * shorter + facts.MAX_EXTRA:
-        yield Problem("length", "", "Translate all of the text, and add nothing.")
+        yield Problem("length", "", "Give all of the text, and add nothing.")
 
 
 @cache
