@@ -25,8 +25,6 @@ SECONDS_PER_LINE = 3.5
 JUDGED_LINES = range(2, 7)
 """The lengths of poem whose endings the judge knows."""
 NATS_PER_GRADE = 12.0
-GOOD_ENDING = 1.0
-"""The judge's grade under which the search goes back, once, and writes the last two lines afresh."""
 
 
 def writer_of(resources: Resources) -> Writer | None:
@@ -55,7 +53,10 @@ def knows(resources: Resources, brief: Brief) -> bool:
 def _judged(
     resources: Resources, job: Commission, search: Callable[[Commission], Iterator[Written]]
 ) -> Iterator[Written]:
-    """The search, whose whole poems the writer then reads, if the judge was fitted to that writer."""
+    """The search, whose whole poems the writer then reads, if the judge was fitted to that writer.
+
+    Where no ending is good, it goes back once, and writes all but the poem's start afresh.
+    """
     for written in search(job):
         yield written
     judge, writer, last = resources.get(Judge), writer_of(resources), job.length - 1
@@ -66,7 +67,7 @@ def _judged(
 
     def graded(found: Written) -> list[tuple[float, Written]]:
         poems = [found._replace(others=()), *found.others]
-        grades = map(judge.ending, verse.states(resources, writer, job.brief, poems))
+        grades = map(judge.sense, verse.states(resources, writer, job.brief, poems))
         return list(zip(grades, poems, strict=True))
 
     def worth(pair: tuple[float, Written]) -> float:
@@ -74,7 +75,7 @@ def _judged(
 
     poems = graded(written)
     grade, best = max(poems, key=worth)
-    if grade < GOOD_ENDING and not job.given and last > 2:
+    if grade < judge.weights.poor_ending and not job.given and last > 2:
         kept = dict(enumerate(best.lines[: last - 3 or 1]))
         *_, again = search(
             replace(job, title=best.title, given=kept, spurned=best.lines[1:], seed=job.seed + 1)

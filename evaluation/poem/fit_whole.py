@@ -1,7 +1,8 @@
 """Fits the judge of whole poems: `python -m evaluation.poem.fit_whole`.
 
 Free verse comes from `data/free_verse.jsonl` (see `whole.py`), and rhymed poems are the graded last lines of
-`data/adapted_lines.jsonl`, each after the lines before it. Both are ridge regressions on the grades.
+`data/adapted_lines.jsonl`, each after the lines before it. One ridge regression takes both. It sees
+only how the poems for one request differ, since it chooses among those.
 """
 
 import hashlib
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
@@ -60,33 +62,34 @@ def described(resources: Resources, found: list[Row]) -> tuple[list[dict[str, fl
     return features, np.array(states, float)
 
 
-def fit(name: str, found: list[Row], table: Array, states: Array) -> tuple[Array, float]:
-    """The weights of the table's columns and then of the states, and the bias."""
-    grades = np.array([row["grade"] for row in found], float)
-    requests = np.unique([row["request"] for row in found], return_inverse=True)[1]
-    x = np.c_[table, states]
-    scales = np.r_[np.ones(table.shape[1]), np.full(states.shape[1], PROBE_SCALE)] / x.std(axis=0)
-    model = Ridge(PENALTY)
-    held_out = cross_val_predict(model, x * scales, grades, groups=requests, cv=GroupKFold(8))
-    print(f"{name}: {len(found)} poems, of which {np.mean(grades == 2):.0%} have grade 2")
-    report("The judge, on requests left out of its fit", held_out, grades, requests)
-    return model.fit(x * scales, grades).coef_ * scales, float(model.intercept_)
+def centred(values: Array, groups: NDArray[np.intp]) -> Array:
+    means = np.array([values[groups == group].mean(axis=0) for group in range(groups.max() + 1)])
+    return values - means[groups]
 
 
 def main() -> None:
     resources = Engine(load_config()).resources
     free, rhymed = rows("free_verse"), [row for row in rows("adapted_lines") if len(row["before"]) == 3]
-    features, states = described(resources, free)
-    names, table = list(features[0]), np.array([list(each.values()) for each in features], float)
-    weights, _ = fit("Free verse", free, table, states)
-    ending, bias = fit("Endings", rhymed, np.empty((len(rhymed), 0)), described(resources, rhymed)[1])
+    found, is_free = free + rhymed, np.arange(len(free) + len(rhymed)) < len(free)
+    features, states = described(resources, found)
+    names, grades = list(features[0]), np.array([row["grade"] for row in found], float)
+    x = np.c_[np.array([list(each.values()) for each in features], float) * is_free[:, None], states]
+    requests = [row["request"] for row in found]
+    groups = np.unique(list(map(ascii, zip(requests, is_free, strict=True))), return_inverse=True)[1]
+    scales = np.where(np.arange(x.shape[1]) < len(names), 1, PROBE_SCALE) / centred(x, groups).std(axis=0)
+    table, targets, model = centred(x, groups) * scales, centred(grades, groups), Ridge(PENALTY)
+    held_out = cross_val_predict(model, table, targets, groups=requests, cv=GroupKFold(8))
+    for name, own in (("Free verse", is_free), ("Endings", ~is_free)):
+        print(f"{name}: {own.sum()} poems, of which {np.mean(grades[own] == 2):.0%} have grade 2")
+        report("The judge, on requests left out of its fit", held_out[own], grades[own], groups[own])
+    weights = (model.fit(table, targets).coef_ * scales).round(3)
+    best = [(x @ weights)[groups == group].max() for group in np.unique(groups[~is_free])]
     fitted = judge.Weights(
         identity(DEFAULT_WRITER),
         prompts_digest(resources.get(Bank)),
-        dict(zip(names, weights.round(4).tolist(), strict=False)),
-        weights[len(names) :].round(3).tolist(),
-        ending.round(3).tolist(),
-        round(bias, 4),
+        dict(zip(names, weights.tolist(), strict=False)),
+        weights[len(names) :].tolist(),
+        round(float(np.quantile(best, 1 / 3)), 3),
     )
     Path(str(judge.WEIGHTS)).write_text(json.dumps(asdict(fitted)) + "\n", "utf-8")
 

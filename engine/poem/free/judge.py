@@ -24,7 +24,6 @@ from engine.resources import Resources
 WEIGHTS = files("engine.poem") / "data" / "whole.json"
 PROBE, PROBE_TOKENS = "\n\nDoes it all make sense?", 6
 """What the writer reads after a poem, and how many tokens that adds."""
-LAST_LINE_TOKENS = 10
 
 Floats = NDArray[np.float32]
 
@@ -36,10 +35,10 @@ class Weights:
     prompts: str
     """A digest of what that writer was told."""
     features: dict[str, float]
-    free: list[float]
-    ending: list[float]
-    """The probes: for free verse, and for a rhymed poem's last line. Both give grades from 0 to 2."""
-    ending_bias: float
+    probe: list[float]
+    """Its scores, like the features', are in grades from 0 to 2, but for a constant."""
+    poor_ending: float
+    """The score that the best of a rhymed poem's endings fails to reach one time in three."""
 
 
 class Judge:
@@ -52,12 +51,10 @@ class Judge:
     def free(self, lines: Sequence[str], rules: Rules, states: Floats | None) -> float:
         weights = self.weights
         score = sum(weights.features.get(k, 0) * v for k, v in features(lines, rules, self._sounds).items())
-        if states is not None:
-            score += float(probed(states) @ weights.free)
-        return score
+        return score if states is None else score + self.sense(states)
 
-    def ending(self, states: Floats) -> float:
-        return float(probed(states) @ self.weights.ending) + self.weights.ending_bias
+    def sense(self, states: Floats) -> float:
+        return float(probed(states) @ self.weights.probe)
 
 
 def features(lines: Sequence[str], rules: Rules, sounds: Pronunciations) -> dict[str, float]:
@@ -76,7 +73,7 @@ def features(lines: Sequence[str], rules: Rules, sounds: Pronunciations) -> dict
 
 
 def probed(states: Floats) -> Floats:
-    """The probes' input: the writer's state over the poem, over its last line, and at the question."""
-    unit = states / np.linalg.norm(states, axis=1, keepdims=True)
-    poem, question = np.split(unit, [max(len(unit) - PROBE_TOKENS, 1)])
-    return np.concatenate([poem.mean(axis=0), poem[-LAST_LINE_TOKENS:].mean(axis=0), question.mean(axis=0)])
+    """The probe's input: the writer's mean state at the question. Its states within the poem tell less."""
+    question = states[-PROBE_TOKENS:]
+    mean: Floats = (question / np.linalg.norm(question, axis=1, keepdims=True)).mean(axis=0)
+    return mean

@@ -21,7 +21,7 @@ from engine.poem.source import words
 from engine.problems import Problem
 from engine.resources import Resources
 
-SAMPLES, TEMPERATURE = 10, 0.5
+SAMPLES, TEMPERATURE = 10, 0.4
 USUAL_LINES = range(4, 9)
 MAX_LINE_WORDS, TOKENS_PER_LINE = 16, 14
 MAX_ALIKE = 0.35
