@@ -25,7 +25,7 @@ from engine.spin.rewrite.modes import JUDGED
 from evaluation import regression
 from evaluation.spin.candidates import rows, states, whole
 
-PENALTY, PROBE_PENALTY = 10.0, 10_000.0
+PENALTY, PROBE_PENALTY = 10.0, 20_000.0
 """The strengths of the L2 penalties, on the features and on the probe's standardised channels."""
 GRADES = {"ok": 0.0, "minor": 0.35, "wrong": 1.0}
 

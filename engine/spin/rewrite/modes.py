@@ -97,7 +97,7 @@ STANDARD = Aim(
     prompts.STANDARD_PROMPT,
     prompts.REWORD,
     (*_REWORDED, facts.adds_no_negation, facts.keeps_terms),
-    max_risk=0.12,
+    max_risk=0.16,
     gain=changed,
 )
 SIMPLE = Aim(
@@ -106,7 +106,7 @@ SIMPLE = Aim(
     prompts.SIMPLIFY,
     _REWORDED,
     temperatures=(0.3, 0.7),
-    max_risk=0.15,
+    max_risk=0.2,
     gain=_eased,
 )
 SHORTER = Aim(
@@ -115,7 +115,7 @@ SHORTER = Aim(
     prompts.SHORTEN,
     (*_REWORDED, facts.adds_no_negation, facts.keeps_terms, facts.is_shorter),
     temperatures=(0.3, 0.7),
-    max_risk=0.15,
+    max_risk=0.1,
     gain=_saved,
 )
 FORMAL = Aim(
@@ -126,7 +126,7 @@ FORMAL = Aim(
     "quotations",
     MESSAGE,
     (0.2, 0.7),
-    0.15,
+    0.12,
     _toned,
 )
 CASUAL = Aim(
