@@ -228,6 +228,6 @@ def _barred_phrases(brief: Brief, names: Sequence[str]) -> Iterator[str]:
     if brief.occasion != MEMORIAL:
         yield from map(" ".join, product(living, _DYING))
     if brief.occasion == CONDOLENCE:  # The poem speaks to the mourner, who is alive.
-        yield from map(" ".join, product(("miss", "lost", "losing", "remember", "mourn"), living))
+        yield from map(" ".join, product(("miss", "lost", "losing", "remember", "mourn", "without"), living))
         yield from map(" ".join, product(living, ("passed", "is gone", "are gone", "was")))
         yield from ("you're gone", "you're dead", "your death", "your grave", "your funeral", "you left")

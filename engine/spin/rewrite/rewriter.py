@@ -18,8 +18,10 @@ from engine.spin.rewrite.attempts import UNFINISHED, Candidate, Outcome, attempt
 from engine.spin.rewrite.modes import JUDGED, Aim
 from engine.spin.rewrite.sentences import Source, sources
 
-FIRST_BATCH, BATCH = 350, 1200
+FIRST_BATCH, BATCH = 350, 2400
 """In characters. The first is small so that something shows soon, and the rest large for throughput."""
+ONE_BATCH = 1200
+"""A text no longer than this is done sooner whole than its second batch would be."""
 USUAL_RATE = DEFAULT_RATES["rewrite"]
 RISK_PRICE = 3.0
 """What a candidate must gain for each unit of risk."""
@@ -60,7 +62,7 @@ def rewritten(resources: Resources, analysis: Analysis, order: Order, aim: Aim) 
 
 def _batches(found: Sequence[Source]) -> Iterator[list[Source]]:
     batch: list[Source] = []
-    room = FIRST_BATCH
+    room = FIRST_BATCH if sum(len(each.text) for each in found) > ONE_BATCH else BATCH
     for source in found:
         if batch and len(source.text) > room:
             yield batch
