@@ -145,7 +145,13 @@ def _part_of_history(ctx: Context, skip: int, room: int) -> tuple[list[HistoryEn
     return entries, False
 
 
-@command(examples={"": re.compile("erase", re.IGNORECASE)}, category="about", history=False, destructive=True)
+@command(
+    examples={"": re.compile("erase", re.IGNORECASE)},
+    category="about",
+    history=False,
+    destructive=True,
+    phrases=["delete everything you have on me", "erase my data", "forget me"],
+)
 def forget(ctx: Context) -> Reply:
     """Erase your history, your private styles and all else that is stored about you."""
     ctx.account.forget()

@@ -148,6 +148,7 @@ def poem(
     examples={"Thaw\n\nThe eaves drip all night.": re.compile(r"poem\.png")},
     prompt="Send the poem: its title, an empty line, then the verse.",
     history=False,
+    phrases=["make it into a picture", "turn this into an image", "a picture card that I can print"],
 )
 def card(ctx: Context, text: str) -> Reply:
     """Typeset a poem as a picture.

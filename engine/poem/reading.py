@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.english.words import word_set
 from engine.models.writer.types import Example, Prompt, Request, Writer
 from engine.poem.bank import Bank
 from engine.poem.brief import CONDOLENCE, MEMORIAL, TOPIC, Brief, cleaned
@@ -26,6 +27,8 @@ OCCASIONS = {
 MAX_PLAIN_WORDS = 3
 """A topic of so few words needs no reading."""
 MAX_GIST_TOKENS = 48
+_LOSS = DEATH | word_set("passed passing lost loss late memory memorial rip condolence condolences sympathy")
+"""The writer can take any past tense for a death, so one of these or the plain reading must bear it out."""
 
 _EXAMPLES = {
     "my brother Tom turns 40": "birthday poem for my brother Tom, who turns 40 | Tom | birthday",
@@ -75,6 +78,8 @@ def understood(brief: Brief, bank: Bank, writer: Writer | None) -> Brief:
     match [part.strip() for part in answer.text.split("|")]:
         case [gist, people, occasion] if answer.finished and occasion in OCCASIONS:
             read = replace(brief, occasion=occasion, people=_names(people, brief))
+            if read.is_grief and not plain.is_grief and _LOSS.isdisjoint(read.said):
+                return replace(read, occasion=plain.occasion if plain.occasion != TOPIC else "friend")
             if occasion == TOPIC:
                 return replace(read, occasion="friend") if read.is_personal else read
             return replace(read, gist=cleaned(gist))

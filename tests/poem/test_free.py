@@ -188,3 +188,8 @@ def test_the_dead_of_a_condolence_are_the_other_persons(script, typed):
     brief = replace(Brief.read(typed, 0), occasion="condolence")
     rules = whole.commission(script.engine.resources, brief).rules(script.engine.resources)
     assert (rules.permits(["your", "dad"], 2), rules.permits(["my", "dad"], 2)) == (True, False)
+
+
+def test_nobody_is_mourned_on_the_writers_word_alone(script):
+    script.answers["read"] = "in memory of Wren, who made me soup | Wren | memorial"
+    assert script.engine.poem("for Wren, who made me soup", seed=0, alternatives=True).lead == 0

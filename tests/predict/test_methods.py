@@ -44,9 +44,12 @@ def tokens_run(engine, monkeypatch):
     engine.predict("ready")
     model, seen = engine.resources.get(LanguageModel), []
     run = model._decoder.run
-    monkeypatch.setattr(
-        model._decoder, "run", lambda new: (seen.extend(state.token for state in new), run(new))
-    )
+
+    def watched(segments):
+        seen.extend(state.token for segment in segments for state in segment)
+        return run(segments)
+
+    monkeypatch.setattr(model._decoder, "run", watched)
     return seen
 
 
@@ -175,6 +178,7 @@ def test_outlandish_words_cost_a_bounded_number_of_tokens(engine, tokens_run):
 
 def test_sessions_are_bounded_by_bytes(engine, monkeypatch):
     monkeypatch.setattr(kv_cache, "MAX_SESSION_BYTES", 2 << 20)
+    engine = Engine(engine.settings)
     for user in range(12):
         engine.predict("See you at the", session=f"user {user}")
     kept = [engine.resources.get(KvCache).take(f"user {user}") for user in range(12)]

@@ -68,7 +68,7 @@ def test_an_error_is_in_view_on_a_phone_and_covers_no_button(page):
         expect(error := result.get_by_role("alert")).to_contain_text("cannot be reached")
         expect(error).to_be_in_viewport(ratio=1)
         assert result.evaluate(COVERED) == []
-        press(result, "Close")
+        press(result.locator(".status"), "Close")
         expect(error).to_have_count(0)
 
 
