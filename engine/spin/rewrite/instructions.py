@@ -8,7 +8,7 @@ from engine.problems import Problem
 from engine.spin.results import Mode
 from engine.spin.rewrite import facts, prompts
 from engine.spin.rewrite.alignment import is_content, keys, plain
-from engine.spin.rewrite.facts import Rewrite
+from engine.spin.rewrite.facts import Check, Rewrite
 from engine.spin.rewrite.modes import JUDGED, Aim
 
 REACH = 900
@@ -37,15 +37,12 @@ def word_to_keep(instruction: str) -> str:
 def aim(instruction: str, mode: Mode, text: str, is_plain: bool) -> Aim:
     wish = prompts.CORRECT if mode == "correct" else "" if mode == "standard" else JUDGED[mode].ask
     ask = prompts.FOLLOW.format(f"{wish} {'; '.join(instruction.splitlines())}".strip())
-    is_whole = len(text) <= REACH and (is_plain or "\n" not in text.strip())
-    checks = (
-        *[_does_something] * is_whole,
-        *[facts.keeps_currency] * (not facts.CURRENCY.search(instruction)),
-        facts.adds_no_markup,
-        facts.adds_no_obscenity,
-        _is_an_edit,
-        partial(_changes_only_what_is_asked, plain(instruction).lower()),
-    )
+    checks: list[Check] = [facts.adds_no_markup, facts.adds_no_obscenity, _is_an_edit]
+    checks.append(partial(_changes_only_what_is_asked, plain(instruction).lower()))
+    if len(text) <= REACH and (is_plain or "\n" not in text.strip()):  # One part of many may rightly stay.
+        checks.append(_does_something)
+    if not facts.CURRENCY.search(instruction):
+        checks.append(facts.keeps_currency)
     return Aim(
         "instructed",
         prompts.INSTRUCTED_PROMPT,
