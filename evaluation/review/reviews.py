@@ -140,10 +140,10 @@ _AMENDMENT = {
 
 REVIEWS = {
     "standard": _sentence_review(
-        "standard", 0, 28, "reads as really reworded, not as the same sentence with a word or two swapped"
+        "standard", 0, 25, "reads as really reworded, not as the same sentence with a word or two swapped"
     ),
-    "simple": _sentence_review("simple", 28, 40, "is easier to read"),
-    "shorter": _sentence_review("shorter", 28, 40, "is shorter"),
+    "simple": _sentence_review("simple", 25, 37, "is easier to read"),
+    "shorter": _sentence_review("shorter", 25, 37, "is shorter"),
     "formal": Review(partial(_cases, "spin", "formal"), partial(_toned, "formal"), _TONE, _shares),
     "casual": Review(partial(_cases, "spin", "casual"), partial(_toned, "casual"), _TONE, _shares),
     "instructions": Review(partial(_cases, "spin", "instructions"), _instructed, _INSTRUCTION, _shares),

@@ -12,6 +12,9 @@ from bot.plugin import File, InputError, Mark
 from engine import MAX_INSTRUCTION, Change, UnavailableError, Work, edits
 from engine.errors import CancelledError
 from engine.spin.rewrite import prompts, translation
+from engine.spin.rewrite.facts import Rewrite, problems
+from engine.spin.rewrite.modes import SHORTER
+from engine.spin.rewrite.sentences import source
 from tests.models.fake_chat import completion
 
 FIRST, SECOND = "We purchased a house near the coast.", "The kitchen was very large."
@@ -241,7 +244,7 @@ def test_the_note_counts_the_sentences_that_stayed(script):
 
 
 def test_a_long_text_fills_in_and_can_be_cancelled(script):
-    text, reports = f"{TEXT} " * 8, []
+    text, reports = f"{TEXT} " * 30, []
     with Work(reports.append):
         spun = script.engine.spin(text)
     previews = [report.preview for report in reports if report.preview]
@@ -450,3 +453,41 @@ def test_a_remote_writer_works_in_the_texts_own_language(script, mode):
 
 def test_a_local_writer_says_when_it_cannot_work_in_a_language(engine):
     assert "does not look like English" in engine.spin("Ich fahre morgen mit dem Bus in die Stadt.").note
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("He kept the letter in a drawer for thirty-one years.", "He kept it in a drawer for thirty years."),
+        ("The film runs for two and a half hours in all.", "The film runs for two hours."),
+        ("The letter was apparently never sent to her.", "The letter was never sent."),
+    ],
+)
+def test_no_part_of_a_number_and_no_doubt_is_cut(read, old, new):
+    assert problems(Rewrite(source(read(old), 0, len(old)), new), SHORTER.checks)
+
+
+def test_a_number_stays_in_figures_or_in_words(script):
+    old = "We purchased 3 chairs for the ten rooms."
+    assert (
+        script.spin(old, "We bought three chairs for the 10 rooms.")
+        == "We bought 3 chairs for the ten rooms."
+    )
+
+
+def test_shorthand_that_a_correction_capitalises_is_no_name(script):
+    script.answers["btw the printer is broken"] = "BTW, the printer is broken."
+    script.answers["btw, the printer is broken."] = "By the way, the printer is broken."
+    assert script.engine.spin("btw the printer is broken", mode="formal").text.startswith("By the way")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "new", "is_done"),
+    [
+        ("other words, but oven has to stay", "Warm the stove, and then bake it.", False),
+        ("as numbered steps", "1. Heat the oven.\n2. Bake it.", True),
+    ],
+)
+def test_a_word_may_have_to_stay_and_a_list_may_be_numbered(script, instruction, new, is_done):
+    old = "Heat the oven and then bake it."
+    assert script.spin(old, new, instruction=instruction) == (new if is_done else old)

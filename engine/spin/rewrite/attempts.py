@@ -83,16 +83,16 @@ def _weigh(
     written: Sequence[Completion],
     outcome: Outcome,
 ) -> None:
-    """A copy does not pass on a second try: what the first would have changed is still there."""
+    """A copy passes only if no other answer was refused: what that would have changed is still there."""
     sound: dict[str, Completion] = {}
-    is_retry = bool(set(outcome.problems) - {UNFINISHED})
+    is_copied = False
     for each in written:
         text = tidied(resources, aim, source, each.text) if each.finished and each.text else ""
         if found := problems(Rewrite(source, text), aim.checks) if text else [UNFINISHED]:
             outcome.problems += found
-        elif is_retry and text == source.text:
-            continue
-        elif aim.max_risk is None or text == source.text:
+        elif text == source.text:
+            is_copied = True
+        elif aim.max_risk is None:
             outcome.passed.append(Candidate(text, 0))
         else:
             sound.setdefault(text, each)
@@ -103,6 +103,8 @@ def _weigh(
                 outcome.passed.append(Candidate(text, risk))
             else:
                 outcome.problems.append(RISKY)
+    if is_copied and set(outcome.problems) <= {UNFINISHED}:
+        outcome.passed.append(Candidate(source.text, 0))
 
 
 def _advice(found: Sequence[Problem]) -> str:

@@ -26,6 +26,8 @@ CURRENCY = re.compile(
 )
 _SYMBOL = re.compile(r"[^\w\s,.;:'!–—-]|_|\.{2,}")
 _COUNTS = NUMBERS - {"one", "half"}
+_COMPOUND = re.compile(r"\b\w+ty-one\b|\band a half\b")
+"""Alone, "one" and "half" are as often no number."""
 _NEGATIONS = NEGATIONS | {"unable"}
 _UNITS = SPANS | MEASURES
 _DAYS = frozenset(("today", "tonight", "yesterday", "tomorrow"))
@@ -84,6 +86,7 @@ def keeps_quantities(rewrite: Rewrite) -> Iterator[Problem]:
     old, new = keys(rewrite.old), keys(rewrite.new)
     parts = [{part for key in side for part in key.split("-")} for side in (old, new)]
     yield from _differences("number", *(side & (_COUNTS | _DAYS) for side in parts))
+    yield from _differences("number", *(set(_COMPOUND.findall(" ".join(side))) for side in (old, new)))
     for number, unit in pairwise(old):
         if (
             (number in NUMBERS or number[0].isdigit())

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from engine.english.words import word_set
 from engine.problems import Problem
 from engine.spin.results import Mode
 from engine.spin.rewrite import facts, prompts
@@ -22,6 +24,7 @@ _KEEPING = re.compile(
 _REMOVING = re.compile(
     r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|\w+ out\b)|n[o']?t (?:mention|say|inc)"
 )
+_STAYING = word_set("keep stay stays leave still")
 _RESPELLING = re.compile(r"\b(?:spell|americ|british|line)")
 _PART = re.compile(r"[^\W\d]+|\d+|[^\w\s']")
 _FACTS = (facts.keeps_locked, facts.keeps_numerals, facts.keeps_quantities, facts.keeps_names)
@@ -63,6 +66,11 @@ def _is_an_edit(rewrite: Rewrite) -> Iterator[Problem]:
         yield Problem("rewritten", "", "Reply with the edited text alone.")
 
 
+def _unlisted(text: str) -> str:
+    """The numbers of a list's items are no facts."""
+    return re.sub(r"(?m)^\d{1,2}[.)] ", "", text)
+
+
 def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
     if rewrite.new == rewrite.old:
         yield Problem("unchanged", "", "Make that change.")
@@ -70,10 +78,14 @@ def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
 
 def _changes_only_what_is_asked(instruction: str, rewrite: Rewrite) -> Iterator[Problem]:
     """A fact may come if the instruction has it, and go if it is named, replaced, or something is to go."""
-    if (word := word_to_keep(instruction)).isalpha() and word not in rewrite.new.lower():
-        yield Problem("locked", word, f"Use the word “{word}”.")
-    said = set(_PART.findall(instruction))
-    found = facts.problems(rewrite, _FACTS)
+    said, had, has = set(_PART.findall(instruction)), keys(rewrite.old), keys(rewrite.new)
+    kept = {word_to_keep(instruction)} if word_to_keep(instruction).isalpha() else set()
+    if said & _STAYING and not _REMOVING.search(instruction):
+        kept |= set(filter(is_content, said.intersection(had))) - _STAYING
+    yield from (Problem("locked", word, f"Use the word “{word}”.") for word in sorted(kept.difference(has)))
+    found = facts.problems(
+        Rewrite(replace(rewrite.source, text=_unlisted(rewrite.old)), _unlisted(rewrite.new)), _FACTS
+    )
     come = [
         each for each in found if each.span not in rewrite.old and each.span.lower() not in keys(rewrite.old)
     ]

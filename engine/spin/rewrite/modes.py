@@ -1,17 +1,20 @@
 """The modes: what each asks of the writer, what it may never do, and how much risk it takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.models.writer.types import Prompt, Request
+from engine.problems import Problem
 from engine.spin.guards import Locks
 from engine.spin.rewrite import facts, prompts
 from engine.spin.rewrite.alignment import exchanged, is_content, keys, words_changed
-from engine.spin.rewrite.facts import Check
-from engine.spin.rewrite.features import PROBE, zipf
+from engine.spin.rewrite.facts import Check, Rewrite
+from engine.spin.rewrite.features import HEDGES, MODALS, PROBE, zipf
 
 EASY = 5.0
 """The Zipf frequency past which a word is no plainer."""
+_DOUBTS = ("probably", "unlikely", "possibly", "allegedly", "reportedly", "apparently", "seem")
+"""Classes of `HEDGES`."""
 SPARE_LINES = 12
 MESSAGE = 200
 """Characters. Within a message, "lost it" means nothing without the sentence before it."""
@@ -80,6 +83,18 @@ def _eased(old: str, new: str) -> float:
     return (before - after + 2 * (new.count(". ") - old.count(". "))) / 8 + _saved(old, new) / 2
 
 
+def _keeps_doubt(rewrite: Rewrite) -> Iterator[Problem]:
+    """What its author doubts is not stated as a fact. Any hedge or modal verb may stand for another."""
+    old, new = (
+        [key for key in keys(text) if key in HEDGES or MODALS.get(key) in ("may", "can", "should")]
+        for text in (rewrite.old, rewrite.new)
+    )
+    if len(new) < len(old) and (
+        lost := [key for key in old if key not in new and HEDGES.get(key) in _DOUBTS]
+    ):
+        yield Problem("hedge", lost[0], f"Keep the doubt in “{lost[0]}”.")
+
+
 _FACTS = (
     facts.keeps_its_size,
     facts.keeps_locked,
@@ -88,6 +103,7 @@ _FACTS = (
     facts.keeps_quantities,
     facts.keeps_names,
     facts.adds_no_obscenity,
+    _keeps_doubt,
 )
 _REWORDED = (*_FACTS, facts.uses_other_words, facts.keeps_negation, facts.keeps_symbols)
 _TONED = (*_FACTS, facts.adds_no_markup)
@@ -97,7 +113,7 @@ STANDARD = Aim(
     prompts.STANDARD_PROMPT,
     prompts.REWORD,
     (*_REWORDED, facts.adds_no_negation, facts.keeps_terms),
-    max_risk=0.16,
+    max_risk=0.065,
     gain=changed,
 )
 SIMPLE = Aim(
@@ -106,7 +122,7 @@ SIMPLE = Aim(
     prompts.SIMPLIFY,
     _REWORDED,
     temperatures=(0.3, 0.7),
-    max_risk=0.2,
+    max_risk=0.06,
     gain=_eased,
 )
 SHORTER = Aim(
@@ -115,7 +131,7 @@ SHORTER = Aim(
     prompts.SHORTEN,
     (*_REWORDED, facts.adds_no_negation, facts.keeps_terms, facts.is_shorter),
     temperatures=(0.3, 0.7),
-    max_risk=0.1,
+    max_risk=0.06,
     gain=_saved,
 )
 FORMAL = Aim(
@@ -130,6 +146,6 @@ FORMAL = Aim(
     _toned,
 )
 CASUAL = Aim(
-    "casual", prompts.CASUAL_PROMPT, prompts.RELAX, _TONED, "quotations", MESSAGE, (0.2, 0.7), 0.15, _toned
+    "casual", prompts.CASUAL_PROMPT, prompts.RELAX, _TONED, "quotations", MESSAGE, (0.2, 0.7), 0.1, _toned
 )
 JUDGED = {aim.name: aim for aim in (STANDARD, SIMPLE, SHORTER, FORMAL, CASUAL)}

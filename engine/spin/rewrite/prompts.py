@@ -245,6 +245,22 @@ INSTRUCTED_PROMPT = _prompt(
         FOLLOW.format("she, not he, and drop the apology"),
         "I sent the form on Tuesday. She has not signed it yet.",
     ),
+    (
+        "OMG!! I kind of think we could maybe win this 🏆🙏",
+        FOLLOW.format("sound sure of it, and lose the emoji and shouting"),
+        "We can win this.",
+    ),
+    (
+        "Stir in the rice after you fry the onion, and then add the stock.",
+        FOLLOW.format("as a numbered list"),
+        "1. Fry the onion.\n2. Stir in the rice.\n3. Add the stock.",
+    ),
+    (
+        "Hello Max, I was just wondering whether you might have a moment to give me a ring about the van.",
+        FOLLOW.format("a question, 7 words tops"),
+        "Max, can you ring about the van?",
+    ),
+    ("The minutes are done.", FOLLOW.format("print them and post them to Bo"), "The minutes are done."),
 )
 
 CORRECT_IN, REWORD_IN = "Correct it, in {}.", "Reword it, in {}."

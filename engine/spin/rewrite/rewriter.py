@@ -1,6 +1,7 @@
 """Runs `rewrite` over a text: batch by batch, with progress, and remembering what was written."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from engine.spin.recent import RecentBatches
 from engine.spin.results import DEFAULT_RATES, Draft, Order
 from engine.spin.rewrite import corrections, instructions, translation
 from engine.spin.rewrite.attempts import UNFINISHED, Candidate, Outcome, attempt, requests
+from engine.spin.rewrite.facts import names
 from engine.spin.rewrite.modes import JUDGED, Aim
 from engine.spin.rewrite.sentences import Source, sources
 
@@ -71,6 +73,15 @@ def _batches(found: Sequence[Source]) -> Iterator[list[Source]]:
         room -= len(source.text)
     if batch:
         yield batch
+
+
+def _unnamed(typed: Source, mended: Source) -> Source:
+    """Without the capitals that would make names of slang such as "tbh", or of an opening "hiya"."""
+    text = mended.text
+    for name in names(text):
+        if (name.isupper() or text.startswith(name)) and name not in typed.text and " " not in name:
+            text = re.sub(rf"\b{re.escape(name)}\b", name.lower(), text)
+    return replace(mended, text=text)
 
 
 class _Rewriter:
@@ -132,7 +143,9 @@ class _Rewriter:
             for source, each in zip(batch, outcomes, strict=True)
         ]
         if aim.name != "correct":
-            outcomes = attempt(resources, self._writer, aim, mended, seed, self._count)
+            outcomes = attempt(
+                resources, self._writer, aim, list(map(_unnamed, batch, mended)), seed, self._count
+            )
         for source, outcome in zip(mended, outcomes, strict=True):
             outcome.passed = outcome.passed or [Candidate(source.text, 0)]
         return outcomes

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from engine.documents.edits import Change, apply, difference
 from engine.english.words import STOPS
@@ -19,6 +20,7 @@ _UNLISTED = {
     "maths": "math",
 }
 """British forms that breame lacks."""
+_SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _DOTTED = re.compile(r"(?i)\b(mrs?|ms|dr|st|prof)\.|(?<=\d) ?([ap])\.?m\b(?:\.(?!\s*$|\s+(?-i:[A-Z])))?")
 
 
@@ -38,6 +40,7 @@ def in_own_voice(source: Source, candidate: str, words: Words) -> str:
         return found[0] if not new else new.capitalize() if found[0].istitle() else new
 
     text = _WORD.sub(respelt, _with_own_abbreviations(old, candidate))
+    text = _with_own_numbers(old, text)
     text = re.sub(r"(?<=\w)'(?=\w)", "’", text) if re.search(r"\w’\w", old) else text
     for locked in source.locked:
         if found := re.search(r"\s+".join(map(re.escape, plain(locked).split())), plain(text)):
@@ -75,6 +78,16 @@ def _with_own_abbreviations(old: str, new: str) -> str:
         return time + "." * ("." in time and not new.startswith(".", found.end()))
 
     return _DOTTED.sub(restored, new)
+
+
+def _with_own_numbers(old: str, new: str) -> str:
+    """A small number stays in figures, or in words."""
+    for number, word in enumerate(_SMALL_NUMBERS, 2):
+        forms = {word: rf"(?<![\w-]){word}\b", str(number): rf"(?<![\w.,:$£€-]){number}(?![\w%]|[.,:]\d)"}
+        for (own, mine), (_, other) in permutations(forms.items()):
+            if re.search(mine, old) and not re.search(mine, new) and not re.search(other, old):
+                new = re.sub(other, own, new, count=1)
+    return new
 
 
 def _american(word: str) -> str:
