@@ -491,3 +491,14 @@ def test_shorthand_that_a_correction_capitalises_is_no_name(script):
 def test_a_word_may_have_to_stay_and_a_list_may_be_numbered(script, instruction, new, is_done):
     old = "Heat the oven and then bake it."
     assert script.spin(old, new, instruction=instruction) == (new if is_done else old)
+
+
+def test_an_instruction_may_change_capitals(script):
+    new = "Timesheets are due on Thursday."
+    assert script.spin("TIMESHEETS ARE DUE ON THURSDAY.", new, instruction="no caps") == new
+
+
+def test_what_was_to_be_taken_out_is_never_left_in_silence(script):
+    script.answers["I am at the clinic today. Good luck!"] = "I am at the clinic today."
+    spun = script.engine.spin("I am at the clinic today. Good luck!", instruction="take out the clinic bit")
+    assert "could not do that" in spun.note

@@ -24,6 +24,10 @@ _KEEPING = re.compile(
 _REMOVING = re.compile(
     r"\b(?:remov|delet|drop|cut|omit|hid|anonym|without|instead|replac|\w+ out\b)|n[o']?t (?:mention|say|inc)"
 )
+_DELETING = re.compile(
+    r"\W*(?:please )?(?:remove|delete|drop|omit|(?:take|cut) out|don't mention)\b"
+    r"(?:(?! and | but | from )[^,;.])*"
+)
 _STAYING = word_set("keep stay stays leave still")
 _RESPELLING = re.compile(r"\b(?:spell|americ|british|line)")
 _PART = re.compile(r"[^\W\d]+|\d+|[^\w\s']")
@@ -43,7 +47,7 @@ def aim(instruction: str, mode: Mode, text: str, is_plain: bool) -> Aim:
     checks: list[Check] = [facts.adds_no_markup, facts.adds_no_obscenity, _is_an_edit]
     checks.append(partial(_changes_only_what_is_asked, plain(instruction).lower()))
     if len(text) <= REACH and (is_plain or "\n" not in text.strip()):  # One part of many may rightly stay.
-        checks.append(_does_something)
+        checks += [_does_something, partial(_removes_what_is_named, plain(instruction).lower())]
     if not facts.CURRENCY.search(instruction):
         checks.append(facts.keeps_currency)
     return Aim(
@@ -71,6 +75,14 @@ def _unlisted(text: str) -> str:
     return re.sub(r"(?m)^\d{1,2}[.)] ", "", text)
 
 
+def _removes_what_is_named(instruction: str, rewrite: Rewrite) -> Iterator[Problem]:
+    """Where something is to go, and the instruction has words of the text, one of them goes."""
+    clause = found[0] if (found := _DELETING.match(instruction)) else ""
+    named = sorted(filter(is_content, set(keys(clause)).intersection(keys(rewrite.old))))
+    if named and set(named) <= set(keys(rewrite.new)):
+        yield Problem("unchanged", named[0], f"Leave out “{named[0]}”.")
+
+
 def _does_something(rewrite: Rewrite) -> Iterator[Problem]:
     if rewrite.new == rewrite.old:
         yield Problem("unchanged", "", "Make that change.")
@@ -86,6 +98,8 @@ def _changes_only_what_is_asked(instruction: str, rewrite: Rewrite) -> Iterator[
     found = facts.problems(
         Rewrite(replace(rewrite.source, text=_unlisted(rewrite.old)), _unlisted(rewrite.new)), _FACTS
     )
+    recased = rewrite.old.lower(), rewrite.new.lower()
+    found = [x for x in found if x.rule != "name" or not all(x.span.lower() in text for text in recased)]
     come = [
         each for each in found if each.span not in rewrite.old and each.span.lower() not in keys(rewrite.old)
     ]
