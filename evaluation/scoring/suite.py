@@ -42,7 +42,8 @@ class Subject:
 
     def cases(self, *names: str) -> list[Json]:
         """The rows of each `name.jsonl`, or a fixed sample of them."""
-        places = [self.folder] if self.folder else sorted(OWN_CASES.glob("*/data"))
+        own = (place for place in sorted(OWN_CASES.glob("*/data")) if place.parent.name != "review")
+        places = [self.folder] if self.folder else list(own)
         files = [file for place in places for name in names if (file := place / f"{name}.jsonl").exists()]
         if not files:
             raise NoCasesError(f"{names[0]}.jsonl")
