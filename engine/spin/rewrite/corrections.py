@@ -21,7 +21,7 @@ from engine.spin.rewrite.facts import Rewrite
 from engine.spin.rewrite.modes import MESSAGE, Aim
 from engine.spin.rewrite.sentences import Source
 
-COPY_BONUS, LEARNER_BONUS = 1.0, -0.7
+COPY_BONUS, LEARNER_BONUS = 2.5, -0.7
 """In nats. The first keeps the writer from polishing what is right, and the other from copying a mistake."""
 SLIPS = ("capital letter", "spacing", "punctuation", "apostrophe", "spelling")
 """The kinds of mistake that anyone makes."""
