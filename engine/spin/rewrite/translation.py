@@ -56,11 +56,13 @@ def aim(resources: Resources, text: str, to: str, instruction: str) -> Aim:
 
 def own_language(resources: Resources, text: str, mode: Mode) -> str:
     """The text's language, if that is not English and the writer can do this mode in it."""
-    writer, code = get_writer(resources), guess(text)
-    if not writer or code in (None, "en") or mode not in ("correct", "standard"):
+    if mode not in ("correct", "standard") or not (writer := get_writer(resources)):
         return ""
-    is_able = writer.languages is None or (mode == "correct" and code in {*CORRECTED} & {*writer.languages})
-    return code if code and is_able else ""
+    if writer.languages is not None and mode != "correct":
+        return ""
+    code = guess(text) or "en"
+    is_able = writer.languages is None or (code in CORRECTED and code in writer.languages)
+    return code if code != "en" and is_able else ""
 
 
 def aim_in(language: str, mode: Mode) -> Aim:
@@ -109,9 +111,9 @@ def guess(text: str) -> str | None:
 
 def _is_in(language: str, rewrite: Rewrite) -> Iterator[Problem]:
     """A language that cannot be told may be taken for its neighbour, so it need only not be the text's."""
-    found = guess(rewrite.new)
-    is_astray = language in (*TELLABLE, OTHER) or found == guess(rewrite.old)
-    if found in TELLABLE and found != language and is_astray:
+    if (found := guess(rewrite.new)) not in TELLABLE or found == language:
+        return
+    if language in (*TELLABLE, OTHER) or found == guess(rewrite.old):
         yield Problem("language", "", f"Write it in {_names().get(language, 'its own language')}.")
 
 
